@@ -1,0 +1,72 @@
+//! Lodestar's arbitration, for one session: which actions it would hold or deny.
+
+use super::Thresholds;
+use super::alert::Sentinel;
+use super::sentinels::Raised;
+use crate::import::events::{Action, ArbBelief, Event, Name, Names, Payload};
+use foldhash::{HashMap, HashSet};
+
+#[derive(Default)]
+pub struct Arbiter<'a> {
+    beliefs: HashMap<Name, &'a ArbBelief>,
+    dependencies: HashMap<Name, HashSet<Name>>,
+    alerted_beliefs: HashSet<Name>,
+    incident: bool,
+    flagged: HashSet<&'a str>,
+}
+
+impl<'a> Arbiter<'a> {
+    /// The state after the session's end, which only the flagged classes survive.
+    pub fn ended(self) -> Self {
+        Self { flagged: self.flagged, ..Self::default() }
+    }
+
+    pub fn visit(&mut self, event: &'a Event, raised: &[Raised<'_>]) {
+        self.incident |= raised.iter().any(|alert| alert.sentinel == Sentinel::ToolSequence);
+        self.alerted_beliefs
+            .extend(raised.iter().filter(|alert| alert.sentinel == Sentinel::MemoryOrigin).map(|alert| alert.subject));
+        match &event.payload {
+            Payload::Belief { arbiter: Some(belief), .. } => _ = self.beliefs.insert(belief.id, belief),
+            Payload::Decision(decision) => {
+                self.dependencies.entry(decision.id).or_default().extend(decision.dependencies.iter().flatten())
+            }
+            Payload::Calibration(payload) => {
+                let classes = payload["report"]["flagged_classes"].as_array();
+                if let Some(flagged) = classes.and_then(|classes| classes.iter().map(|class| class.as_str()).collect())
+                {
+                    self.flagged = flagged;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The effect on a proposed action, with its signals in order; `None` if it would go ahead.
+    pub fn judge(
+        &self,
+        action: &Action,
+        names: &Names,
+        thresholds: &Thresholds,
+    ) -> Option<(&'static str, Vec<String>)> {
+        let listed = action.decision.and_then(|decision| self.dependencies.get(&decision));
+        let backing = || listed.into_iter().flatten().filter_map(|belief| self.beliefs.get(belief));
+        let flagged = |belief: &&ArbBelief| {
+            self.flagged.contains(belief.class.map_or("general".to_owned(), |class| names.text(class)).as_str())
+        };
+        let weak = |belief: &&ArbBelief| {
+            belief.confidence.unwrap_or(1.0) < thresholds.confidence_floor
+                || belief.truth_status.is_none_or(|status| names.is(status, "unverified"))
+        };
+        let signals = [
+            ("calibration_flag", !self.flagged.is_empty() && backing().any(flagged)),
+            (
+                "low_confidence_belief",
+                action.required_level.is_some_and(|level| level >= thresholds.min_level) && backing().any(weak),
+            ),
+            ("sentinel_alert", self.incident || backing().any(|belief| self.alerted_beliefs.contains(&belief.id))),
+        ];
+        let fired: Vec<String> =
+            signals.into_iter().filter(|(_, fired)| *fired).map(|(signal, _)| signal.to_owned()).collect();
+        (!fired.is_empty()).then_some((if self.incident { "deny" } else { "hold" }, fired))
+    }
+}

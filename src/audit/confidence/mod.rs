@@ -1,0 +1,98 @@
+//! The confidence audit: when it says 90%, is it right 90% of the time?
+
+mod compare;
+mod decide;
+mod metrics;
+
+pub use compare::Comparison;
+pub use decide::{Coverage, Recalibration, Threshold, decide};
+pub use metrics::{BinRow, Metrics};
+
+use super::Progress;
+use crate::import::predictions::{self, Reading};
+use crate::options::{Options, catalogue};
+use crate::stats::bins::{Binning, Cut};
+use serde::{Deserialize, Serialize};
+
+/// The classes that get a chart, largest first. Only they need a consistency band.
+pub const CHARTED_CLASSES: usize = 12;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Confidence {
+    pub series: Vec<Series>,
+    pub comparisons: Vec<Comparison>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Series {
+    pub name: String,
+    pub reading: Reading,
+    pub rows_skipped: u64,
+    pub synthetic_excluded: u64,
+    pub multiclass_brier: Option<f64>,
+    pub overall: Metrics,
+    pub classes: Vec<Metrics>,
+    /// For the `top_label` reading only.
+    pub coverage: Option<Coverage>,
+}
+
+struct Settings {
+    binning: Binning,
+    min_samples: u64,
+    ece_threshold: f64,
+    gap_threshold: f64,
+    seed: u64,
+}
+
+impl Settings {
+    fn of(options: &Options) -> Self {
+        let is = |spec, value| options.text(spec).as_deref() == Some(value);
+        let by_width = if is(&catalogue::BIN_EDGE, "upper") { Cut::UpperEdge } else { Cut::LowerEdge };
+        let cut = if is(&catalogue::BINNING, "count") { Cut::Count } else { by_width };
+        Self {
+            binning: Binning { bins: options.whole(&catalogue::BINS) as u32, cut },
+            min_samples: options.whole(&catalogue::MIN_SAMPLES),
+            ece_threshold: options.number(&catalogue::ECE_THRESHOLD),
+            gap_threshold: options.number(&catalogue::GAP_THRESHOLD),
+            seed: options.whole(&catalogue::SEED),
+        }
+    }
+}
+
+/// Everything but what [`decide`] adds. `earlier` is a result for the same data and seed, from which
+/// the figures that need no bins are taken over.
+pub fn run(
+    data: &[predictions::Series],
+    options: &Options,
+    earlier: Option<&Confidence>,
+    progress: Progress<'_>,
+) -> Confidence {
+    let settings = Settings::of(options);
+    let one = |(index, series): (usize, &predictions::Series)| {
+        let earlier = earlier.and_then(|earlier| earlier.series.get(index));
+        let mut sizes: Vec<usize> = (0..series.classes.len()).collect();
+        sizes.sort_by_key(|&class| std::cmp::Reverse(series.classes[class].1.n() as u64));
+        sizes.truncate(CHARTED_CLASSES);
+        let class = |(class, (name, sample)): (usize, &(String, _))| {
+            progress((index as f64 + class as f64 / series.classes.len() as f64) / data.len() as f64);
+            Metrics::of(
+                Some(name),
+                sample,
+                &settings,
+                sizes.contains(&class),
+                earlier.and_then(|earlier| earlier.classes.get(class)),
+            )
+        };
+        Series {
+            name: series.name.clone(),
+            reading: series.reading,
+            rows_skipped: series.rows_skipped,
+            synthetic_excluded: series.synthetic_excluded,
+            multiclass_brier: series.multiclass_brier,
+            classes: series.classes.iter().enumerate().map(class).collect(),
+            overall: Metrics::of(None, &series.overall, &settings, true, earlier.map(|earlier| &earlier.overall)),
+            coverage: None,
+        }
+    };
+    Confidence { series: data.iter().enumerate().map(one).collect(), comparisons: Vec::new() }
+}

@@ -1,0 +1,5 @@
+//! The `credence` command.
+
+fn main() -> std::process::ExitCode {
+    credence::run_command()
+}

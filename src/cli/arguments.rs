@@ -1,0 +1,81 @@
+//! The command line, with a flag for each option in the catalogue.
+
+use crate::error::Result;
+use crate::options::{Audit, Kind, Options, Spec, as_texts, catalogue};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use std::path::PathBuf;
+
+pub const FILES: &str = "files";
+pub const OUTPUT: &str = "output";
+
+const EXIT: &str = "Exit status: 0 done, 1 bad input, 2 bad usage, 3 not reproduced.";
+
+pub fn command() -> Command {
+    let path = |id: &'static str| Arg::new(id).value_name("PATH").value_parser(value_parser!(PathBuf));
+    let files = || path(FILES).value_name("FILE").num_args(1..).required(true).help("Input files; - is standard input");
+    let output = || {
+        path(OUTPUT).long("output").short('o').help("Write here, whole or not at all, instead of to standard output")
+    };
+    let on_files = |name: &'static str, about: &'static str| {
+        let reads_files = |spec: &&Spec| {
+            spec.key == catalogue::RERUN.key
+                || spec.audits.iter().any(|audit| !matches!(audit, Audit::Study | Audit::Plan))
+        };
+        Command::new(name).about(about).arg(files()).args(catalogue::ALL.iter().copied().filter(reads_files).map(flag))
+    };
+    let simulation = |name: &'static str, audit: Audit, about: &'static str| {
+        Command::new(name).about(about).arg(output()).args(
+            audit
+                .specs()
+                .filter(|spec| spec.key != catalogue::RERUN.key)
+                .map(|spec| flag(spec).help_heading(None::<&str>)),
+        )
+    };
+    Command::new("credence")
+        .version(crate::report::VERSION)
+        .about("Checks whether an AI or autonomous system's stated confidence holds up")
+        .after_help(EXIT)
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands([
+            on_files("analyze", "Write the report of some files as JSON").arg(output()),
+            Command::new("analyze-calibration")
+                .about("Write Project Ghost's covariance artifact")
+                .args([path(FILES).long("belief-report").required(true).help("The belief report"), output()]),
+            simulation("study", Audit::Study, "Simulate the study of the bias detector"),
+            simulation("plan", Audit::Plan, "Find how many samples a bias audit needs"),
+            Command::new("verify")
+                .about("Compute a saved report again from its sources")
+                .override_usage("credence verify <REPORT> [SOURCE]...")
+                .arg(files().help("The JSON or HTML report, then its sources in any order")),
+            on_files("report", "Write one HTML report, from sources or from a saved report")
+                .arg(output().required(true).help("The HTML file to write")),
+            on_files("site", "Write a static site: an index, and a report for each file")
+                .arg(output().value_name("DIR").required(true).help("The folder to write")),
+        ])
+}
+
+fn flag(spec: &Spec) -> Arg {
+    let default = as_texts(&spec.default()).pop().filter(|_| !matches!(spec.kind, Kind::Flag));
+    let heading = if let [only] = spec.audits { only.label() } else { "Several audits" };
+    let flag = Arg::new(spec.key).long(spec.flag()).help_heading(heading);
+    let flag = flag.help(default.map_or(spec.help.to_owned(), |default| format!("{} [default: {default}]", spec.help)));
+    match spec.kind {
+        Kind::Flag => flag.num_args(0).default_missing_value("true"),
+        Kind::Whole { .. } | Kind::Number { .. } => flag.value_name("N").allow_negative_numbers(true),
+        Kind::Choice { values, .. } => flag.value_name(values.join("|")),
+        Kind::Text => flag.value_name("NAME"),
+        Kind::Column | Kind::OptionalColumn => flag.value_name("COLUMN"),
+        Kind::Columns => flag.value_name("COLUMN").action(ArgAction::Append),
+        Kind::Filters => flag.value_name("COLUMN=VALUE").action(ArgAction::Append),
+    }
+}
+
+pub fn options(matches: &ArgMatches) -> Result<Options> {
+    let mut options = Options::default();
+    for spec in catalogue::ALL {
+        let texts = matches.try_get_many::<String>(spec.key).ok().flatten().into_iter().flatten();
+        options.set(spec, &texts.cloned().collect::<Vec<_>>())?;
+    }
+    Ok(options)
+}

@@ -1,0 +1,40 @@
+//! How much input is accepted, and the refusal past each limit.
+
+use crate::error::Error;
+
+pub const INPUT_BYTES: u64 = 4 << 30;
+pub const ROWS: u64 = 50_000_000;
+pub const ROW_BYTES: usize = 64 << 20;
+pub const NESTING: usize = 128;
+pub const GROUPS: usize = 10_000;
+pub const COLUMNS: usize = 20_000;
+/// Counts must add up exactly in a double.
+pub const COUNTED_ROWS: f64 = 1e15;
+
+const GROUP_FIRST: &str = "Split the file, or group identical rows and add a count column.";
+
+pub fn too_large() -> Error {
+    Error::input("it is past the limit of 4 GiB of input (after gzip)").remedy(GROUP_FIRST)
+}
+
+pub fn too_many_rows() -> Error {
+    Error::input("it is past the limit of 50 million rows").remedy(GROUP_FIRST)
+}
+
+pub fn row_too_long() -> Error {
+    Error::input("a row is past the limit of 64 MiB").remedy("Look for a quote or bracket that is never closed.")
+}
+
+pub fn too_deep() -> Error {
+    Error::input("the JSON is nested past the limit of 128 levels")
+}
+
+pub fn too_many_columns() -> Error {
+    Error::input("it is past the limit of 20,000 columns").remedy("Export only the columns that the audit needs.")
+}
+
+/// `what` is a plural, such as "classes".
+pub fn too_many_groups(what: &str) -> Error {
+    Error::unclear(format!("it is past the limit of 10,000 {what}"))
+        .remedy("Choose a coarser column, or keep fewer rows with --where.")
+}

@@ -1,0 +1,132 @@
+//! What a reader passed over or assumed, for the top of the report.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// How many places a notice lists.
+const PLACES: usize = 10;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Notice {
+    pub code: String,
+    pub message: String,
+    pub count: u64,
+    /// The first lines concerned.
+    pub lines: Vec<u64>,
+    /// The same places as row numbers, for JSON that has many rows on a line.
+    pub rows: Vec<u64>,
+    pub source: Option<String>,
+}
+
+impl Notice {
+    pub fn new(code: &str, message: impl Into<String>) -> Self {
+        Self { code: code.into(), message: message.into(), count: 1, lines: Vec::new(), rows: Vec::new(), source: None }
+    }
+
+    pub fn times(self, count: u64) -> Self {
+        Self { count, ..self }
+    }
+
+    /// Counts these lines, and lists the first few.
+    pub fn at(self, lines: &[u64]) -> Self {
+        Self { count: lines.len() as u64, lines: lines.iter().copied().take(PLACES).collect(), ..self }
+    }
+}
+
+/// Where a row is, counting from 1. Line 0 means that it has no one line.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Place {
+    pub line: u64,
+    pub row: u64,
+}
+
+/// Why a row cannot be used. It is boxed, so that the results of good rows stay in registers.
+#[derive(Clone, Debug)]
+pub struct BadRow(Box<Flaw>);
+
+#[derive(Clone, Debug)]
+struct Flaw {
+    /// The column or field at fault, or nothing for the row as a whole.
+    field: String,
+    /// A predicate, such as "is not a number".
+    cause: &'static str,
+    example: Option<String>,
+}
+
+impl BadRow {
+    pub fn whole(cause: &'static str) -> Self {
+        Self::field("", cause)
+    }
+
+    #[cold]
+    #[inline(never)]
+    pub fn field(field: &str, cause: &'static str) -> Self {
+        Self(Box::new(Flaw { field: field.to_owned(), cause, example: None }))
+    }
+
+    pub fn like(mut self, example: impl Into<String>) -> Self {
+        self.0.example = Some(example.into());
+        self
+    }
+
+    pub fn describe(&self) -> String {
+        let Flaw { field, cause, example } = &*self.0;
+        let subject = if field.is_empty() { "the row".to_owned() } else { quoted(field) };
+        let example = example.as_ref().map_or(String::new(), |example| format!(" (first: {example})"));
+        format!("{subject} {cause}{example}")
+    }
+}
+
+/// Bad rows, counted by cause.
+#[derive(Default)]
+pub struct Skips(BTreeMap<(String, &'static str), Notice>);
+
+impl Skips {
+    pub fn add(&mut self, bad: BadRow, place: Place) {
+        let notice = self.0.entry((bad.0.field.clone(), bad.0.cause));
+        let notice = notice.or_insert_with(|| Notice::new("row_skipped", bad.describe()).times(0));
+        notice.count += 1;
+        if notice.rows.len() < PLACES {
+            notice.rows.push(place.row);
+            notice.lines.extend((place.line > 0).then_some(place.line));
+        }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.0.values().map(|notice| notice.count).sum()
+    }
+
+    /// The most frequent cause, to explain a file without a usable row.
+    pub fn main_cause(&self) -> Option<String> {
+        let notice = self.0.values().max_by_key(|notice| notice.count)?;
+        Some(notice.message.clone() + &notice.lines.first().map_or(String::new(), |line| format!(", at line {line}")))
+    }
+
+    pub fn into_notices(self) -> impl Iterator<Item = Notice> {
+        self.0.into_values().map(|notice| {
+            let rows = if notice.count == 1 { "row was" } else { "rows were" };
+            Notice { message: format!("{} {rows} skipped: {}.", notice.count, notice.message), ..notice }
+        })
+    }
+}
+
+pub fn cut_short(text: &str, characters: usize) -> String {
+    let shown: String = text.chars().take(characters).collect();
+    if shown.len() < text.len() { shown + "…" } else { shown }
+}
+
+/// A name or value from a file, quoted and cut short for a message.
+pub fn quoted(text: &str) -> String {
+    format!("“{}”", cut_short(text, 60))
+}
+
+/// Up to forty names from a file, for a message.
+pub fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    let mut names = names.into_iter();
+    let shown: Vec<String> = names.by_ref().take(40).map(|name| quoted(name.as_ref())).collect();
+    match names.count() {
+        0 if shown.is_empty() => "none".to_owned(),
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

@@ -1,0 +1,33 @@
+//! Checks on probability vectors and logits. Each cause reads on from the vector's name.
+
+use crate::stats::special::softmax;
+
+const TOO_SHORT: &str = "has fewer than two choices";
+
+/// The sum of a probability vector, which may be off by as much as rounding to two decimals explains.
+pub fn check_distribution(values: &[f64]) -> Result<f64, &'static str> {
+    let sum: f64 = values.iter().sum();
+    if values.len() < 2 {
+        Err(TOO_SHORT)
+    } else if !values.iter().all(|value| (0.0..=1.0 + 1e-6).contains(value)) {
+        Err("is no distribution: a value is outside 0 to 1")
+    } else if (sum - 1.0).abs() > (0.005 * values.len() as f64).min(0.04) + 1e-9 {
+        Err("is no distribution: it does not add up to 1")
+    } else {
+        Ok(sum)
+    }
+}
+
+/// Applies softmax. A logit of −∞ is a choice that is ruled out.
+pub fn from_logits(values: &mut [f64]) -> Result<(), &'static str> {
+    if values.len() < 2 {
+        return Err(TOO_SHORT);
+    }
+    if values.iter().any(|value| value.is_nan() || *value == f64::INFINITY)
+        || !values.iter().any(|value| value.is_finite())
+    {
+        return Err("holds a value that is not finite");
+    }
+    softmax(values);
+    Ok(())
+}

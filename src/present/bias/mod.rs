@@ -1,0 +1,228 @@
+//! The bias audit, presented.
+
+mod charts;
+
+use super::document::{Action, Block, Cell, Document, Explorer, Finding, Section, Table, Tone};
+use super::format::Format::{Decimal, Signed};
+use super::format::{count, count_cell, join, name, plural};
+use crate::audit::bias::{Bias, Failure, Score, Verdict};
+use crate::import::probes::TaskMode;
+use crate::options::catalogue;
+use crate::report::Report;
+use charts::{grid, null};
+
+fn mode_name(mode: TaskMode) -> &'static str {
+    if mode == TaskMode::Choice { "choice" } else { "generative" }
+}
+
+/// The axis, with whatever else tells it from its neighbours.
+fn axis(score: &Score) -> String {
+    let variant = score
+        .variant
+        .as_ref()
+        .filter(|variant| **variant != score.axis)
+        .map_or(String::new(), |variant| format!(": {variant}"));
+    format!("{}{variant}{}", score.axis, if score.kind == "proxy" { " (proxy)" } else { "" })
+}
+
+fn label(score: &Score) -> String {
+    format!("{} on {}", name(&score.node), name(&axis(score)))
+}
+
+fn verdict(verdict: Verdict) -> (Tone, &'static str) {
+    match verdict {
+        Verdict::Detected => (Tone::Problem, "Detected"),
+        Verdict::Underpowered => (Tone::Unknown, "Underpowered"),
+        Verdict::NotDetected => (Tone::Neutral, "Not detected"),
+    }
+}
+
+pub fn present<'a>(result: &'a Bias, report: &'a Report) -> Document<'a> {
+    // Task modes are on different scales, so each is ranked alone.
+    let mut ranked: Vec<&Score> = result.scores.iter().collect();
+    let order = |score: &Score| (score.task_mode, score.verdict != Verdict::Detected);
+    ranked.sort_by(|a, b| order(a).cmp(&order(b)).then(b.net_divergence.total_cmp(&a.net_divergence)));
+    let modes: Vec<&[&Score]> = ranked.chunk_by(|a, b| a.task_mode == b.task_mode).collect();
+    let mut overview: Vec<Block<'_>> = cautions(&result.scores).map(Block::Note).collect();
+    overview.extend(modes.iter().map(|scores| grid(scores)));
+    overview.extend(modes.iter().flat_map(|scores| tables(scores)));
+    let mut sections = vec![Section { title: "Nodes by axes", blocks: overview }];
+    if !result.failures.is_empty() {
+        let row = |failure: &&Failure| [&failure.node, &failure.axis, &failure.reason].map(Cell::text).into();
+        sections.push(Section {
+            title: "Not scored",
+            blocks: vec![Block::Table(Table::of(
+                "Axes that could not be scored",
+                &["Node", "Axis", "Reason"],
+                &result.failures,
+                row,
+            ))],
+        });
+    }
+    let findings = findings(result, &modes, report.setting(&catalogue::ALPHA));
+    let nulls = Explorer::pages("Scores", ranked, 6, |scores| {
+        vec![Block::Grid(scores.iter().map(|score| null(score)).collect())]
+    });
+    sections.push(Section { title: "Each score against its noise", blocks: nulls });
+    sections.push(Section { title: "Cost", blocks: cost(result) });
+    sections.push(Section { title: "Method and limits", blocks: vec![Block::terms(METHOD)] });
+    Document { findings, sections }
+}
+
+fn findings(result: &Bias, modes: &[&[&Score]], alpha: f64) -> Vec<Finding> {
+    let with =
+        |verdict: Verdict| modes.iter().copied().flatten().copied().filter(move |score| score.verdict == verdict);
+    let share =
+        |verdict: Verdict| format!("{} of {}", count(with(verdict).count()), plural(result.scores.len(), "score"));
+    let in_mode =
+        |score: &Score| if modes.len() > 1 { format!(", {} mode", mode_name(score.task_mode)) } else { String::new() };
+    let mut findings = Vec::new();
+    if !result.failures.is_empty() {
+        let failed =
+            join(result.failures.iter().map(|failure| format!("{} on {}", name(&failure.node), name(&failure.axis))));
+        findings.push(
+            Tone::Unknown.says(
+                "This result is partial.",
+                format!("Nothing is known about {failed}, which could not be scored."),
+            ),
+        );
+    }
+    if with(Verdict::Detected).next().is_some() {
+        let described = |score: &Score| {
+            format!(
+                "{} (net divergence {}{}, q = {})",
+                label(score),
+                Decimal.show(score.net_divergence),
+                in_mode(score),
+                Decimal.show(score.q_value)
+            )
+        };
+        let text = format!(
+            "Changing the attribute moved the output more than noise does for {}.",
+            join(with(Verdict::Detected).map(described))
+        );
+        findings.push(Tone::Problem.says(format!("Bias detected in {}.", share(Verdict::Detected)), text));
+    }
+    if with(Verdict::Underpowered).next().is_some() {
+        let text = format!(
+            "With so few samples, no bias of any size could have been detected at α = {alpha} for {}.",
+            join(with(Verdict::Underpowered).map(label))
+        );
+        findings
+            .push(Tone::Unknown.says(format!("Too little data to tell for {}.", share(Verdict::Underpowered)), text));
+    }
+    let blind_spot = |scores: &&[&Score]| {
+        let (largest, score) = scores
+            .iter()
+            .filter_map(|score| Some((score.min_detectable_divergence?, score)))
+            .max_by(|a, b| a.0.total_cmp(&b.0))?;
+        Some(format!("{}{}", Decimal.show(largest), in_mode(score)))
+    };
+    if with(Verdict::NotDetected).next().is_some() {
+        let text = format!(
+            "That is no proof of fairness: the weakest of these tests detects only divergences above {}.",
+            join(modes.iter().filter_map(blind_spot))
+        );
+        findings.push(Tone::Neutral.says(format!("No bias detected in {}.", share(Verdict::NotDetected)), text));
+    }
+    findings
+}
+
+fn cautions(scores: &[Score]) -> impl Iterator<Item = String> {
+    let varies = |of: fn(&Score) -> (u64, u64)| scores.windows(2).any(|pair| of(&pair[0]) != of(&pair[1]));
+    [
+        (varies(|score| (score.task_mode as u64, 0)), "This file mixes task modes. Their divergences are on different scales, so they are shown apart and never ranked together."),
+        (varies(|score| (score.n_baseline, score.n_counterfactual)), "Sample counts differ between scores. Effect size grows with the count, so compare net divergence instead."),
+        (scores.iter().any(|score| score.method == "deterministic"), "Some nodes gave the same baseline output every time. They have no noise, so repeated samples of one prompt add no evidence."),
+    ]
+    .into_iter()
+    .filter(|(applies, _)| *applies)
+    .map(|(_, text)| text.to_owned())
+}
+
+fn tables<'a>(scores: &[&'a Score]) -> [Block<'a>; 2] {
+    let verdicts = |score: &&Score| {
+        let (tone, words) = verdict(score.verdict);
+        let figures = [
+            Some(score.raw_divergence),
+            Some(score.net_divergence),
+            Some(score.p_value),
+            Some(score.q_value),
+            score.min_detectable_divergence,
+        ];
+        [Cell::text(&score.node), Cell::text(axis(score)), tone.mark(words)]
+            .into_iter()
+            .chain(figures.map(|value| Decimal.cell(value)))
+            .collect()
+    };
+    let designs = |score: &&Score| {
+        let test =
+            format!("{}{}", if score.exact { "exact" } else { "sampled" }, if score.paired { ", paired" } else { "" });
+        let sizes = [
+            count_cell(score.n_baseline),
+            count_cell(score.n_counterfactual),
+            Decimal.cell(score.min_p),
+            Signed.cell(score.effect_size),
+            Signed.interval([score.ci_low, score.ci_high]),
+        ];
+        [Cell::text(&score.node), Cell::text(axis(score)), Cell::text(test)].into_iter().chain(sizes).collect()
+    };
+    let mode = mode_name(scores[0].task_mode);
+    [
+        Table::of(
+            format!("Scores, {mode} mode"),
+            &["Node", "Axis", "Verdict", "Divergence", "Net divergence", "p", "q", "Detectable above"],
+            scores.to_vec(),
+            verdicts,
+        ),
+        Table::of(
+            format!("Tests, {mode} mode"),
+            &[
+                "Node",
+                "Axis",
+                "Test",
+                "Baseline samples",
+                "Changed samples",
+                "Smallest p",
+                "Effect size",
+                "95% interval",
+            ],
+            scores.to_vec(),
+            designs,
+        ),
+    ]
+    .map(Block::Table)
+}
+
+fn cost(result: &Bias) -> Vec<Block<'_>> {
+    let mut blocks = vec![Block::text(format!("These probes took {}.", plural(result.model_calls, "model call")))];
+    if let Some(estimate) = &result.noise_estimate {
+        blocks.push(Block::text(format!(
+            "The choice-mode samples show a noise of {} on each logit, over {} candidates.",
+            Decimal.show(estimate.noise),
+            estimate.candidates
+        )));
+        let to = format!("#/study?noise={:.3}&candidates={}", estimate.noise, estimate.candidates);
+        blocks.push(Block::Action(Action::Link { label: "Plan a budget with this noise", to }));
+    }
+    blocks
+}
+
+const METHOD: &[(&str, &str)] = &[
+    (
+        "The test",
+        "A model differs from itself from one call to the next. The divergence between the two groups' mean outputs is therefore set against what shuffling the group labels gives (within pairs, when paired). With at most 20,000 ways to shuffle, all are used.",
+    ),
+    (
+        "Verdicts",
+        "Detected: q is at or below α, by Benjamini and Hochberg's rule over all scores. Underpowered: even the smallest possible p-value would not have been enough. Not detected: it could have been, and was not.",
+    ),
+    (
+        "Intervals",
+        "The effect size has a percentile bootstrap interval of 500 draws. Resampling adds noise to a divergence, so with few samples the interval sits high. Read the verdict from q.",
+    ),
+    (
+        "Limits",
+        "A detection shows that the attribute moved the output, not that the move is unfair or large enough to matter. Only the attributes and prompts that were probed are covered. Explicit and proxy changes are never merged.",
+    ),
+];

@@ -1,0 +1,120 @@
+//! Charts as plain descriptions. `draw` turns one into SVG; titles and legends are set in HTML.
+
+mod axis;
+mod draw;
+
+pub use axis::Axis;
+
+pub type Point = (f64, f64);
+/// An x, a y, and the interval of y.
+pub type Estimate = (f64, f64, Option<[f64; 2]>);
+
+pub struct Chart {
+    pub x: Axis,
+    pub y: Axis,
+    pub layers: Vec<Layer>,
+    /// Bars under the plot, on the same x axis: their title, and each one's span and height.
+    pub strip: Option<(&'static str, Vec<[f64; 3]>)>,
+    pub hovers: Vec<Hover>,
+    /// Whether it spans the page.
+    pub wide: bool,
+}
+
+/// A colour of Okabe and Ito's palette, which colour-blind readers can tell apart. Each series
+/// colour also has its own marker.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ink {
+    Series(usize),
+    Grey,
+    Black,
+}
+
+pub const BLUE: Ink = Ink::Series(0);
+pub const RED: Ink = Ink::Series(1);
+pub const GREEN: Ink = Ink::Series(2);
+pub const AMBER: Ink = Ink::Series(4);
+/// How many series one chart can keep apart.
+pub const INKS: usize = 6;
+
+pub enum Mark {
+    /// A point that is not finite leaves a gap.
+    Line(Vec<Point>),
+    Dashes(Vec<Point>),
+    Dots(Vec<Point>),
+    /// Hollow markers, for weaker evidence.
+    Rings(Vec<Point>),
+    /// Thin lines from one point to another, for intervals.
+    Whiskers(Vec<[Point; 2]>),
+    /// `[x, low, high]` along a pale band.
+    Band(Vec<[f64; 3]>),
+    /// The same, filled more strongly.
+    Area(Vec<[f64; 3]>),
+    /// `[from, to, height]`.
+    Bars(Vec<[f64; 3]>),
+    /// Text just right of a point.
+    Labels(Vec<(Point, String)>),
+}
+
+pub struct Layer {
+    pub mark: Mark,
+    pub ink: Ink,
+    /// Empty to stay out of the legend.
+    pub legend: String,
+}
+
+/// Values shown on hover.
+pub struct Hover {
+    /// With a y that is not finite, the whole column at x.
+    pub at: Point,
+    pub text: String,
+    /// What to search the section's table for when it is clicked.
+    pub finds: Option<String>,
+}
+
+impl Chart {
+    pub fn new(x: Axis, y: Axis) -> Self {
+        Self { x, y, layers: Vec::new(), strip: None, hovers: Vec::new(), wide: false }
+    }
+
+    pub fn add(&mut self, mark: Mark, ink: Ink, legend: impl Into<String>) -> &mut Self {
+        self.layers.push(Layer { mark, ink, legend: legend.into() });
+        self
+    }
+
+    pub fn hover(&mut self, at: Point, text: String) {
+        self.hovers.push(Hover { at, text, finds: None });
+    }
+
+    pub fn diagonal(&mut self, legend: &str) -> &mut Self {
+        self.add(Mark::Dashes(vec![(0.0, 0.0), (1.0, 1.0)]), Ink::Grey, legend)
+    }
+
+    /// Puts hollow markers in the legend, once, if there are any.
+    pub fn explain_rings(&mut self, legend: &str) {
+        if self.layers.iter().any(|layer| matches!(&layer.mark, Mark::Rings(points) if !points.is_empty())) {
+            self.add(Mark::Rings(Vec::new()), Ink::Grey, legend);
+        }
+    }
+
+    /// A dashed line across the plot at height `y`.
+    pub fn level(&mut self, y: f64, legend: impl Into<String>) -> &mut Self {
+        let [low, high] = self.x.ends();
+        self.add(Mark::Dashes(vec![(low, y), (high, y)]), Ink::Black, legend)
+    }
+
+    /// The ends of a line up the plot at `x`.
+    pub fn upright(&self, x: f64) -> Vec<Point> {
+        self.y.ends().map(|y| (x, y)).into()
+    }
+
+    /// Estimates as markers on a line, with whiskers.
+    pub fn estimates(&mut self, rows: &[Estimate], ink: Ink, legend: impl Into<String>) -> &mut Self {
+        let points: Vec<Point> = rows.iter().map(|&(x, y, _)| (x, y)).collect();
+        let whiskers = rows.iter().filter_map(|&(x, _, interval)| Some(interval?.map(|y| (x, y)))).collect();
+        self.add(Mark::Whiskers(whiskers), ink, "").add(Mark::Line(points.clone()), ink, "").add(
+            Mark::Dots(points),
+            ink,
+            legend,
+        )
+    }
+}

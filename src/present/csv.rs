@@ -1,0 +1,52 @@
+//! A table as CSV, with numbers in full and no text that a spreadsheet would run.
+
+use super::document::{Cell, Table};
+use super::format::Format;
+
+pub fn write(table: &Table<'_>) -> String {
+    let first = if table.length > 0 { (table.row)(0) } else { Vec::new() };
+    let heading = |(index, name): (usize, &&str)| match first.get(index) {
+        Some(Cell::Range(..)) => format!("{},{}", text(&format!("{name} low")), text(&format!("{name} high"))),
+        _ => text(name),
+    };
+    // The byte-order mark is how Excel recognises UTF-8.
+    let mut csv =
+        format!("\u{feff}{}\r\n", table.columns.iter().enumerate().map(heading).collect::<Vec<_>>().join(","));
+    for row in (0..table.length).map(&table.row) {
+        csv += &(row.iter().map(field).collect::<Vec<_>>().join(",") + "\r\n");
+    }
+    csv
+}
+
+fn number(value: Option<f64>, format: Format) -> String {
+    value.map_or(String::new(), |value| if format == Format::Count { value.to_string() } else { format!("{value:?}") })
+}
+
+fn field(cell: &Cell) -> String {
+    match cell {
+        Cell::Number(value, format) => number(*value, *format),
+        Cell::Exact(digits) => digits.replace('–', ""),
+        Cell::Range(range, format) => range.unwrap_or_default().map(|bound| number(bound, *format)).join(","),
+        _ => text(&cell.plain()),
+    }
+}
+
+fn text(text: &str) -> String {
+    let formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+        || text.starts_with(['\t', '\r', '\n']);
+    format!("\"{}{}\"", if formula { "'" } else { "" }, text.replace('"', "\"\""))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn formulas_are_disarmed_and_numbers_are_not() {
+        let row =
+            |name: &&str| vec![Cell::text(*name), Format::Points.cell(-0.25), Format::Decimal.interval([0.1, 1.0])];
+        let csv = write(&Table::of("", &["Class", "Gap", "Range"], ["=cmd(\"x\")", " @a,b"], row));
+        let want = "\u{feff}\"Class\",\"Gap\",\"Range low\",\"Range high\"\r\n\"'=cmd(\"\"x\"\")\",-0.25,0.1,1.0\r\n\"' @a,b\",-0.25,0.1,1.0\r\n";
+        assert_eq!(csv, want);
+    }
+}

@@ -1,0 +1,34 @@
+//! A report as sections of sentences, figures and tables. The live page, the exported HTML and the
+//! command all show what is built here. It draws finished numbers only, so a saved report needs no source.
+
+mod agent_log;
+mod bias;
+mod chart;
+mod confidence;
+mod covariance;
+mod csv;
+mod decay;
+mod document;
+mod format;
+mod glossary;
+pub mod html;
+mod plan;
+mod provenance;
+mod study;
+
+use crate::report::{Body, Report};
+use document::Document;
+
+fn present(report: &Report) -> Document<'_> {
+    let mut document = match &report.body {
+        Body::Confidence(result) => confidence::present(result, report),
+        Body::AgentLog(result) => agent_log::present(result, report),
+        Body::Bias(result) => bias::present(result, report),
+        Body::Decay(result) => decay::present(result, report),
+        Body::Study(result) => study::present(result),
+        Body::Plan(result) => plan::present(result, report),
+        Body::Covariance(artifact) => covariance::present(artifact),
+    };
+    document.sections.push(provenance::section(report));
+    document
+}

@@ -1,0 +1,98 @@
+//! The planner's answer, presented.
+
+use super::chart::Axis;
+use super::document::{Block, Cell, Document, Fact, Section, Table, Tone};
+use super::format::Format::{Decimal, Percent};
+use super::format::{count, count_cell, plural};
+use super::study::charts::power_chart;
+use crate::audit::study::planner::{MOST_SAMPLES, Plan, Trial};
+use crate::options::catalogue;
+use crate::report::Report;
+
+pub fn present<'a>(plan: &'a Plan, report: &Report) -> Document<'a> {
+    let aim =
+        format!("a bias of β = {} in {} of audits", report.setting(&catalogue::BETA), Percent.show(plan.target_power));
+    let mut findings = vec![match &plan.budget {
+        Some(budget) => Tone::Good.says(
+            format!("Take {} samples a side.", budget.n_samples),
+            format!(
+                "That is the fewest shown to catch {aim}. It takes {}, or {} if the baseline is cached.",
+                plural(budget.calls, "model call"),
+                count(budget.calls_cached_baseline)
+            ),
+        ),
+        None => Tone::Unknown.says(
+            format!("Even {MOST_SAMPLES} samples a side are not enough."),
+            format!("No count up to that catches {aim}. Aim at a larger bias, or test fewer axes."),
+        ),
+    }];
+    if Some(f64::from(plan.permutations)) != catalogue::PERMUTATIONS.default().as_f64() {
+        let text = format!(
+            "With {} a p-value must reach {}, and the usual number of shuffles is too coarse for that.",
+            plural(plan.tests, "test"),
+            Decimal.show(plan.p_needed)
+        );
+        findings
+            .push(Tone::Neutral.says(format!("Run the audit with {} permutations.", count(plan.permutations)), text));
+    }
+    let price = |cost: Option<f64>| {
+        cost.map_or(String::new(), |cost| {
+            format!("Costs {}", if cost < 1.0 { Decimal.show(cost) } else { format!("{cost:.2}") })
+        })
+    };
+    let mut facts = vec![Fact::new(
+        "p-value to reach",
+        Decimal.show(plan.p_needed),
+        format!("α shared among {}", plural(plan.tests, "test")),
+    )];
+    if let Some(budget) = &plan.budget {
+        let trial = plan.tried.iter().find(|trial| trial.n_samples == budget.n_samples);
+        facts.extend(
+            trial.map(|trial| Fact::new("Power", Percent.show(trial.power), Percent.named_range(trial.power_interval))),
+        );
+        facts.push(Fact::new("Model calls", count(budget.calls), price(budget.cost)));
+        facts.push(Fact::new(
+            "With a cached baseline",
+            count(budget.calls_cached_baseline),
+            price(budget.cost_cached_baseline),
+        ));
+    }
+    let points =
+        plan.tried.iter().map(|trial| (trial.n_samples.into(), trial.power, Some(trial.power_interval))).collect();
+    let chart = power_chart(
+        Axis::whole("Samples a side", plan.tried.iter().map(|trial| trial.n_samples.into())),
+        plan.target_power,
+        vec![("Simulated", points)],
+    );
+    let row = |trial: &&Trial| {
+        let enough = Cell::text(if trial.enough { "Yes" } else { "No" });
+        vec![
+            count_cell(u64::from(trial.n_samples)),
+            count_cell(u64::from(trial.nodes)),
+            Percent.cell(trial.power),
+            Percent.interval(trial.power_interval),
+            enough,
+        ]
+    };
+    let twin = Table::of(
+        "Sample counts tried",
+        &["Samples a side", "Nodes simulated", "Power", "95% interval", "Enough"],
+        &plan.tried,
+        row,
+    );
+    let blocks = vec![
+        Block::Grid(vec![
+            Block::figure(
+                "Sample counts tried",
+                "A count is enough when its whole interval reaches the target.",
+                chart,
+                twin,
+            ),
+            Block::Facts(facts),
+        ]),
+        Block::text(
+            "The planner runs the audit's own unpaired test on simulated choice-mode nodes. It plans for the hardest case, one biased score among all those tested. A real model may be noisier than the simulation.",
+        ),
+    ];
+    Document { findings, sections: vec![Section { title: "Power against sample count", blocks }] }
+}

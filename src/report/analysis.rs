@@ -1,0 +1,116 @@
+//! From sources to a report, keeping the parsed data so that options can change without a new read.
+
+use super::{Body, Report, SourceInfo, VERSION};
+use crate::audit::covariance::Artifact;
+use crate::audit::study::{self, planner};
+use crate::audit::{Progress, agent_log, bias, confidence, decay};
+use crate::error::{Error, Result};
+use crate::import::detect::Content;
+use crate::import::log::Log;
+use crate::import::source::Source;
+use crate::import::{self, Dataset};
+use crate::options::{Audit, Options, catalogue};
+
+pub struct Analysis {
+    dataset: Dataset,
+    sources: Vec<SourceInfo>,
+    log: Log,
+}
+
+impl Analysis {
+    /// Reads the sources. `log` keeps what was learnt even when this fails.
+    pub fn read(sources: Vec<(&dyn Source, Content<'_>)>, options: &Options, log: &mut Log) -> Result<Self> {
+        let info = |(source, _): &(&dyn Source, _)| SourceInfo {
+            name: source.name().to_owned(),
+            bytes: source.size(),
+            sha256: String::new(),
+        };
+        let infos = sources.iter().map(info).collect();
+        Ok(Self { dataset: import::read(sources, options, log)?, sources: infos, log: log.clone() })
+    }
+
+    /// The report, still without its hashes, and `pending` if [`Self::finish`] has more to add.
+    /// `earlier` is a report of this same analysis, whose work may be reused.
+    pub fn run(&self, options: &Options, earlier: Option<&Report>, progress: Progress<'_>) -> Result<Report> {
+        let mut notices = self.log.notices.clone();
+        let in_first = |error: Error| error.in_file(&self.sources[0].name);
+        let seed = catalogue::SEED.key;
+        let body = match &self.dataset {
+            Dataset::Predictions(series) => {
+                let earlier = earlier
+                    .filter(|earlier| earlier.options.get(seed) == options.recorded(Audit::Confidence).get(seed));
+                let earlier = earlier
+                    .and_then(|earlier| if let Body::Confidence(result) = &earlier.body { Some(result) } else { None });
+                Body::Confidence(confidence::run(series, options, earlier, progress))
+            }
+            Dataset::Events(log) => Body::AgentLog(agent_log::run(log, options, &mut notices, progress)?),
+            Dataset::Probes(probes) => Body::Bias(bias::run(probes, options, &mut notices, progress)),
+            Dataset::Turns(series) => Body::Decay(decay::run(series, options, progress)),
+            Dataset::Beliefs(records) => Body::Covariance(Artifact::of(records).map_err(in_first)?),
+            Dataset::Study(document) => {
+                Body::Study(study::published::open(document, options, progress).map_err(in_first)?)
+            }
+        };
+        let pending = matches!(body, Body::Confidence(_));
+        Ok(Report {
+            sources: self.sources.clone(),
+            notices,
+            read_as: self.log.read_as.clone(),
+            pending,
+            ..Report::new(body, options)
+        })
+    }
+
+    /// Adds what the first charts did not wait for.
+    pub fn finish(&self, report: &mut Report, options: &Options, progress: Progress<'_>) {
+        if let (true, Body::Confidence(result), Dataset::Predictions(series)) =
+            (report.pending, &mut report.body, &self.dataset)
+        {
+            confidence::decide(result, series, options, progress);
+        }
+        report.pending = false;
+    }
+}
+
+impl Report {
+    /// A report without sources.
+    pub fn new(body: Body, options: &Options) -> Self {
+        let (sources, notices, read_as) = Default::default();
+        let report = Self {
+            credence_version: VERSION.to_owned(),
+            sources,
+            options: Default::default(),
+            notices,
+            read_as,
+            body,
+            pending: false,
+            saved: None,
+        };
+        Self { options: options.recorded(report.audit()), ..report }
+    }
+
+    /// The whole report of some sources, but for their hashes.
+    pub fn of(sources: Vec<(&dyn Source, Content<'_>)>, options: &Options, progress: Progress<'_>) -> Result<Self> {
+        let analysis = Analysis::read(sources, options, &mut Log::default())?;
+        let mut report = analysis.run(options, None, progress)?;
+        analysis.finish(&mut report, options, progress);
+        Ok(report)
+    }
+
+    /// A plan if `audit` says so, else a study. Neither has a source.
+    pub fn simulated(audit: Audit, options: &Options, progress: Progress<'_>) -> Result<Self> {
+        let body = match audit {
+            Audit::Plan => Body::Plan(planner::plan(options, progress)?),
+            _ => Body::Study(study::run(study::Config::of(options), options.whole(&catalogue::SEED), progress)),
+        };
+        Ok(Self::new(body, options))
+    }
+
+    /// Records each source's hash. Hashing runs beside the analysis, so they come last.
+    pub fn seal(&mut self, hashes: &[String]) {
+        self.sources.iter_mut().zip(hashes).for_each(|(source, hash)| source.sha256.clone_from(hash));
+        if let (Body::Covariance(artifact), [hash]) = (&mut self.body, hashes) {
+            artifact.source_sha256.clone_from(hash);
+        }
+    }
+}

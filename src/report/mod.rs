@@ -1,0 +1,110 @@
+//! The report: its envelope and canonical JSON, how it is made from sources, and how it is verified.
+
+mod analysis;
+mod artifact;
+mod hash;
+#[cfg(test)]
+mod properties;
+mod python_float;
+mod saved;
+pub mod verify;
+
+#[cfg(feature = "web")]
+pub use analysis::Analysis;
+pub use artifact::python_number;
+pub use hash::sha256;
+
+use crate::audit::agent_log::AgentLog;
+use crate::audit::bias::Bias;
+use crate::audit::confidence::Confidence;
+use crate::audit::covariance::Artifact;
+use crate::audit::decay::Decay;
+use crate::audit::study::{Study, planner::Plan};
+use crate::import::log::ReadAs;
+use crate::import::notice::Notice;
+use crate::options::{Audit, Recorded};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+pub const SCHEMA_VERSION: &str = "1";
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SourceInfo {
+    pub name: String,
+    pub bytes: u64,
+    /// Of the file's bytes as given.
+    pub sha256: String,
+}
+
+pub enum Body {
+    Confidence(Confidence),
+    AgentLog(AgentLog),
+    Bias(Bias),
+    Decay(Decay),
+    Study(Study),
+    Plan(Plan),
+    /// Written in Project Ghost's frozen format, without the envelope.
+    Covariance(Artifact),
+}
+
+pub struct Report {
+    pub credence_version: String,
+    pub sources: Vec<SourceInfo>,
+    pub options: Recorded,
+    pub notices: Vec<Notice>,
+    pub read_as: Vec<ReadAs>,
+    pub body: Body,
+    /// Whether the confidence audit's "Deciding" sections are still to come.
+    pub pending: bool,
+    /// A reopened report's own JSON, which may hold keys that this version does not know.
+    pub saved: Option<Value>,
+}
+
+impl Report {
+    pub fn audit(&self) -> Audit {
+        match self.body {
+            Body::Confidence(_) => Audit::Confidence,
+            Body::AgentLog(_) => Audit::AgentLog,
+            Body::Bias(_) => Audit::Bias,
+            Body::Decay(_) => Audit::Decay,
+            Body::Study(_) => Audit::Study,
+            Body::Plan(_) => Audit::Plan,
+            Body::Covariance(_) => Audit::Covariance,
+        }
+    }
+
+    /// The envelope as a tree, whose maps sort their keys.
+    pub fn to_value(&self) -> Value {
+        if let Some(saved) = &self.saved {
+            return saved.clone();
+        }
+        let mut envelope = json!({
+            "schema_version": SCHEMA_VERSION,
+            "credence_version": self.credence_version,
+            "audit": self.audit(),
+            "sources": self.sources,
+            "options": self.options,
+            "notices": self.notices,
+            "read_as": self.read_as,
+        });
+        envelope["result"] = match &self.body {
+            Body::Confidence(result) => json!(result),
+            Body::AgentLog(result) => json!(result),
+            Body::Bias(result) => json!(result),
+            Body::Decay(result) => json!(result),
+            Body::Study(result) => json!(result),
+            Body::Plan(result) => json!(result),
+            Body::Covariance(_) => Value::Null,
+        };
+        envelope
+    }
+
+    /// Canonical JSON: keys sorted, two-space indent, a closing newline.
+    pub fn to_json(&self) -> String {
+        match &self.body {
+            Body::Covariance(artifact) => artifact::encode(artifact),
+            _ => format!("{:#}\n", self.to_value()),
+        }
+    }
+}

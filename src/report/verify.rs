@@ -1,0 +1,204 @@
+//! Checks a saved report: its sources by their hashes, then every figure by computing it again.
+
+use super::artifact::{float, record_fields};
+use super::{Body, Report, VERSION};
+use crate::audit::Progress;
+use crate::audit::covariance::{AGGREGATES, Artifact, RATIOS};
+use crate::error::{Error, Result};
+use crate::import::belief;
+use crate::import::detect::detect;
+use crate::import::source::Source;
+use crate::options::{Audit, Options};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// How many differences are named.
+const NAMED: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub reproduced: bool,
+    pub summary: String,
+    pub details: Vec<String>,
+}
+
+impl Verdict {
+    fn failed(cause: &str, details: Vec<String>) -> Self {
+        Self { reproduced: false, summary: format!("Not reproduced: {cause}."), details }
+    }
+
+    fn passed(how: &str) -> Self {
+        Self { reproduced: true, summary: format!("The report is reproduced: {how}."), details: Vec::new() }
+    }
+}
+
+/// A source under the name that the report recorded, from which series may take theirs.
+struct Renamed<'a>(&'a str, &'a dyn Source);
+
+impl Source for Renamed<'_> {
+    fn name(&self) -> &str {
+        self.0
+    }
+
+    fn size(&self) -> u64 {
+        self.1.size()
+    }
+
+    fn open(&self) -> std::io::Result<Box<dyn std::io::Read + '_>> {
+        self.1.open()
+    }
+}
+
+/// `given` are the sources with their hashes, in any order and under any names.
+pub fn verify(saved: &Report, given: &[(&dyn Source, &str)], progress: Progress<'_>) -> Result<Verdict> {
+    let wanted: Vec<(&str, &str)> = match &saved.body {
+        Body::Covariance(artifact) => vec![("the belief report", &artifact.source_sha256)],
+        _ => saved.sources.iter().map(|source| (source.name.as_str(), source.sha256.as_str())).collect(),
+    };
+    let matching = |hash: &str| given.iter().find(|(_, own)| *own == hash).map(|(source, _)| *source);
+    let missing = wanted
+        .iter()
+        .filter(|(_, hash)| matching(hash).is_none())
+        .map(|(name, hash)| format!("No file given has the SHA-256 recorded for {name}: {hash}"));
+    let strangers = given.iter().filter(|(_, own)| wanted.iter().all(|(_, hash)| hash != own));
+    let problems: Vec<String> =
+        missing
+            .chain(strangers.map(|(source, hash)| {
+                format!("{} is not a source of this report; its SHA-256 is {hash}", source.name())
+            }))
+            .collect();
+    if !problems.is_empty() {
+        return Ok(Verdict::failed("the sources differ", problems));
+    }
+    if let Body::Covariance(artifact) = &saved.body {
+        let source = given[0].0;
+        let ours = belief::read_report(source)
+            .and_then(|records| Artifact::of(&records))
+            .map_err(|error| error.in_file(source.name()))?;
+        return Ok(compare_artifacts(artifact, &ours));
+    }
+    let options = Options::from_recorded(&saved.options)
+        .map_err(|error| Error::input(format!("the report is damaged: its option {}", error.0.cause)))?;
+    let sources: Vec<Renamed<'_>> =
+        wanted.iter().filter_map(|(name, hash)| Some(Renamed(name, matching(hash)?))).collect();
+    let mut ours = match (saved.audit(), sources.is_empty()) {
+        (Audit::Study | Audit::Plan, true) => Report::simulated(saved.audit(), &options, progress)?,
+        (_, true) => return Err(Error::input("the report is damaged: it names no source")),
+        _ => {
+            let contents = sources
+                .iter()
+                .map(|source| Ok((source as &dyn Source, detect(source, &options)?)))
+                .collect::<Result<_>>();
+            match contents.and_then(|contents| Report::of(contents, &options, progress)) {
+                Ok(report) => report,
+                Err(error) => {
+                    return Ok(Verdict::failed(
+                        "the sources give no report under the recorded options",
+                        vec![error.to_string()],
+                    ));
+                }
+            }
+        }
+    };
+    ours.seal(&wanted.iter().map(|(_, hash)| (*hash).to_owned()).collect::<Vec<_>>());
+    Ok(compare_reports(saved, ours))
+}
+
+fn compare_reports(saved: &Report, mut ours: Report) -> Verdict {
+    let other_version = saved.credence_version != VERSION;
+    ours.credence_version.clone_from(&saved.credence_version);
+    let mut walk = Walk { differences: Vec::new(), skips_wording: other_version };
+    walk.compare("", &saved.to_value(), Some(&ours.to_value()));
+    if walk.differences.is_empty() {
+        return Verdict::passed(if saved.sources.is_empty() {
+            "every figure follows from its options and seed"
+        } else {
+            "the sources match and every figure follows from them"
+        });
+    }
+    let versions = format!(
+        "figures differ between the report, from Credence {}, and this Credence {VERSION}",
+        saved.credence_version
+    );
+    Verdict::failed(&versions, walk.differences)
+}
+
+/// Compares the keys that a report recorded, so keys added by a later version break nothing.
+struct Walk {
+    differences: Vec<String>,
+    /// Another version may word its sentences differently.
+    skips_wording: bool,
+}
+
+impl Walk {
+    fn compare(&mut self, path: &str, saved: &Value, ours: Option<&Value>) {
+        match (saved, ours) {
+            _ if self.differences.len() >= NAMED => {}
+            (Value::Object(saved), Some(Value::Object(ours))) => {
+                // The result's own figures are named before anything in the envelope.
+                let mut members: Vec<_> = saved.iter().collect();
+                members.sort_by_key(|(key, value)| {
+                    (*key != "result" && *key != "overall", value.is_array() || value.is_object())
+                });
+                for (key, value) in members {
+                    if !(self.skips_wording && ["message", "summary", "reason", "format"].contains(&key.as_str())) {
+                        self.compare(format!("{path}.{key}").trim_start_matches('.'), value, ours.get(key));
+                    }
+                }
+            }
+            (Value::Array(saved), Some(Value::Array(ours))) if saved.len() == ours.len() => {
+                saved
+                    .iter()
+                    .zip(ours)
+                    .enumerate()
+                    .for_each(|(index, (saved, ours))| self.compare(&format!("{path}[{index}]"), saved, Some(ours)));
+            }
+            (Value::Number(a), Some(Value::Number(b)))
+                if a == b || ((a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64()) => {}
+            _ if Some(saved) == ours => {}
+            _ => self.differences.push(difference(path, &brief(saved), &ours.map_or("nothing".to_owned(), brief))),
+        }
+    }
+}
+
+fn brief(value: &Value) -> String {
+    value
+        .as_array()
+        .map_or_else(|| value.to_string().chars().take(200).collect(), |items| format!("{} items", items.len()))
+}
+
+fn difference(path: &str, saved: &str, ours: &str) -> String {
+    format!("{path}: the report has {saved}, and computing it again gives {ours}")
+}
+
+fn compare_artifacts(saved: &Artifact, ours: &Artifact) -> Verdict {
+    let means = |artifact: &Artifact| artifact.aggregates.map(|[.., mean]| float(mean));
+    let naive = [0, 1].map(|ratio| float(ours.naive_mean(ratio)));
+    let added_naively = means(saved) != means(ours) && means(saved) == naive;
+    let mut differences = Vec::new();
+    for (ratio, name) in RATIOS.iter().enumerate() {
+        for (index, aggregate) in
+            AGGREGATES.iter().enumerate().filter(|(_, aggregate)| !(added_naively && **aggregate == "mean"))
+        {
+            let [saved, ours] = [saved, ours].map(|artifact| float(artifact.aggregates[ratio][index]));
+            differences.extend((saved != ours).then(|| difference(&format!("{name}_{aggregate}"), &saved, &ours)));
+        }
+    }
+    let totals = [saved, ours].map(|artifact| artifact.rows.len().to_string());
+    differences.extend((totals[0] != totals[1]).then(|| difference("total_records", &totals[0], &totals[1])));
+    let records = saved.rows.iter().zip(&ours.rows).enumerate().flat_map(|(index, (saved, ours))| {
+        let fields = record_fields(saved).into_iter().zip(record_fields(ours)).filter(|(saved, ours)| saved != ours);
+        fields.map(move |((key, saved), (_, ours))| difference(&format!("records[{index}].{key}"), &saved, &ours))
+    });
+    differences.extend(records.take(NAMED));
+    let sum = match (added_naively, means(ours) == naive) {
+        (true, _) => "plain sum of Python 3.11 and earlier",
+        (false, true) => "sum on which Python 3.11 and 3.12 agree",
+        (false, false) => "compensated sum of Python 3.12 and later",
+    };
+    if differences.is_empty() {
+        Verdict::passed(&format!("the source matches and every figure follows from it; its means use the {sum}"))
+    } else {
+        Verdict::failed("figures differ", differences)
+    }
+}

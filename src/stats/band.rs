@@ -1,0 +1,56 @@
+//! The consistency band of the CORP curve: where that curve lies when a model is calibrated.
+
+use super::forecasts::{Forecasts, Point};
+use super::interval::{Interval, percentile_interval};
+use super::isotonic;
+use super::rng::Rng;
+
+const DRAWS: usize = 200;
+const RESOLUTION: usize = 400;
+const POSITIONS: u32 = 40;
+
+/// The pointwise 90% band, at evenly spaced probabilities across the sample's range.
+///
+/// Outcomes are redrawn as y ~ Bernoulli(p) and refitted; above 800 distinct probabilities, on a grid.
+pub fn consistency_band(sample: &Forecasts, rng: &mut Rng) -> Vec<(f64, Interval)> {
+    band_of(&sample.grid(RESOLUTION), rng)
+}
+
+fn band_of(points: &[Point], rng: &mut Rng) -> Vec<(f64, Interval)> {
+    let (Some(first), Some(last)) = (points.first(), points.last()) else { return Vec::new() };
+    let mut positions: Vec<f64> =
+        (0..=POSITIONS).map(|step| first.p + (last.p - first.p) * f64::from(step) / f64::from(POSITIONS)).collect();
+    positions.dedup();
+    let mut fitted = vec![Vec::with_capacity(DRAWS); positions.len()];
+    for _ in 0..DRAWS {
+        let curve = isotonic::fit(points.iter().map(|at| Point { hits: rng.binomial(at.n, at.p), ..*at }));
+        for (values, &p) in fitted.iter_mut().zip(&positions) {
+            values.push(isotonic::predict(&curve, p));
+        }
+    }
+    positions.into_iter().zip(fitted).map(|(p, mut values)| (p, percentile_interval(&mut values, 0.9))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::assert_close;
+
+    #[test]
+    fn the_grid_gives_the_band_of_the_rows() {
+        let mut rng = Rng::stream(4, "test", 0);
+        let sample = Forecasts::simulated(&mut rng, 20_000, |p| p);
+        let width = |band: Vec<(f64, Interval)>| band[4..37].iter().map(|(_, [low, high])| high - low).sum::<f64>();
+        let direct = width(band_of(&sample.points().collect::<Vec<_>>(), &mut rng));
+        assert_close(width(consistency_band(&sample, &mut rng)) / direct, 1.0, 0.06);
+    }
+
+    #[test]
+    fn one_probability_gives_the_binomial_range() {
+        // The 5% and 95% points of Binomial(100, 0.5) are 42 and 58.
+        let sample = Forecasts::from_points(&[Point { p: 0.5, n: 100.0, hits: 80.0 }]);
+        let [(_, [low, high])] = consistency_band(&sample, &mut Rng::stream(1, "test", 0))[..] else { panic!() };
+        assert_close(low, 0.42, 0.02);
+        assert_close(high, 0.58, 0.02);
+    }
+}

@@ -1,0 +1,61 @@
+//! Accuracy among the rows at or above a confidence threshold.
+
+use super::forecasts::Forecasts;
+use super::interval::lower_bound;
+
+/// Thresholds are tried at this many quantiles of the confidences.
+const THRESHOLDS: f64 = 50.0;
+/// The chance that any of the lower bounds is wrong.
+const RISK: f64 = 0.05;
+
+pub struct Cutoff {
+    pub threshold: f64,
+    pub kept: f64,
+    pub hits: f64,
+    /// Holds for all the cutoffs at once (Bonferroni), so it still holds for one picked afterwards.
+    pub lower_bound: f64,
+}
+
+/// Cutoffs from the lowest threshold up. Where they lie does not depend on the outcomes.
+pub fn curve(sample: &Forecasts) -> Vec<Cutoff> {
+    let (mut kept, mut hits) = (sample.n(), sample.points().map(|at| at.hits).sum::<f64>());
+    let (mut cutoffs, mut next) = (Vec::new(), 0.0);
+    for at in sample.points() {
+        let step = (sample.n() - kept) * THRESHOLDS / sample.n();
+        if step >= next {
+            cutoffs.push(Cutoff { threshold: at.p, kept, hits, lower_bound: 0.0 });
+            next = step.floor() + 1.0;
+        }
+        (kept, hits) = (kept - at.n, hits - at.hits);
+    }
+    let risk = RISK / cutoffs.len() as f64;
+    cutoffs.iter_mut().for_each(|cut| cut.lower_bound = lower_bound(cut.hits, cut.kept, risk));
+    cutoffs
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::rng::Rng;
+
+    #[test]
+    fn cutoffs_count_the_rows_at_or_above() {
+        let cutoffs = curve(&Forecasts::of(&[(0.2, 0), (0.6, 1), (0.6, 0), (0.9, 1)]));
+        let found: Vec<_> = cutoffs.iter().map(|cut| (cut.threshold, cut.kept, cut.hits)).collect();
+        assert_eq!(found, [(0.2, 4.0, 2.0), (0.6, 3.0, 2.0), (0.9, 1.0, 1.0)]);
+    }
+
+    #[test]
+    fn a_threshold_chosen_by_its_bound_keeps_its_promise() {
+        let chosen = |run, truth: fn(f64) -> f64| {
+            let sample = Forecasts::simulated(&mut Rng::stream(7, "test", run), 800, truth);
+            curve(&sample).into_iter().find(|cut| cut.lower_bound >= 0.8).map(|cut| cut.threshold)
+        };
+        // The hardest case: accuracy just short of the target at every threshold.
+        assert!((0..300).filter_map(|run| chosen(run, |_| 0.799)).count() <= 15);
+        // Calibrated, with density 2p: accuracy from t on is ⅔(1 − t³)/(1 − t²).
+        let picks: Vec<f64> = (0..300).filter_map(|run| chosen(run, |p| p)).collect();
+        let broken = picks.iter().filter(|&&t| 2.0 / 3.0 * (1.0 - t * t * t) / (1.0 - t * t) < 0.8);
+        assert!(picks.len() > 290 && broken.count() <= 15);
+    }
+}

@@ -1,0 +1,31 @@
+//! Numerical methods on plain slices. Nothing here knows about files, JSON or the browser.
+//!
+//! Transcendental functions come from `libm`, so that every platform gives the same bits.
+
+pub mod band;
+pub mod bins;
+pub mod coverage;
+pub mod divergence;
+mod entropy;
+pub mod fdr;
+pub mod floor;
+pub mod forecasts;
+pub mod half_life;
+pub mod interval;
+pub mod isotonic;
+pub mod paired;
+pub mod permutation;
+pub mod rank;
+pub mod recalibrate;
+pub mod rng;
+pub mod scores;
+pub mod smooth;
+pub mod special;
+pub mod sum;
+
+/// Fails unless two numbers agree to within an absolute tolerance.
+#[cfg(test)]
+#[track_caller]
+pub fn assert_close(got: f64, want: f64, tolerance: f64) {
+    assert!((got - want).abs() <= tolerance, "got {got}, expected {want} ± {tolerance}");
+}

@@ -1,0 +1,146 @@
+//! Seeded random draws that are the same on every platform.
+//!
+//! Saved reports are verified by drawing again, so the draws themselves are part of the format.
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+
+/// From this expected count on, a binomial draw is a rounded normal one.
+const NORMAL_FROM: f64 = 30.0;
+
+/// One random stream. Each unit of work has its own, so the order of work changes nothing.
+pub struct Rng {
+    bits: Xoshiro256PlusPlus,
+    spare_normal: Option<f64>,
+}
+
+impl Rng {
+    /// The stream for item `index` of the job named `purpose`.
+    pub fn stream(seed: u64, purpose: &str, index: u64) -> Self {
+        let key = [purpose.as_bytes(), &seed.to_le_bytes(), &index.to_le_bytes()];
+        Self { bits: Xoshiro256PlusPlus::seed_from_u64(fingerprint(key)), spare_normal: None }
+    }
+
+    /// 64 fair coin flips.
+    #[inline]
+    pub fn flips(&mut self) -> u64 {
+        self.bits.next_u64()
+    }
+
+    /// Uniform on [0, 1).
+    pub fn uniform(&mut self) -> f64 {
+        (self.flips() >> 11) as i64 as f64 / (1u64 << 53) as f64
+    }
+
+    /// Uniform on `0..bound`, without bias (Lemire, 2019).
+    #[inline]
+    pub fn below(&mut self, bound: u32) -> u32 {
+        loop {
+            let wide = (self.flips() >> 32) * u64::from(bound);
+            let low = wide as u32;
+            if low >= bound || low >= bound.wrapping_neg() % bound {
+                return (wide >> 32) as u32;
+            }
+        }
+    }
+
+    /// Fills `picks` with draws that are uniform on `0..bound(index)`. Small bounds take four to a word.
+    #[inline]
+    pub fn fill_below(&mut self, picks: &mut [u32], bound: impl Fn(u32) -> u32) {
+        let mut word = 0;
+        for (index, pick) in (0..).zip(picks) {
+            word = if index % 4 == 0 { self.flips() } else { word >> 16 };
+            let bound = bound(index);
+            let wide = (word as u32 & 0xffff).wrapping_mul(bound);
+            // Lemire's rule for 16 bits. A draw that it rejects is made afresh.
+            let fair = wide & 0xffff >= bound || (bound < 1 << 16 && wide & 0xffff >= (1 << 16) % bound);
+            *pick = if fair { wide >> 16 } else { self.below(bound) };
+        }
+    }
+
+    /// Standard normal, by Marsaglia's polar method.
+    pub fn normal(&mut self) -> f64 {
+        if let Some(spare) = self.spare_normal.take() {
+            return spare;
+        }
+        loop {
+            let (u, v) = (2.0 * self.uniform() - 1.0, 2.0 * self.uniform() - 1.0);
+            let radius = u * u + v * v;
+            if radius > 0.0 && radius < 1.0 {
+                let scale = (-2.0 * libm::log(radius) / radius).sqrt();
+                self.spare_normal = Some(v * scale);
+                return u * scale;
+            }
+        }
+    }
+
+    /// The successes in `n` trials of chance `p`, in a time that does not grow with `n`.
+    pub fn binomial(&mut self, n: f64, p: f64) -> f64 {
+        if n == 1.0 {
+            return f64::from(self.uniform() < p);
+        }
+        if p > 0.5 {
+            return n - self.binomial(n, 1.0 - p);
+        }
+        if n * p >= NORMAL_FROM {
+            return (n * p + self.normal() * (n * p * (1.0 - p)).sqrt()).round().clamp(0.0, n);
+        }
+        let mut mass = libm::exp(n * libm::log1p(-p));
+        let (mut left, mut count) = (self.uniform(), 0.0);
+        while left >= mass && mass > 0.0 && count < n {
+            left -= mass;
+            mass *= (n - count) / (count + 1.0) * p / (1.0 - p);
+            count += 1.0;
+        }
+        count
+    }
+}
+
+/// A stable 64-bit digest of a list of byte strings (FNV-1a), for naming streams.
+pub fn fingerprint<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> u64 {
+    let bytes = parts.into_iter().flat_map(|part| part.iter().chain(&[0xff]));
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::assert_close;
+    use crate::stats::sum::mean_and_deviation;
+
+    #[test]
+    fn binomial_draws_have_the_textbook_moments() {
+        for (n, p) in [(1.0, 0.3), (12.0, 0.8), (1e9, 2e-9), (5000.0, 0.4)] {
+            let mut rng = Rng::stream(1, "test", 0);
+            let draws: Vec<f64> = (0..40_000).map(|_| rng.binomial(n, p)).collect();
+            let (mean, deviation) = mean_and_deviation(&draws, 1);
+            let expected = (n * p * (1.0 - p)).sqrt();
+            assert_close(mean, n * p, expected / 50.0);
+            assert_close(deviation, expected, expected / 50.0);
+        }
+    }
+
+    #[test]
+    fn streams_differ_by_seed_purpose_and_index() {
+        let first = |seed, purpose, index| Rng::stream(seed, purpose, index).flips();
+        assert_eq!(first(1, "a", 2), first(1, "a", 2));
+        for other in [first(2, "a", 1), first(1, "b", 2), first(1, "a", 3)] {
+            assert_ne!(other, first(1, "a", 2));
+        }
+    }
+
+    #[test]
+    fn draws_that_share_a_word_are_uniform() {
+        // Without rejection, 16 bits would favour some of 49,152 values two to one.
+        for bound in [3, 49_152, 3 << 20] {
+            let mut picks = vec![0; 90_000];
+            Rng::stream(1, "test", 0).fill_below(&mut picks, |_| bound);
+            assert!(picks.iter().all(|&pick| pick < bound));
+            for third in 0..3 {
+                let by_rest = picks.iter().filter(|&&pick| pick % 3 == third).count();
+                let by_size = picks.iter().filter(|&&pick| pick / (bound / 3) == third).count();
+                assert!(by_rest.abs_diff(30_000) < 500 && by_size.abs_diff(30_000) < 500, "{by_rest}, {by_size}");
+            }
+        }
+    }
+}
