@@ -1,0 +1,78 @@
+//! What only the hosted page does: fetching reports from its own origin. The single file fetches nothing.
+
+use super::intake;
+use super::state::State;
+use crate::error::{Error, Result};
+use js_sys::Array;
+use leptos::prelude::*;
+use serde::Deserialize;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{File, RequestInit, RequestMode, Response, Url};
+
+/// Where `credence site` puts its manifest when it writes beside the dashboard.
+pub const FOLDER: &str = "reports/";
+
+#[derive(Clone, Deserialize)]
+pub struct Listed {
+    pub title: String,
+    /// Relative to the manifest.
+    pub path: String,
+}
+
+/// The SHA-256 of the single file, which only the hosted page is given.
+pub fn single_file_hash() -> Option<String> {
+    document().query_selector("meta[name=credence-single-file]").ok()??.get_attribute("content")
+}
+
+async fn fetch(path: &str) -> Result<Response> {
+    let refuse = |cause: &str| Error::input(cause).in_file(path);
+    if single_file_hash().is_none() {
+        return Err(
+            refuse("this single-file copy of Credence fetches nothing").remedy("Download the file, then drop it here.")
+        );
+    }
+    let here = window().location();
+    let url = Url::new_with_base(path, &here.href().unwrap_or_default()).map_err(|_| refuse("it is not a path"))?;
+    if Url::new(path).is_ok() || path.trim_start().starts_with(['/', '\\']) || Ok(url.origin()) != here.origin() {
+        return Err(refuse("only a relative path on this same site can be opened")
+            .remedy("Download the file, then drop it here."));
+    }
+    let request = RequestInit::new();
+    request.set_mode(RequestMode::SameOrigin);
+    let response = JsFuture::from(window().fetch_with_str_and_init(&url.href(), &request)).await;
+    let response: Response = response.map_err(|_| refuse("it could not be fetched from this site"))?.unchecked_into();
+    if response.ok() {
+        Ok(response)
+    } else {
+        Err(refuse(&format!("the site answered with status {}", response.status())))
+    }
+}
+
+/// Opens the path of a `#/open/…` link.
+pub fn open(state: State, encoded: &str) {
+    let path = js_sys::decode_uri_component(encoded).map_or_else(|_| encoded.to_owned(), String::from);
+    state.begin();
+    leptos::task::spawn_local(async move {
+        let file = async {
+            let broken = |_| Error::input("the download broke off").in_file(&path);
+            let blob = JsFuture::from(fetch(&path).await?.blob().map_err(broken)?).await.map_err(broken)?;
+            File::new_with_blob_sequence(&Array::of1(&blob), path.rsplit('/').next().unwrap_or_default())
+                .map_err(broken)
+        };
+        match file.await {
+            Ok(file) => intake::open(state, vec![file]),
+            Err(error) => state.fail(error),
+        }
+    });
+}
+
+/// The reports that the site lists. The manifest is optional, so without one there are none.
+pub async fn manifest() -> Option<Vec<Listed>> {
+    #[derive(Deserialize)]
+    struct Manifest {
+        reports: Vec<Listed>,
+    }
+    let text = JsFuture::from(fetch(&format!("{FOLDER}manifest.json")).await.ok()?.text().ok()?).await.ok()?;
+    serde_json::from_str::<Manifest>(&text.as_string()?).ok().map(|manifest| manifest.reports)
+}

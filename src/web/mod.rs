@@ -1,0 +1,19 @@
+//! The Leptos page and its workers. One WebAssembly program runs as both. No statistic is computed here.
+
+mod client;
+mod hosted;
+mod intake;
+mod protocol;
+mod samples;
+mod session;
+mod shares;
+mod state;
+mod view;
+mod worker;
+
+/// Starts the page. A worker has no window, and waits to be asked.
+pub fn start() {
+    if web_sys::window().is_some() {
+        leptos::mount::mount_to_body(view::App)
+    }
+}

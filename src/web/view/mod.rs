@@ -1,0 +1,25 @@
+//! The page's components, one a file.
+
+mod app;
+mod body;
+mod controls;
+mod masthead;
+mod picker;
+mod report;
+mod status;
+mod study;
+mod verification;
+mod welcome;
+
+pub use app::App;
+
+/// Waits until what was just set is in the document.
+pub async fn drawn() {
+    pause(0).await
+}
+
+pub async fn pause(milliseconds: u64) {
+    let (sender, receiver) = futures::channel::oneshot::channel();
+    leptos::prelude::set_timeout(move || _ = sender.send(()), std::time::Duration::from_millis(milliseconds));
+    let _ = receiver.await;
+}

@@ -1,0 +1,133 @@
+//! A browser's file as a source, read a piece at a time.
+
+use crate::error::Error;
+use crate::import::source::Source;
+use js_sys::{Array, ArrayBuffer, Promise, Reflect, Uint8Array};
+use std::io::{self, Read};
+use wasm_bindgen::prelude::*;
+use web_sys::{File, FileReaderSync, ReadableStreamByobReader};
+
+#[wasm_bindgen]
+extern "C" {
+    /// From `public/worker.js`, in a browser that can pause this program: the promise's value, or null.
+    #[wasm_bindgen(js_name = credenceWait)]
+    fn wait(promise: &Promise) -> JsValue;
+}
+
+/// Slices start small, since detection opens a file several times, and grow to save round trips.
+const FIRST_SLICE: u64 = 1 << 18;
+const LARGEST_SLICE: u64 = 1 << 22;
+const STREAM_BUFFER: u32 = 1 << 21;
+
+pub struct Sliced {
+    file: File,
+    name: String,
+    /// The bytes of the job's files before this one, and of all of them.
+    before: f64,
+    total: f64,
+}
+
+impl Sliced {
+    pub fn all(files: &Array) -> Vec<Self> {
+        let files: Vec<File> = files.iter().map(JsCast::unchecked_into).collect();
+        let (mut passed, total) = (0.0, files.iter().map(|file| file.size()).sum::<f64>().max(1.0));
+        let wrap = |file: File| {
+            passed += file.size();
+            Self { name: file.name(), before: passed - file.size(), total, file }
+        };
+        files.into_iter().map(wrap).collect()
+    }
+
+    fn slice(&self, start: u64) -> Result<Uint8Array, JsValue> {
+        let size = start.clamp(FIRST_SLICE, LARGEST_SLICE);
+        if size == LARGEST_SLICE {
+            // Chromium keeps a slice until its garbage collector runs, which it does after 64 MB of new
+            // buffers. One that is never touched counts towards that and takes no memory.
+            ArrayBuffer::new(8 * size as u32);
+        }
+        let slice = self.file.slice_with_f64_and_f64(start as f64, (start + size) as f64)?;
+        Ok(Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into()))
+    }
+}
+
+impl Source for Sliced {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn size(&self) -> u64 {
+        self.file.size() as u64
+    }
+
+    fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(Reader { source: self, stream: None, fetched: 0, piece: Uint8Array::new_with_length(0), at: 0 }))
+    }
+}
+
+/// The rest of a file, read into one buffer again and again.
+struct Stream {
+    reader: ReadableStreamByobReader,
+    buffer: ArrayBuffer,
+}
+
+impl Stream {
+    fn open(file: &File, start: u64) -> Option<Self> {
+        Reflect::get(&js_sys::global(), &"credenceWait".into()).ok().filter(JsValue::is_function)?;
+        let reader = ReadableStreamByobReader::new(&file.slice_with_f64(start as f64).ok()?.stream()).ok()?;
+        Some(Self { reader, buffer: ArrayBuffer::new(STREAM_BUFFER) })
+    }
+
+    fn next(&mut self) -> Option<Uint8Array> {
+        let result = wait(&self.reader.read_with_array_buffer_view(&Uint8Array::new(&self.buffer)));
+        let piece: Uint8Array = Reflect::get(&result, &"value".into()).ok()?.dyn_into().ok()?;
+        self.buffer = piece.buffer();
+        (piece.length() > 0).then_some(piece)
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        wait(&self.reader.cancel());
+    }
+}
+
+struct Reader<'a> {
+    source: &'a Sliced,
+    stream: Option<Stream>,
+    fetched: u64,
+    piece: Uint8Array,
+    at: u32,
+}
+
+impl Reader<'_> {
+    /// Slices work in any browser, and take over from a stream that fails.
+    fn fetch(&mut self) -> Result<Uint8Array, JsValue> {
+        if self.fetched == FIRST_SLICE {
+            self.stream = Stream::open(&self.source.file, self.fetched);
+        }
+        if let Some(piece) = self.stream.as_mut().and_then(Stream::next) {
+            return Ok(piece);
+        }
+        self.stream = None;
+        self.source.slice(self.fetched)
+    }
+}
+
+impl Read for Reader<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.at == self.piece.length() && self.fetched < self.source.size() {
+            super::report_progress("Reading", (self.source.before + self.fetched as f64) / self.source.total);
+            let unreadable = || {
+                Error::input("the browser cannot read it")
+                    .remedy("It may be a folder, or have been moved or changed. Open it again.")
+            };
+            let piece = self.fetch().ok().filter(|piece| piece.length() > 0);
+            self.piece = piece.ok_or_else(|| io::Error::other(unreadable()))?;
+            (self.fetched, self.at) = (self.fetched + u64::from(self.piece.length()), 0);
+        }
+        let count = buffer.len().min((self.piece.length() - self.at) as usize);
+        self.piece.subarray(self.at, self.at + count as u32).copy_to(&mut buffer[..count]);
+        self.at += count as u32;
+        Ok(count)
+    }
+}

@@ -1,0 +1,33 @@
+//! Throwaway work on samples. A browser first runs WebAssembly unoptimised, and optimises what runs often.
+
+use super::engine::{Engine, simulate};
+use super::file::Sliced;
+use crate::options::{Options, catalogue};
+use crate::report::sha256;
+use crate::web::protocol::{Job, Question, Task};
+use crate::web::samples::OFFERS;
+use js_sys::{Array, Uint8Array};
+use web_sys::File;
+
+/// One short round. The first is the slowest for its size, so it is the smallest.
+pub fn run(task: Task, round: usize) -> Option<()> {
+    let mut job = Job { task, options: Options::default(), hashes: Vec::new() };
+    let (mut files, mut shares) = (Vec::new(), Vec::new());
+    if task == Task::Study {
+        job.options.set(&catalogue::NODES, &[(2 + 2 * round).to_string()]).ok()?;
+        shares.push(simulate(&job.options, 0, 1));
+    } else {
+        let (predictions, beliefs) = (OFFERS.first()?.samples[0].bytes, OFFERS.last()?.samples[0].bytes);
+        let bytes = match round {
+            0 => predictions.split_inclusive(|&byte| byte == b'\n').take(100).flatten().copied().collect(),
+            2 | 5 => beliefs.to_vec(),
+            _ => predictions.repeat(2 * round),
+        };
+        let parts = Array::of1(&Uint8Array::from(&bytes[..]));
+        files = Sliced::all(&Array::of1(&File::new_with_u8_array_sequence(&parts, "sample").ok()?.into()));
+        job.hashes.push(sha256(&files[0]).ok()?);
+    }
+    let mut engine = Engine::default();
+    engine.compute(&job, &files, &shares).ok()?;
+    engine.ask(&job, Question::Show, &files, &mut None).ok().map(drop)
+}
