@@ -1,0 +1,66 @@
+// Accessibility: axe-core on every view, and the keyboard.
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import axe from "axe-core";
+import { button, command, open, pageTest, sample, scratch, setOption, settled } from "./harness.js";
+
+async function check(page, view) {
+  await page.getByText("Working out comparisons").waitFor({ state: "detached" });
+  await page.evaluate(() => {
+    for (const details of document.querySelectorAll(".panel, .target details, figure:first-child details, .chain")) {
+      details.open = true;
+    }
+  });
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => axe.run({ resultTypes: ["violations"], preload: false }));
+  assert.deepEqual(
+    violations.map((violation) => `${view}: ${violation.id} at ${violation.nodes[0].html.slice(0, 200)}`),
+    [],
+  );
+  const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  assert.ok(overflow <= 0, `${view} is ${overflow} px wider than the window`);
+}
+
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 380],
+]) {
+  pageTest(
+    `no view breaks an axe-core rule or overflows, ${colorScheme} at ${width} px`,
+    async (page) => {
+      await check(page, "the first screen");
+      await open(page, scratch("unclear.csv", "x,won,home\n0.2,1,0\n0.4,0,1\n"));
+      await check(page, "the picker");
+      await button(page, "Discard").click();
+      await open(page, scratch("empty.csv", ""));
+      await check(page, "an error");
+      const saved = scratch("saved.html", command("report", sample("simulated-probes.json"), "--output", "-"));
+      for (const file of [...readdirSync(sample("")).map(sample), saved]) {
+        await open(page, file);
+        await check(page, file);
+      }
+      await page.getByRole("link", { name: "Study and planner" }).click();
+      await setOption(page, "Bias worth catching (β)", "4");
+      for (const name of ["Run study", "Plan the budget"]) await button(page, name).click();
+      await settled(page);
+      await check(page, "the study");
+      await page.goto(pathToFileURL(saved).href);
+      await check(page, "an exported report");
+    },
+    { colorScheme, viewport: { width, height: 900 } },
+  );
+}
+
+pageTest("a sample opens by keyboard, and focus lands on its report", async (page) => {
+  const focused = () => page.evaluate(() => document.activeElement.textContent);
+  for (let presses = 0; presses < 12 && (await focused()) !== "Simulated predictions"; presses++) {
+    await page.keyboard.press("Tab");
+  }
+  await page.keyboard.press("Enter");
+  await settled(page);
+  assert.equal(await focused(), "Confidence audit");
+  await page.keyboard.press("Tab");
+  assert.equal(await focused(), "Download JSON");
+  assert.equal(await page.evaluate(() => getComputedStyle(document.activeElement).outlineStyle), "solid");
+});

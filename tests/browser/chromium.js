@@ -1,0 +1,38 @@
+// Finds and starts the machine's Chromium, for the tests and the benchmark.
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+export const SINGLE_FILE = pathToFileURL(join(ROOT, "dist/credence.html")).href;
+
+/** @param {string[]} names */
+export function onPath(...names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  if (!found) throw new Error(`None of ${names.join(", ")} is on PATH.`);
+  return found;
+}
+
+/** @param {string[]} [args] */
+export function launch(args = []) {
+  const executablePath = process.env.CHROMIUM ?? onPath("chromium", "chromium-browser", "google-chrome");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", ...args] });
+}
+
+/**
+ * Drops files from disk on the page, as the browser does at the end of a drag.
+ * @param {Page} page
+ * @param {string[]} files
+ */
+export async function drop(page, ...files) {
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of /** @type {const} */ (["dragEnter", "dragOver", "drop"])) {
+    await devtools.send("Input.dispatchDragEvent", { type, x: 40, y: 200, data });
+  }
+  await devtools.detach();
+}

@@ -1,0 +1,123 @@
+//! The confidence audit's inputs, readings, comparisons and verdicts. Values are worked by hand.
+
+use crate::support::*;
+use serde_json::json;
+
+#[test]
+fn the_reading_follows_the_columns() {
+    let reading = |table: &str, options| {
+        let found = series(table, options);
+        (found["reading"].as_str().unwrap().to_owned(), found["overall"]["accuracy"].as_f64().unwrap())
+    };
+    let thresholded = "y_true,y_pred,y_prob\n1,1,0.9\n0,0,0.2\n0,0,0.1\n0,1,0.7";
+    for (table, options, want) in [
+        ("p,correct\n0.9,1", &[][..], ("top_label", 1.0)),
+        ("p,obs\n0.9,1", &[], ("event", 1.0)),
+        ("p,won\n0.9,0", &[("outcome", "won")], ("event", 0.0)),
+        (thresholded, &[], ("event", 0.25)),
+        (thresholded, &[("reading", "top_label")], ("top_label", 0.75)),
+        ("y_true,y_pred,confidence\n1,1,0.9\n0,0,0.8", &[], ("top_label", 1.0)),
+        ("label,prediction,score\ncat,Cat,0.9\ndog,cat,0.8", &[], ("top_label", 0.5)),
+        ("y_true,y_pred,y_prob\n1,1,0.9\n0,0,0.1\n0.5,0,0.2", &[], ("event", 0.5)),
+        ("y.true,y.pred,y.prob\n1,1,0.9\n0,,0.2", &[], ("event", 0.5)),
+        ("true.label,pred.label,confidence\n0,1,0.9\n2,2,0.8", &[], ("top_label", 0.5)),
+        ("true_label,pred_label,confidence\nT,Y,0.9\nNone,None,0.8", &[], ("top_label", 0.5)),
+        (r#"{"label": 0, "prediction": {"label": 0, "score": 0.95}}"#, &[], ("top_label", 1.0)),
+        ("y_true,y_pred\n1,0.9\n0,0.2", &[], ("event", 0.5)),
+    ] {
+        assert_eq!(reading(table, options), (want.0.to_owned(), want.1), "{table}");
+    }
+}
+
+#[test]
+fn probabilities_and_logits_give_the_top_choice() {
+    let found = series("probs,label\n\"[0.6, 0.4]\",1\n[0.1 0.2 0.7],2\n\"[0.6, 0.6]\",0\n\"[0.5, 0.5]\",2", &[]);
+    assert_eq!((&found["rows_skipped"], &found["overall"]["accuracy"]), (&json!(2), &json!(0.5)));
+    assert_near(&found["multiclass_brier"], (0.72 + 0.14) / 2.0);
+    let logits = format!(r#"{{"logits": [1000, {}, -Infinity], "label": 1}}"#, 1000.0 + 3f64.ln());
+    assert_near(&series(logits, &[])["overall"]["mean_confidence"], 0.75);
+}
+
+#[test]
+fn harness_samples_give_a_paired_series_for_each_filter() {
+    let line = |id, filter, acc| json!({"doc_id": id, "filter": filter, "doc": {"category": "x", "count": 7}, "filtered_resps": [["-2", "False"], [-2, false]], "acc": acc});
+    let result = &report(
+        [line(0, "a", 1), line(1, "a", 0), line(0, "b", 1), line(1, "b", 1)].map(|line| line.to_string()).join("\n"),
+        &[],
+    )["result"];
+    assert_eq!(each(&result["series"], "name"), json!(["a", "b"]));
+    assert_eq!(
+        (&result["series"][0]["overall"]["mean_confidence"], &result["series"][0]["classes"]),
+        (&json!(0.5), &json!([]))
+    );
+    assert_eq!(result["comparisons"][0]["n_paired"], 2);
+    for generated in [r#"{"filtered_resps": ["18"], "exact_match": 1}"#, r#"{"filtered_resps": ["18"], "acc": 1}"#] {
+        assert_refused(generated, &[], "no log-likelihoods");
+    }
+}
+
+#[test]
+fn only_columns_of_probabilities_become_series() {
+    let result = &report(
+        "row_no,year,a,empty,b,rain\n1,2020,0.8,NA,40%,1\n2,2020,0.4,NA,-99,0\n3,2021,0.1,NA,10%,0",
+        &[],
+    )["result"];
+    assert_eq!(each(&result["series"], "name"), json!(["a", "b"]));
+    // Only the first and last rows are shared: (0.04 − 0.36 + 0) / 2.
+    assert_eq!(result["comparisons"][0]["n_paired"], 2);
+    assert_near(&result["comparisons"][0]["brier"]["difference"], -0.16);
+    let parts = ["mcb", "dsc", "unc"].map(|part| result["comparisons"][0]["corp"][part].as_f64().unwrap());
+    assert_near(&json!(parts[0] - parts[1] + parts[2]), -0.16);
+}
+
+#[test]
+fn files_pair_by_id_and_many_series_meet_only_the_first() {
+    let paired = |other: &str| {
+        report_of(&[("a", b"id,p,obs\n1,0.9,1\n2,0.2,0"), ("b", other.as_bytes())], &[])["result"]["comparisons"][0]["paired"].take()
+    };
+    assert_eq!(
+        [paired("id,p,obs\n2,0.5,0\n1.0,0.5,1"), paired("p,obs\n0.5,0\n0.5,1"), paired("id,p,obs\n1,0.5,0\n1,0.5,1")],
+        [true, false, false]
+    );
+    let pairs = |count| {
+        report_of(&vec![("a", &b"p,obs\n0.5,1"[..]); count], &[])["result"]["comparisons"].as_array().unwrap().len()
+    };
+    assert_eq!((pairs(6), pairs(7)), (15, 6));
+}
+
+#[test]
+fn a_class_exactly_on_the_threshold_is_flagged() {
+    let table = "p,correct,count\n0.9,1,4\n0.9,0,1";
+    assert_eq!(series(table, &[])["overall"]["flagged"], true);
+    assert_eq!(series(table, &[("min-samples", "6")])["overall"]["flagged"], false);
+}
+
+#[test]
+fn too_little_data_is_never_called_fine() {
+    for (rows, lead) in [
+        ("1,1,3", "Too little data to tell."),
+        ("0.9,1,4\n0.9,0,1", "Too little data to tell."),
+        ("0.9,1,900\n0.9,0,100", "Holds up."),
+        ("0.9,1,600\n0.9,0,400", "Overconfident."),
+        ("0.6,1,900\n0.6,0,100", "Underconfident."),
+        ("0.9,1,89000\n0.9,0,11000", "Slightly off."),
+        ("0.9,1,500\n0.9,0,500\n0.1,1,500\n0.1,0,500", "Miscalibrated."),
+    ] {
+        let findings = Desk::new().findings(format!("p,correct,count\n{rows}"));
+        assert!(findings.starts_with(lead), "{rows}: {findings}");
+    }
+    assert!(
+        Desk::new()
+            .findings("p,correct,count,class\n0.9,1,4,a\n0.9,0,1,a")
+            .contains("Flagged, but within chance: “a”.")
+    );
+}
+
+#[test]
+fn among_several_series_a_small_real_error_is_not_passed_as_chance() {
+    // The event happens 70% of the time, in 10,000 rows.
+    let findings = Desk::new().findings("obs,count,right,near,far\n1,7000,0.7,0.74,0.9\n0,3000,0.7,0.74,0.9");
+    for words in ["Miscalibrated: 1 of 3. “far”", "overall: 2 of 3.", "For 1 of these the error is real"] {
+        assert!(findings.contains(words), "{findings}");
+    }
+}

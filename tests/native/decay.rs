@@ -1,0 +1,99 @@
+//! The decay audit's forms of input and its findings. Values are worked by hand.
+
+use crate::support::*;
+use serde_json::json;
+
+#[test]
+fn a_published_table_reads_the_same_however_it_is_pasted() {
+    for table in [
+        "Table 2. Claims\nTurn range\tGrounded\tInferred\tFabricated\n1–2\t90%\t8%\t2%\n3—4\t~40 %\t40%\t20%",
+        "turn;grounded;inferred;fabricated\n1-2;0,9;0,08;0,02\n3-4;0,4;0,4;0,2",
+        "turn,grounded,inferred,fabricated\n1.5,90,8,2\n3.5,40,40,20",
+        r#"{"turns": [{"turn": "Turns 1-2", "grounded": 0.9, "inferred": 0.08}, {"turn": "3 to 4", "grounded": 0.4, "inferred": 0.4}]}"#,
+    ] {
+        let found = series(table, &[]);
+        assert_near(&found["half_life"]["turns"], 3.1);
+        assert_near(&found["fit"]["rate"], (0.9f64 / 0.4).ln() / 2.0);
+        assert_near(&found["turns"][1]["fabricated"], 0.2);
+        assert_eq!(
+            (each(&found["turns"], "band"), each(&found["turns"], "n")),
+            (json!(["supported", "speculative"]), json!([null, null])),
+            "{table}"
+        );
+        assert!(found["half_life"]["interval"].is_null() && found["decays"] == false);
+    }
+}
+
+#[test]
+fn counts_a_turn_equal_a_row_a_claim() {
+    let claims = "session,turn,label\na,1,grounded\na,1,Grounded\na,2,inferred\na,2,grounded\nb,2,fabricated";
+    let counted = series("session,turn,grounded,inferred,fabricated\na,1,2,0,0\na,2,1,1,0\nb,2,0,0,1\nb,3,0,0,0", &[]);
+    assert_eq!(counted, series(claims, &[]));
+    assert_near(&counted["grounding_trend"]["slope"], -0.5);
+}
+
+#[test]
+fn bad_rows_are_explained_and_a_file_without_turns_is_refused() {
+    let found = report("thread,turn,label,text\na,1,grounded,It is. I think so.\na,soon,grounded,x\na,2,true,x", &[]);
+    assert_eq!(each(&found["notices"], "lines"), json!([[4], [3]]));
+    assert_eq!(found["result"]["series"][0]["turns"][0]["expressed_confidence"], 0.5);
+    assert_refused("thread,label\na,grounded", &[], "--turn. Columns found: “thread”, “label”.");
+}
+
+#[test]
+fn shares_are_told_from_counts_or_refused() {
+    let percent = series("conversation,turn,grounded,inferred,fabricated\n7,1,90,5,5\n7.0,2,33.3,33.3,33.3", &[]);
+    assert_near(&percent["grounding_trend"]["slope"], -0.567);
+    assert_refused("turn,grounded,n\n1,45,50\n2,35,50", &[], "a percentage, or a count");
+    assert_eq!(report("turn,faithfulness,success\n1,0.9,1\n2,0.3,1", &[])["audit"], "decay");
+}
+
+/// Each conversation has a score for each turn, and a steady tone.
+fn table(conversations: impl Iterator<Item = Vec<f64>>) -> String {
+    let rows = conversations.enumerate().flat_map(|(id, scores)| {
+        scores.into_iter().zip(1..).map(move |(score, turn)| format!("{id},{turn},{score},0.9\n"))
+    });
+    format!("conversation,turn,score,expressed_confidence\n{}", rows.collect::<String>())
+}
+
+#[test]
+fn the_findings_claim_only_what_the_data_show() {
+    let falling =
+        |id: usize, turns: usize| (0..turns).map(|step| 0.9 - 0.1 * step as f64 + 0.02 * (id % 3) as f64).collect();
+    for (table, words) in [
+        (table((0..30).map(|id| falling(id, 8))), "Grounding falls below half at turn 5.2 (5.1 to 5.3)."),
+        (table((0..30).map(|id| falling(id, 8))), "moves by less than 0.01 a turn, so the reader gets no warning."),
+        (table((0..30).map(|id| falling(id, 3))), "does not cross half by turn 3."),
+        (table((0..30).map(|id| falling(id, if id < 3 { 8 } else { 3 }))), "only 3 conversations reach that far"),
+        (
+            table((0..30).map(|id| if id < 20 { vec![0.9; 3] } else { vec![0.3; 6] })),
+            "The curve falls, but decay is not shown.",
+        ),
+    ] {
+        let findings = Desk::new().findings(table);
+        assert!(findings.contains(words), "{findings}");
+    }
+}
+
+#[test]
+fn groups_with_the_same_conversations_are_compared_in_pairs() {
+    let rows = (0..8).flat_map(|id| {
+        [("a", 0.4), ("b", 0.2)]
+            .map(|(model, last)| format!("{model},{id},1,0.8\n{model},{id},2,{}\n", last + 0.01 * f64::from(id)))
+    });
+    let pair = &report(format!("model,conversation,turn,score\n{}", rows.collect::<String>()), &[("group", "model")])["result"]
+        ["comparisons"][0];
+    assert_eq!(pair["paired"], true);
+    assert_near(&pair["grounding_slope"]["interval"][0], 0.2);
+    assert_near(&pair["half_life"]["difference"], 0.3 / 0.365 - 0.3 / 0.565);
+}
+
+#[test]
+fn a_late_turn_of_two_conversations_has_no_interval_and_its_dip_is_named() {
+    let early = (0..8).map(|id| format!("{id},1,1\n{id},2,0.9\n")).collect::<String>();
+    let table = format!("conversation,turn,score\n{early}0,3,0.4\n1,3,0.4\n0,4,1\n1,4,1");
+    let turns = series(&table, &[])["turns"].take();
+    assert_eq!(each(&turns, "grounded_interval"), json!([[1.0, 1.0], [0.9, 0.9], null, null]));
+    let findings = Desk::new().findings(&table);
+    assert!(findings.contains("dips below half at turn 3, but the fitted curve does not"), "{findings}");
+}

@@ -1,0 +1,14 @@
+//! Tests through the library's one function and through the command.
+
+mod agent_log;
+mod bias;
+mod command;
+mod confidence;
+mod covariance;
+mod decay;
+mod limits;
+mod manual;
+mod properties;
+mod reading;
+mod sharing;
+mod support;

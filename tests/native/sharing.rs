@@ -1,0 +1,148 @@
+//! Reports that travel: saved, exported, reopened, verified and published.
+
+use crate::support::*;
+use serde_json::Value;
+
+/// A folder a release, with a saved report of each audit. They must open whole for ever.
+#[test]
+fn reports_of_every_release_open_whole() {
+    let desk = Desk::new();
+    let releases =
+        root("tests/fixtures/saved").read_dir().unwrap().map(|release| release.unwrap().path().read_dir().unwrap());
+    let saved: Vec<_> = releases.flatten().map(|entry| entry.unwrap().path()).collect();
+    assert!(saved.len() >= 7);
+    for path in saved {
+        desk.ok(&["report", path.to_str().unwrap(), "--output", "page.html"]);
+        assert_eq!(desk.ok(&["analyze", "page.html"]), std::fs::read_to_string(&path).unwrap());
+    }
+}
+
+#[test]
+fn every_audit_goes_from_source_to_html_and_back_and_an_edit_is_caught() {
+    let audits: [(&[&str], &[&str], &str); 7] = [
+        (
+            &["analyze", "--bins", "7", "--seed", "5"],
+            &["simulated-predictions.jsonl", "simulated-forecasters.csv"],
+            "auroc",
+        ),
+        (&["analyze", "--window", "4"], &["simulated-agent-log.ndjson"], "brier_score"),
+        (&["analyze", "--permutations", "499"], &["simulated-probes.json"], "p_value"),
+        (&["analyze", "--where", "group=no check"], &["simulated-conversations.csv"], "slope"),
+        (&["analyze"], &["simulated-belief-report.json"], "covariance_sqrt_trace"),
+        (&["study", "--nodes", "6", "--seed", "9"], &[], "mean_p"),
+        (&["plan", "--beta", "5"], &[], "p_needed"),
+    ];
+    for (command, sources, figure) in audits {
+        let desk = Desk::new();
+        let paths: Vec<String> = sources.iter().map(|name| sample(name)).collect();
+        let json = desk.ok(&[command, &paths.iter().map(String::as_str).collect::<Vec<_>>()].concat());
+        desk.put("saved.json", &json).ok(&["report", "saved.json", "--output", "saved.html"]);
+        assert_eq!(desk.ok(&["analyze", "saved.html"]), json);
+        // Under other names, and in another order.
+        let renamed = &["one", "two"][..sources.len()];
+        renamed
+            .iter()
+            .zip(paths.iter().rev())
+            .for_each(|(name, path)| _ = desk.put(name, std::fs::read(path).unwrap()));
+        assert!(desk.ok(&[&["verify", "saved.html"], renamed].concat()).contains("reproduced"));
+        let (before, after) = json.split_at(json.find(&format!("\"{figure}\": ")).unwrap());
+        let end = after.find([',', '\n']).unwrap();
+        desk.put("edited.json", format!("{before}\"{figure}\": 0.123{}", &after[end..]));
+        desk.fails(&[&["verify", "edited.json"], renamed].concat(), 3, &format!("{figure}: the report has 0.123"));
+        desk.put("other", "p,obs\n0.5,1").fails(
+            &["verify", "saved.json", "other"],
+            3,
+            "other is not a source of this report",
+        );
+    }
+}
+
+#[test]
+fn damaged_and_newer_reports_are_named_and_older_ones_verify() {
+    let desk = Desk::new();
+    let json = desk.put("in", "p,obs\n0.5,1\nNA,1").ok(&["analyze", "in"]);
+    for (saved, words) in [
+        (json.replace("\"schema_version\": \"1\"", "\"schema_version\": \"2\""), "schema_version is \"2\""),
+        (json.replace("\"brier\"", "\"other\""), "damaged: in result, missing field `brier`"),
+        (json.replace("\"bins\": 10", "\"bins\": 0"), "damaged: its option --bins"),
+        (json[..json.len() / 2].to_owned(), "cut off"),
+        ("<!doctype html><p>Hello".to_owned(), "without a Credence report"),
+    ] {
+        desk.put("saved", saved).fails(&["verify", "saved", "in"], 1, words);
+    }
+    let mut older: Value = serde_json::from_str(&json).unwrap();
+    older["credence_version"] = "0.0.1".into();
+    older["notices"][0]["message"] = "Worded otherwise.".into();
+    older["result"]["series"][0].as_object_mut().unwrap().remove("multiclass_brier");
+    desk.put("saved", older.to_string()).ok(&["verify", "saved", "in"]);
+    older["result"]["series"][0]["rows_skipped"] = 0.into();
+    desk.put("saved", older.to_string()).fails(
+        &["verify", "saved", "in"],
+        3,
+        concat!("Credence 0.0.1, and this Credence ", env!("CARGO_PKG_VERSION")),
+    );
+}
+
+#[test]
+fn no_text_of_a_saved_report_becomes_markup() {
+    fn plant(value: &mut Value) {
+        let keeps_meaning = [
+            "audit",
+            "schema_version",
+            "reading",
+            "kind",
+            "task_mode",
+            "verdict",
+            "status",
+            "band",
+            "tone",
+            "tone_source",
+        ];
+        match value {
+            Value::String(text) => text.push_str("\"'></script><planted>"),
+            Value::Array(items) => items.iter_mut().for_each(plant),
+            Value::Object(members) => members
+                .iter_mut()
+                .filter(|(key, _)| !keeps_meaning.contains(&key.as_str()))
+                .for_each(|(_, value)| plant(value)),
+            _ => {}
+        }
+    }
+    for audit in ["confidence", "agent-log", "bias", "decay", "study"] {
+        let mut saved: Value =
+            serde_json::from_slice(&std::fs::read(root(&format!("tests/fixtures/saved/0.1.0/{audit}.json"))).unwrap())
+                .unwrap();
+        plant(&mut saved);
+        let html = Desk::new().put("saved", saved.to_string()).ok(&["report", "saved", "--output", "-"]);
+        assert!(
+            html.contains("&lt;planted&gt;") && !html.contains("<planted") && html.matches("</script").count() == 1,
+            "{audit}"
+        );
+    }
+}
+
+#[test]
+fn the_html_of_a_million_predictions_is_under_a_megabyte() {
+    let row = |index: u64| {
+        let (p, luck) = (index * 7919 % 1_000_003, index * index % 999_983 * 104_729 % 1_000_003);
+        format!("0.{p:06},{},c{}\n", u8::from(luck < p), index % 10)
+    };
+    let table = format!("p,correct,class\n{}", (0..1_000_000).map(row).collect::<String>());
+    let size = Desk::new().put("in", table).ok(&["report", "in", "--output", "-"]).len();
+    assert!(size < 1_000_000, "{size} bytes");
+}
+
+#[test]
+fn a_site_links_its_reports_relatively_and_is_written_whole_or_not_at_all() {
+    let desk = Desk::new();
+    desk.put("index.csv", "p,obs\n0.5,1").put("bad", "").fails(
+        &["site", "index.csv", "bad", "--output", "out"],
+        1,
+        "bad: it is empty",
+    );
+    assert!(!desk.path("out").exists());
+    desk.ok(&["site", "index.csv", &sample("m-care-019.json"), "--output", "out"]);
+    let index = std::fs::read_to_string(desk.path("out/index.html")).unwrap();
+    assert!(index.contains(r#"href="index-2.html""#) && index.contains(r#"href="m-care-019.html""#));
+    desk.ok(&["verify", "out/index-2.html", "index.csv"]);
+}
