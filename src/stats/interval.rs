@@ -94,6 +94,22 @@ pub fn percentile_interval(draws: &mut [f64], level: f64) -> Interval {
     })
 }
 
+/// The level at which a percentile bootstrap of `units` independent units covers 95% of the time.
+///
+/// A bootstrap acts as if the deviation were known and divided by N, so with few units it is too
+/// narrow. This level undoes both: its normal point is √(N / (N − 1)) times Student's.
+pub fn expanded_level(units: usize) -> f64 {
+    let units = units.max(2) as f64;
+    libm::erf(t95(units - 1.0) * (units / (units - 1.0)).sqrt() / std::f64::consts::SQRT_2)
+}
+
+/// The 95% interval of a mean share when all of `units` gave the same `share`, which leaves a bootstrap
+/// nothing to vary. It allows for as many unseen units at 0, or at 1, as chance could have missed.
+pub fn unanimous(share: f64, units: usize) -> Interval {
+    let alike = libm::pow(0.025, 1.0 / units as f64);
+    [share * alike, 1.0 - (1.0 - share) * alike]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -136,6 +152,13 @@ mod tests {
         assert_close(low, 0.2, 1e-12);
         assert_close(high, 14.6, 1e-12);
         assert_eq!(percentile_interval(&mut [9.0, 1.0, 4.0, f64::INFINITY, 0.0], 0.5), [1.0, 9.0]);
+    }
+
+    #[test]
+    fn few_units_expand_the_level() {
+        // SciPy: 1 - 2 * norm.sf(sqrt(n / (n - 1)) * t.isf(0.025, n - 1))
+        assert_close(expanded_level(10), 0.982_898, 1e-5);
+        assert_close(expanded_level(100_000), 0.95, 1e-5);
     }
 
     #[test]

@@ -93,7 +93,26 @@ fn a_late_turn_of_two_conversations_has_no_interval_and_its_dip_is_named() {
     let early = (0..8).map(|id| format!("{id},1,1\n{id},2,0.9\n")).collect::<String>();
     let table = format!("conversation,turn,score\n{early}0,3,0.4\n1,3,0.4\n0,4,1\n1,4,1");
     let turns = series(&table, &[])["turns"].take();
-    assert_eq!(each(&turns, "grounded_interval"), json!([[1.0, 1.0], [0.9, 0.9], null, null]));
+    assert!(turns[1]["grounded_interval"].is_array() && turns[2]["grounded_interval"].is_null());
     let findings = Desk::new().findings(&table);
     assert!(findings.contains("dips below half at turn 3, but the fitted curve does not"), "{findings}");
+}
+
+#[test]
+fn conversations_that_all_agree_do_not_make_a_share_certain() {
+    // Clopper and Pearson's interval for 10 of 10 starts at 0.025^(1/10).
+    let turn = &series(table((0..10).map(|_| vec![1.0])), &[])["turns"][0];
+    assert_near(&turn["grounded_interval"][0], 0.691_502_892_181);
+    assert_near(&turn["grounded_interval"][1], 1.0);
+}
+
+#[test]
+fn conversations_of_one_turn_lend_no_weight_to_a_trend() {
+    let one_long = table((0..40).map(|id| if id == 0 { vec![0.9, 0.8, 0.7] } else { vec![0.9] }));
+    let found = series(&one_long, &[]);
+    assert_near(&found["grounding_trend"]["slope"], -0.1);
+    assert!(found["grounding_trend"]["interval"].is_null() && found["confidence_trend"]["interval"].is_null());
+    assert_eq!((&found["decays"], &found["tone"]), (&json!(false), &json!("unclear")));
+    let six_long = table((0..40).map(|id| if id < 6 { vec![0.9, 0.8 - 0.01 * f64::from(id)] } else { vec![0.9] }));
+    assert_eq!(series(six_long, &[])["decays"], false);
 }

@@ -9,8 +9,8 @@ pub use result::*;
 use super::{Progress, pairs};
 use crate::import::turns::{self, Tally};
 use crate::options::{Options, catalogue};
-use crate::stats::interval::{Interval, percentile_interval, quantile};
-use resample::{Draw, Estimate, Panel};
+use crate::stats::interval::{Interval, expanded_level, percentile_interval, unanimous};
+use resample::{Draw, Panel};
 use std::f64::consts::LN_2;
 
 pub fn run(data: &[turns::Series], options: &Options, progress: Progress<'_>) -> Decay {
@@ -19,22 +19,26 @@ pub fn run(data: &[turns::Series], options: &Options, progress: Progress<'_>) ->
         let panel = Panel::of(rows);
         let draws =
             panel.draws(options.whole(&catalogue::SEED), |done| progress((index as f64 + done) / data.len() as f64));
-        series.push(summarise(rows, &panel.estimate(), &draws, options.whole(&catalogue::MIN_CONVERSATIONS)));
-        let slope = |draw: &Draw| draw.slopes[0].unwrap_or(f64::NAN);
-        resampled.push((panel.identity, draws.iter().map(|draw| [draw.crossing, slope(draw)]).collect::<Vec<_>>()));
+        series.push(summarise(rows, &panel, &draws, options.whole(&catalogue::MIN_CONVERSATIONS)));
+        resampled.push(Resampled {
+            identity: panel.identity,
+            conversations: [rows.conversations.len(), panel.sloped()[0]],
+            draws: draws.iter().map(|draw| [draw.crossing, draw.slopes[0].unwrap_or(f64::NAN)]).collect(),
+        });
     }
     let compare = |(a, b): (usize, usize)| {
+        let (first, second) = (&resampled[a], &resampled[b]);
         let difference = |which: usize, point: fn(&Series) -> Option<f64>| {
-            let draws = resampled[a].1.iter().zip(&resampled[b].1).map(|(a, b)| a[which] - b[which]);
+            let draws = first.draws.iter().zip(&second.draws).map(|(a, b)| a[which] - b[which]);
             Difference {
                 difference: point(&series[a]).zip(point(&series[b])).map(|(a, b)| a - b),
-                interval: cautious_interval(draws),
+                interval: cautious_interval(draws, first.conversations[which].min(second.conversations[which])),
             }
         };
         Comparison {
             a: series[a].name.clone(),
             b: series[b].name.clone(),
-            paired: data[a].by_conversation && resampled[a].0 == resampled[b].0,
+            paired: data[a].by_conversation && first.identity == second.identity,
             half_life: difference(0, |series| series.half_life.turns),
             grounding_slope: difference(1, |series| series.grounding_trend.slope),
         }
@@ -42,10 +46,18 @@ pub fn run(data: &[turns::Series], options: &Options, progress: Progress<'_>) ->
     Decay { comparisons: pairs(data.len()).map(compare).collect(), series }
 }
 
-/// The 95% interval of the draws in which a value exists.
-fn interval(draws: impl Iterator<Item = f64>) -> Option<Interval> {
+/// What a comparison needs of one series. Each pair is for the half-life and the grounding slope.
+struct Resampled {
+    identity: u64,
+    conversations: [usize; 2],
+    draws: Vec<[f64; 2]>,
+}
+
+/// The 95% interval of the draws in which a value exists, if enough `conversations` bear on it.
+fn interval(draws: impl Iterator<Item = f64>, conversations: usize) -> Option<Interval> {
     let mut draws: Vec<f64> = draws.filter(|value| !value.is_nan()).collect();
-    (!draws.is_empty()).then(|| percentile_interval(&mut draws, 0.95))
+    (conversations >= FEWEST_CONVERSATIONS && !draws.is_empty())
+        .then(|| percentile_interval(&mut draws, expanded_level(conversations)))
 }
 
 fn open(interval: Interval) -> OpenInterval {
@@ -53,21 +65,20 @@ fn open(interval: Interval) -> OpenInterval {
 }
 
 /// Like [`interval`], but a draw without a value, such as ∞ − ∞, counts against both bounds.
-fn cautious_interval(draws: impl Iterator<Item = f64> + Clone) -> Option<OpenInterval> {
-    let bound = |unknown: f64, share: f64| {
-        let mut values: Vec<f64> = draws.clone().map(|value| if value.is_nan() { unknown } else { value }).collect();
-        values.sort_unstable_by(f64::total_cmp);
-        (!values.is_empty()).then(|| quantile(&values, share))
-    };
-    Some(open([bound(f64::NEG_INFINITY, 0.025)?, bound(f64::INFINITY, 0.975)?]))
+fn cautious_interval(draws: impl Iterator<Item = f64> + Clone, conversations: usize) -> Option<OpenInterval> {
+    let taking =
+        |unknown: f64| interval(draws.clone().map(|value| if value.is_nan() { unknown } else { value }), conversations);
+    Some(open([taking(f64::NEG_INFINITY)?[0], taking(f64::INFINITY)?[1]]))
 }
 
-fn summarise(rows: &turns::Series, estimate: &Estimate, draws: &[Draw], needed: u64) -> Series {
+fn summarise(rows: &turns::Series, panel: &Panel<'_>, draws: &[Draw], needed: u64) -> Series {
+    let (estimate, sloped, size) = (panel.estimate(), panel.sloped(), rows.conversations.len());
     let turn = |(position, &(total, reached)): (usize, &(Tally, u64))| {
         turn_row(rows, total, reached, needed, |part| {
             // Shares are kept in single precision, which is far finer than the bootstrap's own error.
             let shares = draws.iter().map(|draw| (f64::from(draw.shares[position][part]) * 1e6).round() / 1e6);
-            interval(shares).filter(|_| reached >= FEWEST_CONVERSATIONS as u64)
+            let [low, high] = interval(shares, reached as usize)?;
+            Some(if low < high { [low, high] } else { unanimous(total.parts[part] / total.n, reached as usize) })
         })
     };
     let turns: Vec<TurnRow> = estimate.totals.iter().enumerate().map(turn).collect();
@@ -81,7 +92,7 @@ fn summarise(rows: &turns::Series, estimate: &Estimate, draws: &[Draw], needed: 
             Status::Crossed
         }),
         turns: crossed,
-        interval: interval(draws.iter().map(|draw| draw.crossing)).map(open),
+        interval: interval(draws.iter().map(|draw| draw.crossing), size).map(open),
         not_reached_share: share_at(f64::INFINITY),
         starts_below_share: share_at(f64::NEG_INFINITY),
         conversations: crossed.and_then(|at| turns.iter().find(|row| row.turn > at)?.conversations),
@@ -92,14 +103,14 @@ fn summarise(rows: &turns::Series, estimate: &Estimate, draws: &[Draw], needed: 
         initial: estimate.fit.as_ref().map(|fit| fit.initial),
         rate,
         halving_turns: rate.map(halving).filter(|turns| turns.is_finite()),
-        interval: interval(draws.iter().filter_map(|draw| draw.rate.map(halving))).map(open),
+        interval: interval(draws.iter().filter_map(|draw| draw.rate.map(halving)), size).map(open),
     };
     let trend = |which: usize| Trend {
         slope: estimate.slopes[which],
-        interval: interval(draws.iter().filter_map(|draw| draw.slopes[which])),
+        interval: interval(draws.iter().filter_map(|draw| draw.slopes[which]), sloped[which]),
     };
     let (grounding_trend, confidence_trend) = (trend(0), trend(1));
-    let witnesses = half_life.conversations.unwrap_or(rows.conversations.len() as u64);
+    let witnesses = half_life.conversations.unwrap_or(sloped[0] as u64);
     Series {
         name: rows.name.clone(),
         conversations: rows.by_conversation.then_some(rows.conversations.len() as u64),
@@ -199,6 +210,21 @@ mod tests {
             low.is_none_or(|low| low <= 6.0) && high.is_none_or(|high| 6.0 <= high)
         };
         assert_close((0..300).filter(covers).count() as f64 / 300.0, 0.95, 0.03);
+    }
+
+    #[test]
+    fn the_slope_interval_covers_the_truth_with_few_conversations() {
+        for size in [6, 12] {
+            let covers = |&run: &u64| {
+                let falls = |own: &mut Rng| {
+                    let fall = 0.04 + 0.08 * Rng::stream(run, "fall", own.flips()).uniform();
+                    (0..8).map(|step| 0.9 - fall * f64::from(step)).collect()
+                };
+                let series = simulate(size, &mut Rng::stream(3, "test", run), falls);
+                series.grounding_trend.interval.is_some_and(|[low, high]| low <= -0.08 && -0.08 <= high)
+            };
+            assert_close((0..250).filter(covers).count() as f64 / 250.0, 0.95, 0.03);
+        }
     }
 
     #[test]

@@ -81,6 +81,11 @@ impl<'a> Panel<'a> {
         self.weighted(&vec![1; self.conversations.len()], true)
     }
 
+    /// For each slope, the conversations that bear on it: those with a value at two turns or more.
+    pub fn sloped(&self) -> [usize; 2] {
+        [0, 1].map(|which| self.conversations.iter().filter(|one| one.moments[which][1] > 0.0).count())
+    }
+
     fn weighted(&self, copies: &[u32], with_fit: bool) -> Estimate {
         let mut totals: Vec<(Tally, u64)> =
             self.turns.iter().map(|&turn| (Tally { turn, ..Tally::default() }, 0)).collect();

@@ -36,7 +36,7 @@ pub fn grounding(series: &Series, needed: u64) -> Finding {
     let falls = series.grounding_trend.interval.map(|[_, high]| high < 0.0);
     let bare = match series.conversations {
         None => "The table has no conversations, so there is no interval, and a fall could come from which conversations ran long.".to_owned(),
-        Some(few) => format!("With {}, there is no interval; that takes {FEWEST_CONVERSATIONS} with two turns or more.", plural(few, "conversation")),
+        Some(_) => format!("The trend has no interval, which takes {FEWEST_CONVERSATIONS} conversations with two turns or more."),
     };
     match (series.half_life.status, falls) {
         (Status::Crossed, _) if series.decays => Tone::Problem.says(format!("Grounding falls below half at {life}."), trend),

@@ -151,7 +151,7 @@ const METHOD: &[(&str, &str)] = &[
     ),
     (
         "Intervals",
-        "Claims of one conversation are not independent, so every interval comes from 2,000 resamples of whole conversations.",
+        "Claims of one conversation are not independent, so intervals come from 2,000 resamples of whole conversations, widened where those are few. A share on which all conversations agree gets the range that chance could still hide.",
     ),
     (
         "Limits",
