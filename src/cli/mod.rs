@@ -84,10 +84,11 @@ fn check(inputs: &[Input]) -> Result<ExitCode> {
     let given: Vec<(&dyn Source, &str)> =
         sources.iter().zip(&hashes).map(|(source, hash)| (source as _, hash.as_str())).collect();
     let verdict = verify(&saved, &given, &|_| {})?;
+    let details: String = verdict.details.iter().map(|detail| format!("  {}\n", printable(detail))).collect();
+    let text = format!("{}\n{details}", printable(&verdict.summary));
     if verdict.reproduced {
-        return write(None, &format!("{}\n", verdict.summary)).map(|()| ExitCode::SUCCESS);
+        return write(None, &text).map(|()| ExitCode::SUCCESS);
     }
-    eprintln!("credence: {}", printable(&verdict.summary));
-    verdict.details.iter().for_each(|detail| eprintln!("  {}", printable(detail)));
+    eprint!("credence: {text}");
     Ok(ExitCode::from(3))
 }

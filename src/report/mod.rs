@@ -2,6 +2,7 @@
 
 mod analysis;
 mod artifact;
+mod differences;
 mod hash;
 #[cfg(test)]
 mod properties;

@@ -1,6 +1,7 @@
 //! Checks a saved report: its sources by their hashes, then every figure by computing it again.
 
 use super::artifact::{float, record_fields};
+use super::differences::{Differences, NAMED, difference};
 use super::{Body, Report, VERSION};
 use crate::audit::Progress;
 use crate::audit::covariance::{AGGREGATES, Artifact, RATIOS};
@@ -10,20 +11,17 @@ use crate::import::detect::detect;
 use crate::import::source::Source;
 use crate::options::{Audit, Options};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
-
-/// How many differences are named.
-const NAMED: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     pub reproduced: bool,
     pub summary: String,
+    /// What differs; or, if it is reproduced, what could not be compared.
     pub details: Vec<String>,
 }
 
 impl Verdict {
-    fn failed(cause: &str, details: Vec<String>) -> Self {
+    pub fn failed(cause: &str, details: Vec<String>) -> Self {
         Self { reproduced: false, summary: format!("Not reproduced: {cause}."), details }
     }
 
@@ -105,70 +103,21 @@ pub fn verify(saved: &Report, given: &[(&dyn Source, &str)], progress: Progress<
 }
 
 fn compare_reports(saved: &Report, mut ours: Report) -> Verdict {
-    let other_version = saved.credence_version != VERSION;
     ours.credence_version.clone_from(&saved.credence_version);
-    let mut walk = Walk { differences: Vec::new(), skips_wording: other_version };
-    walk.compare("", &saved.to_value(), Some(&ours.to_value()));
-    if walk.differences.is_empty() {
-        return Verdict::passed(if saved.sources.is_empty() {
-            "every figure follows from its options and seed"
-        } else {
-            "the sources match and every figure follows from them"
-        });
+    let found = Differences::between(&saved.to_value(), &ours.to_value(), saved.credence_version != VERSION);
+    if !found.figures.is_empty() {
+        let versions = format!(
+            "figures differ between the report, from Credence {}, and this Credence {VERSION}",
+            saved.credence_version
+        );
+        return Verdict::failed(&versions, found.figures);
     }
-    let versions = format!(
-        "figures differ between the report, from Credence {}, and this Credence {VERSION}",
-        saved.credence_version
-    );
-    Verdict::failed(&versions, walk.differences)
-}
-
-/// Compares the keys that a report recorded, so keys added by a later version break nothing.
-struct Walk {
-    differences: Vec<String>,
-    /// Another version may word its sentences differently.
-    skips_wording: bool,
-}
-
-impl Walk {
-    fn compare(&mut self, path: &str, saved: &Value, ours: Option<&Value>) {
-        match (saved, ours) {
-            _ if self.differences.len() >= NAMED => {}
-            (Value::Object(saved), Some(Value::Object(ours))) => {
-                // The result's own figures are named before anything in the envelope.
-                let mut members: Vec<_> = saved.iter().collect();
-                members.sort_by_key(|(key, value)| {
-                    (*key != "result" && *key != "overall", value.is_array() || value.is_object())
-                });
-                for (key, value) in members {
-                    if !(self.skips_wording && ["message", "summary", "reason", "format"].contains(&key.as_str())) {
-                        self.compare(format!("{path}.{key}").trim_start_matches('.'), value, ours.get(key));
-                    }
-                }
-            }
-            (Value::Array(saved), Some(Value::Array(ours))) if saved.len() == ours.len() => {
-                saved
-                    .iter()
-                    .zip(ours)
-                    .enumerate()
-                    .for_each(|(index, (saved, ours))| self.compare(&format!("{path}[{index}]"), saved, Some(ours)));
-            }
-            (Value::Number(a), Some(Value::Number(b)))
-                if a == b || ((a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64()) => {}
-            _ if Some(saved) == ours => {}
-            _ => self.differences.push(difference(path, &brief(saved), &ours.map_or("nothing".to_owned(), brief))),
-        }
-    }
-}
-
-fn brief(value: &Value) -> String {
-    value
-        .as_array()
-        .map_or_else(|| value.to_string().chars().take(200).collect(), |items| format!("{} items", items.len()))
-}
-
-fn difference(path: &str, saved: &str, ours: &str) -> String {
-    format!("{path}: the report has {saved}, and computing it again gives {ours}")
+    let passed = Verdict::passed(if saved.sources.is_empty() {
+        "every figure follows from its options and seed"
+    } else {
+        "the sources match and every figure follows from them"
+    });
+    Verdict { details: found.caveats(), ..passed }
 }
 
 fn compare_artifacts(saved: &Artifact, ours: &Artifact) -> Verdict {

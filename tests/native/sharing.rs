@@ -74,7 +74,10 @@ fn damaged_and_newer_reports_are_named_and_older_ones_verify() {
     older["credence_version"] = "0.0.1".into();
     older["notices"][0]["message"] = "Worded otherwise.".into();
     older["result"]["series"][0].as_object_mut().unwrap().remove("multiclass_brier");
-    desk.put("saved", older.to_string()).ok(&["verify", "saved", "in"]);
+    older["result"]["series"][0]["overall"].as_object_mut().unwrap().remove("log_loss");
+    let said = desk.put("saved", older.to_string()).ok(&["verify", "saved", "in"]);
+    assert!(said.contains("or they were removed: result.series[0].overall.log_loss.\n"), "{said}");
+    assert!(said.contains("notices[0].message: the report has \"Worded otherwise.\""), "{said}");
     older["result"]["series"][0]["rows_skipped"] = 0.into();
     desk.put("saved", older.to_string()).fails(
         &["verify", "saved", "in"],

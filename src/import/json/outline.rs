@@ -2,6 +2,7 @@
 
 use super::{Kind, Stream};
 use crate::error::{Error, Fault, Result};
+use crate::import::notice::cut_short;
 use crate::import::source::{Source, decode};
 
 const DEPTH: usize = 4;
@@ -68,8 +69,7 @@ impl Outline {
                 Some(b'[') => self.array(stream, path, enough),
                 _ => {
                     let value = stream.value()?;
-                    let text =
-                        value.text().unwrap_or_else(|| decode(value.raw()).into_owned()).chars().take(600).collect();
+                    let text = cut_short(&value.text().unwrap_or_else(|| decode(value.raw()).into_owned()), 600);
                     self.entries.push(Entry { path, shape: Shape::Scalar(text) });
                     Ok(true)
                 }
