@@ -8,7 +8,7 @@ use crate::error::{Error, Fault, Result};
 use crate::import::detect::{Content, detect};
 use crate::import::source::Source;
 use crate::options::{Audit, Options, catalogue};
-use crate::present::html::{page, printable};
+use crate::present::html::{page, printable, seal};
 use crate::report::{Report, sha256, verify::verify};
 use clap::ArgMatches;
 use files::{Input, write};
@@ -78,12 +78,12 @@ fn warn_of_unused(options: &Options, report: &Report) {
 }
 
 fn check(inputs: &[Input]) -> Result<ExitCode> {
-    let Some((saved, sources)) = inputs.split_first() else { return Err(Error::usage("no report was given")) };
-    let saved = Report::reopen(saved, &detect(saved, &Options::default())?)?;
+    let Some((file, sources)) = inputs.split_first() else { return Err(Error::usage("no report was given")) };
+    let saved = Report::reopen(file, &detect(file, &Options::default())?)?;
     let hashes: Vec<String> = sources.iter().map(|source| sha256(source)).collect::<Result<_>>()?;
     let given: Vec<(&dyn Source, &str)> =
         sources.iter().zip(&hashes).map(|(source, hash)| (source as _, hash.as_str())).collect();
-    let verdict = verify(&saved, &given, &|_| {})?;
+    let verdict = seal::check(verify(&saved, &given, &|_| {})?, &saved, file)?;
     let details: String = verdict.details.iter().map(|detail| format!("  {}\n", printable(detail))).collect();
     let text = format!("{}\n{details}", printable(&verdict.summary));
     if verdict.reproduced {

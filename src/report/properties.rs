@@ -1,11 +1,12 @@
 //! Seeded properties that need to reach inside: how bytes arrive, and what damage can do.
 
 use super::Report;
+use super::verify::Verdict;
 use crate::error::Result;
 use crate::import::detect::detect;
 use crate::import::source::Source;
 use crate::options::Options;
-use crate::present::html::page;
+use crate::present::html::{page, seal};
 use proptest::prelude::*;
 use std::io::{self, Read};
 
@@ -90,7 +91,11 @@ proptest! {
             bytes.splice(at..(at + length).min(bytes.len()), piece.bytes());
         }
         if let Ok(report) = analyse(&("data", &bytes[..])) {
-            prop_assert_eq!(reopen(page::report(&report).as_bytes()).unwrap().to_json(), report.to_json());
+            let html = page::report(&report);
+            let reopened = reopen(html.as_bytes()).unwrap();
+            prop_assert_eq!(reopened.to_json(), report.to_json());
+            let passed = Verdict { reproduced: true, summary: String::new(), details: Vec::new() };
+            prop_assert_eq!(seal::check(passed.clone(), &reopened, &("saved", html.as_bytes())).unwrap(), passed);
         }
     }
 }

@@ -39,6 +39,13 @@ pageTest("an edited figure is named", async (page) => {
   assert.match(await text(page, ".verification"), /Not reproduced[\s\S]*overall\.ece: the report has 0\.001/);
 });
 
+pageTest("an edit to the text of an exported page is named", async (page) => {
+  const edited = readFileSync(exported, "utf8").replace("2,000 predictions", "9,000 predictions");
+  await open(page, source, scratch("edited.html", edited));
+  assert.match(await text(page, ".verification"), /changed after its export[\s\S]*9,000 predictions/);
+  assert.match(await text(page, ".findings"), /2,000 predictions/);
+});
+
 pageTest("a study verifies without a source", async (page) => {
   await open(page, scratch("study.json", command("study", "--nodes", "5")));
   await button(page, "Verify").click();

@@ -44,7 +44,8 @@ fn every_audit_goes_from_source_to_html_and_back_and_an_edit_is_caught() {
             .iter()
             .zip(paths.iter().rev())
             .for_each(|(name, path)| _ = desk.put(name, std::fs::read(path).unwrap()));
-        assert!(desk.ok(&[&["verify", "saved.html"], renamed].concat()).contains("reproduced"));
+        let said = desk.ok(&[&["verify", "saved.html"], renamed].concat());
+        assert!(said.contains("is reproduced") && said.lines().count() == 1, "{said}");
         let (before, after) = json.split_at(json.find(&format!("\"{figure}\": ")).unwrap());
         let end = after.find([',', '\n']).unwrap();
         desk.put("edited.json", format!("{before}\"{figure}\": 0.123{}", &after[end..]));
@@ -84,6 +85,26 @@ fn damaged_and_newer_reports_are_named_and_older_ones_verify() {
         3,
         concat!("Credence 0.0.1, and this Credence ", env!("CARGO_PKG_VERSION")),
     );
+}
+
+#[test]
+fn an_edit_to_what_a_page_shows_is_caught_and_an_older_drawing_is_pointed_out() {
+    use base64::Engine;
+    use sha2::{Digest, Sha256};
+
+    let desk = Desk::new();
+    let html = desk.put("in", "p,obs\n0.5,1\n0.7,0").ok(&["report", "in", "--output", "-"]);
+    assert_eq!(desk.put("saved", html.replace('\n', "\r\n")).ok(&["verify", "saved", "in"]).lines().count(), 1);
+    let edited = html.replacen("stated 60.0%", "stated 50.0%", 1);
+    desk.put("saved", &edited).fails(&["verify", "saved", "in"], 3, "it stated 50.0% on average");
+
+    // Another version's page differs from ours in the same way, but its digest is its own.
+    let between = |from: &str, to: &str| edited.split_once(from).unwrap().1.split_once(to).unwrap().0;
+    let (recorded, data) = (between(r#"page-sha256" content=""#, "\""), between(r#"id="credence-report">"#, "</script"));
+    let meta = format!("<meta name=\"credence-page-sha256\" content=\"{recorded}\">\n");
+    let own = Sha256::digest(edited.replace(&meta, "").replace(data, "").trim());
+    let older = edited.replace(recorded, &base64::engine::general_purpose::STANDARD.encode(own));
+    assert!(desk.put("saved", older).ok(&["verify", "saved", "in"]).contains("visible text was not verified"));
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod blocks;
 #[cfg(feature = "web")]
 pub mod live;
 pub mod page;
+pub mod seal;
 mod table;
 
 use super::document::{Document, Finding, Tone};

@@ -1,20 +1,21 @@
 //! Whole pages that need no script: an exported report, and the index of a site.
 
-use super::{Writer, escape, subject};
+use super::{Writer, escape, seal, subject};
 use crate::import::document::EMBEDDED;
 use crate::present::format::count;
 use crate::present::present;
 use crate::report::{Body, Report};
-use base64::Engine;
-use sha2::{Digest, Sha256};
 
 const STYLE: &str = include_str!("../../../styles/report.css");
 /// A covariance artifact holds every record, so it is embedded only up to this many.
 const EMBEDDED_RECORDS: usize = 1000;
+/// What opens the names of a report's sources.
+pub(super) const SUBJECT: &str = r#"<p class="subject">"#;
 
+/// Both are HTML.
 fn page(title: &str, body: &str) -> String {
     let style = STYLE.replace('\r', "");
-    let hash = base64::engine::general_purpose::STANDARD.encode(Sha256::digest(&style));
+    let hash = seal::digest(&style);
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -23,7 +24,7 @@ fn page(title: &str, body: &str) -> String {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'sha256-{hash}'; img-src data:; base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
-<title>{} · Credence</title>
+<title>{title} · Credence</title>
 <style>{style}</style>
 </head>
 <body>
@@ -31,33 +32,40 @@ fn page(title: &str, body: &str) -> String {
 <main>{body}</main>
 </body>
 </html>
-"#,
-        escape(title)
+"#
     )
 }
 
 pub fn report(report: &Report) -> String {
-    let check = "To check it, drop this file with its sources on Credence, or run credence verify.";
+    let page = seal::close(without_data(report, &escape(&subject(report))));
+    let Some((before, after)) = page.split_once(EMBEDDED) else { return page };
+    let json = if let Body::Covariance(_) = report.body { report.to_json() } else { report.to_value().to_string() };
+    // In JSON a `<` can only stand inside a string, where its escape means the same.
+    [before, EMBEDDED, &json.replace('<', "\\u003c"), after].concat()
+}
+
+/// The page with an empty place for its data. `subject` is HTML.
+pub(super) fn without_data(report: &Report, subject: &str) -> String {
+    let carries = |what: &str| {
+        let check = "To check it, drop this file with its sources on Credence, or run credence verify.";
+        (format!("\n{EMBEDDED}</script>\n"), format!("This file carries its {what} as data. {check}"))
+    };
     let (data, closing) = match &report.body {
         Body::Covariance(artifact) if artifact.rows.len() > EMBEDDED_RECORDS => {
             let records = count(artifact.rows.len());
             (
-                None,
+                String::new(),
                 format!(
                     "The artifact has {records} records, too many to embed here. To reopen or verify this result, use its JSON file."
                 ),
             )
         }
-        Body::Covariance(_) => (Some(report.to_json()), format!("This file carries its artifact as data. {check}")),
-        _ => (Some(report.to_value().to_string()), format!("This file carries its report as data. {check}")),
+        Body::Covariance(_) => carries("artifact"),
+        _ => carries("report"),
     };
-    // In JSON a `<` can only stand inside a string, where its escape means the same.
-    let data = data.map_or(String::new(), |json| format!("\n{EMBEDDED}{}</script>\n", json.replace('<', "\\u003c")));
-    let (title, subject) = (report.audit().label(), subject(report));
-    let parts = Writer { live: false }.parts(&present(report), report).join("\n");
+    let (title, parts) = (report.audit().label(), Writer { live: false }.parts(&present(report), report).join("\n"));
     let body = format!(
-        r#"<article class="report"><h2>{title}</h2><p class="subject">{}</p>{parts}<p class="closing">{closing}</p></article>{data}"#,
-        escape(&subject)
+        r#"<article class="report"><h2>{title}</h2>{SUBJECT}{subject}</p>{parts}<p class="closing">{closing}</p></article>{data}"#
     );
     page(format!("{title}: {subject}").trim_end_matches([':', ' ']), &body)
 }

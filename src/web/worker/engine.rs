@@ -9,7 +9,7 @@ use crate::import::detect::{Content, detect};
 use crate::import::log::Log;
 use crate::import::source::Source;
 use crate::options::{Audit, Options, catalogue};
-use crate::present::html::{self, live, page};
+use crate::present::html::{self, live, page, seal};
 use crate::report::verify::verify;
 use crate::report::{Analysis, Body, Report};
 use crate::web::protocol::{Failure, Job, Question, Reply, Saved, Shown, Task};
@@ -107,7 +107,7 @@ impl Engine {
                 let mut sources: Vec<(&dyn Source, &str)> =
                     files.iter().zip(&job.hashes).map(|(file, hash)| (file as _, hash.as_str())).collect();
                 sources.remove(*file);
-                *verdict = Some(verify(report, &sources, &computing)?);
+                *verdict = Some(seal::check(verify(report, &sources, &computing)?, report, &files[*file])?);
             }
             Some(_) => {}
         }
