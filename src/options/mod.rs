@@ -41,7 +41,6 @@ impl Audit {
 }
 
 /// One option. Its flag is its key with hyphens.
-#[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the page has labels, and keeps parsed data"))]
 pub struct Spec {
     pub key: &'static str,
     pub label: &'static str,
@@ -49,6 +48,7 @@ pub struct Spec {
     pub kind: Kind,
     pub audits: &'static [Audit],
     /// Whether a change means reading the files again.
+    #[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the page keeps parsed data"))]
     pub rereads: bool,
 }
 
@@ -199,6 +199,20 @@ impl Options {
     }
 }
 
+/// A message with each flag of the command replaced by the label of its control. Quoted names are left alone.
+pub fn in_page_words(message: &str) -> String {
+    let (mut text, mut rest, mut quoted) = (String::new(), message, false);
+    while let Some((before, after)) = rest.split_once("--") {
+        quoted = before.chars().fold(quoted, |quoted, c| c == '“' || (quoted && c != '”'));
+        let (flag, after) =
+            after.split_at(after.find(|c: char| !c.is_ascii_lowercase() && c != '-').unwrap_or(after.len()));
+        let label = catalogue::ALL.iter().find(|spec| !quoted && spec.flag() == flag).map(|spec| spec.label);
+        text += &label.map_or(format!("{before}--{flag}"), |label| format!("{before}“{label}”"));
+        rest = after;
+    }
+    text + rest
+}
+
 pub fn as_texts(value: &Value) -> Vec<String> {
     match value {
         Value::Null => Vec::new(),
@@ -218,6 +232,11 @@ mod tests {
         let error = Options::default().set(&BINS, &["1001".into()]).unwrap_err();
         assert_eq!(error.to_string(), "--bins must be a whole number from 1 to 1000, not “1001”.");
         assert!(Options::default().set(&ALPHA, &["NaN".into()]).is_err());
+    }
+
+    #[test]
+    fn a_flag_becomes_its_label_unless_a_file_said_it() {
+        assert_eq!(in_page_words("“a --scale” is odd. --scale changes that."), "“a --scale” is odd. “Scale” changes that.");
     }
 
     #[test]

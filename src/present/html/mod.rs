@@ -10,6 +10,7 @@ mod table;
 use super::document::{Document, Finding, Tone};
 use super::format::{count, shortened};
 use crate::import::notice::Notice;
+use crate::options::in_page_words;
 use crate::report::Report;
 
 /// Text with control and direction characters spelled out, so that a name cannot hide or reorder anything.
@@ -90,7 +91,7 @@ fn findings(findings: &[Finding]) -> String {
     format!(r#"<ul class="findings">{}</ul>"#, findings.iter().map(item).collect::<String>())
 }
 
-fn notice(notice: &Notice, names_source: bool) -> String {
+fn notice(notice: &Notice, names_source: bool, has_controls: bool) -> String {
     // Where rows share a line, their numbers say more than the line's.
     let by_row = !notice.rows.is_empty()
         && (notice.lines.is_empty() || notice.lines.iter().zip(&notice.rows).any(|(line, row)| line < row));
@@ -102,11 +103,12 @@ fn notice(notice: &Notice, names_source: bool) -> String {
         listed => format!(" {unit}s {list}{}.", if notice.count > listed { " and more" } else { "" }),
     };
     let source = notice.source.as_ref().filter(|_| names_source).map_or(String::new(), |source| format!("{source}: "));
-    format!("<li>{}</li>", escape(&format!("{source}{}{places}", notice.message)))
+    let message = if has_controls { in_page_words(&notice.message) } else { notice.message.clone() };
+    format!("<li>{}</li>", escape(&format!("{source}{message}{places}")))
 }
 
-fn notices(report: &Report) -> String {
-    let items: Vec<String> = report.notices.iter().take(200).map(|one| notice(one, report.sources.len() > 1)).collect();
+fn notices(report: &Report, has_controls: bool) -> String {
+    let items: Vec<String> = report.notices.iter().take(200).map(|one| notice(one, report.sources.len() > 1, has_controls)).collect();
     let (shown, rest) = items.split_at(if items.len() > 4 { 3 } else { items.len() });
     let more = format!(
         "<details><summary>{} more notices</summary><ul>{}</ul></details>",
@@ -139,6 +141,6 @@ impl Writer {
                 self.blocks(&section.blocks, &index.to_string())
             )
         });
-        [findings(&document.findings) + &notices(report)].into_iter().chain(sections).collect()
+        [findings(&document.findings) + &notices(report, self.live)].into_iter().chain(sections).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Progress with Cancel, and errors.
 
 use crate::error::Error;
-use crate::options::catalogue;
+use crate::options::in_page_words;
 use crate::present::html::printable;
 use crate::web::session::Session;
 use crate::web::state::State;
@@ -55,20 +55,6 @@ fn Work(session: Session) -> impl IntoView {
 #[component]
 pub fn Problem(error: Error) -> impl IntoView {
     let place = printable(&error.place().unwrap_or_else(|| "That did not work".to_owned()));
-    let remedy = error.0.remedy.as_deref().map(|remedy| view! { <p>{in_page_words(remedy)}</p> });
-    view! { <p><strong>{place} ": "</strong> {in_page_words(&error.0.cause)} "."</p> {remedy} }
-}
-
-/// A message with each flag of the command replaced by the label of its control. Quoted names are left alone.
-fn in_page_words(message: &str) -> String {
-    let (mut text, mut rest, mut quoted) = (String::new(), message, false);
-    while let Some((before, after)) = rest.split_once("--") {
-        quoted = before.chars().fold(quoted, |quoted, c| c == '“' || (quoted && c != '”'));
-        let (flag, after) =
-            after.split_at(after.find(|c: char| !c.is_ascii_lowercase() && c != '-').unwrap_or(after.len()));
-        let label = catalogue::ALL.iter().find(|spec| !quoted && spec.flag() == flag).map(|spec| spec.label);
-        text += &label.map_or(format!("{before}--{flag}"), |label| format!("{before}“{label}”"));
-        rest = after;
-    }
-    printable(&(text + rest))
+    let remedy = error.0.remedy.as_deref().map(|remedy| view! { <p>{printable(&in_page_words(remedy))}</p> });
+    view! { <p><strong>{place} ": "</strong> {printable(&in_page_words(&error.0.cause))} "."</p> {remedy} }
 }
