@@ -149,6 +149,13 @@ fn a_name_that_says_percent_settles_small_values_or_is_pointed_out() {
 }
 
 #[test]
+fn shares_among_percentages_are_pointed_out() {
+    let said = |table: &str| report(table, &[])["notices"][0]["message"].to_string();
+    assert!(said("p,correct\n90,1\n0.85,1\n70,0\n95,1\n0.6,0").contains("read as under 1%: 2."));
+    assert!(!said("p,correct\n90,1\n0.85,0\n7,0\n95,1\n12,0").contains("under 1%"));
+}
+
+#[test]
 fn classes_that_look_alike_stay_apart_with_a_notice() {
     let found =
         report("p,correct,class\n0.5,1,Law\n0.5,0,law\n0.5,1,a b\n0.5,1,a\u{a0}b\n0.5,1,7\n0.5,1,7.0\n0.5,1,c", &[]);

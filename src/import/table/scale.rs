@@ -16,6 +16,8 @@ pub struct Spread {
     all: f64,
     /// Above 1, 20 and 100.
     above: [f64; 3],
+    /// Strictly between 0 and 1.
+    fractions: f64,
 }
 
 impl Spread {
@@ -24,12 +26,18 @@ impl Spread {
     pub fn add(&mut self, number: Number, weight: f64) {
         if !number.percent && number.value >= 0.0 {
             self.all += weight;
+            self.fractions += if number.value > 0.0 && number.value < 1.0 { weight } else { 0.0 };
             if number.value > 1.0 {
                 for (above, bound) in self.above.iter_mut().zip([1.0, 20.0, 100.0]) {
                     *above += if number.value > bound { weight } else { 0.0 };
                 }
             }
         }
+    }
+
+    /// Among percentages, more values lie under 1 than from 1 to 20, as when some rows give shares.
+    fn seems_mixed(&self) -> bool {
+        self.fractions > self.above[0] - self.above[1]
     }
 
     /// The value that stands for 1, if the numbers tell. Under a name that says percent, more than a
@@ -105,10 +113,18 @@ impl Scale {
         }
         let (code, reading) = match (self.top == 1.0, percent) {
             (true, false) => return Ok(None),
-            (true, true) => ("share_scale", "from 0 to 1 despite its name, since its values do not exceed 1"),
+            (true, true) => ("share_scale", "from 0 to 1 despite its name, since few of its values, if any, exceed 1"),
             (false, true) => ("percent_scale", "as percentages, as its name says"),
             (false, false) => ("percent_scale", "as percentages, since most of its values exceed 1"),
         };
-        Ok(Some(Notice::new(code, format!("{name} was read {reading}. --scale changes that."))))
+        let doubt = if self.top == 100.0 && spread.seems_mixed() {
+            format!(
+                " Values between 0 and 1, which were thus read as under 1%: {}. If those are shares, the column mixes two scales and the figures are wrong.",
+                spread.fractions
+            )
+        } else {
+            String::new()
+        };
+        Ok(Some(Notice::new(code, format!("{name} was read {reading}. --scale changes that.{doubt}"))))
     }
 }
