@@ -7,6 +7,7 @@ use super::table::Cell;
 use crate::error::Result;
 use indexmap::IndexSet;
 use std::collections::{BTreeMap, BTreeSet};
+use unicode_normalization::UnicodeNormalization;
 
 /// Names in the order of their first appearance. The hash decides nothing about that order.
 #[derive(Default)]
@@ -41,12 +42,12 @@ impl Labels {
         self.0.len()
     }
 
-    /// A warning of names that differ only in case, in spacing or by a `.0`. `what` is a plural.
+    /// A warning of names that differ only in case, spacing, Unicode form or a `.0`. `what` is a plural.
     pub fn lookalikes(&self, what: &str) -> Option<Notice> {
         let mut spellings: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
         for name in (0..self.len()).map(|number| self.name(number)) {
             let plain = Cell::from_text(name.as_bytes()).id().split_whitespace().collect::<Vec<_>>().join(" ");
-            spellings.entry(plain.to_lowercase()).or_default().insert(name);
+            spellings.entry(plain.nfc().collect::<String>().to_lowercase()).or_default().insert(name);
         }
         let alike: Vec<String> = spellings.into_values().filter(|names| names.len() > 1).flatten().collect();
         let message = format!("These {what} look alike, and were kept apart: {}.", listed(&alike));

@@ -170,3 +170,9 @@ fn a_fence_or_comment_above_a_json_document_is_named() {
     }
     assert_near(&series("# run 7\np,obs\n0.5,1", &[])["overall"]["brier"], 0.25);
 }
+
+#[test]
+fn an_accent_written_in_two_ways_gets_the_same_notice() {
+    let found = report("p,correct,class\n0.5,1,caf\u{e9}\n0.5,0,cafe\u{301}\n0.5,0,cafe", &[]);
+    assert_eq!((&found["notices"][0]["code"], &found["notices"][0]["count"]), (&json!("similar_names"), &json!(2)));
+}
