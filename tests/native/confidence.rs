@@ -121,3 +121,25 @@ fn among_several_series_a_small_real_error_is_not_passed_as_chance() {
         assert!(findings.contains(words), "{findings}");
     }
 }
+
+/// The HTML report of two tables.
+fn page_of(a: &str, b: &str) -> String {
+    Desk::new().put("a", a).put("b", b).ok(&["report", "a", "b", "--output", "-"])
+}
+
+#[test]
+fn among_several_series_bad_classes_and_lost_rows_are_still_findings() {
+    let hiding = "p,correct,class,count\n0.5,1,x,800\n0.5,0,x,200\n0.5,1,y,200\n0.5,0,y,800";
+    let page = page_of(hiding, "p,correct\n0.5,1\n0.5,0\nNA,1");
+    for words in ["some classes are far off: “x” in “a” and “y” in “a”.", "1 of the 3 rows of “b” could not be used."] {
+        assert!(page.contains(words), "{words}");
+    }
+}
+
+#[test]
+fn series_read_in_different_ways_are_not_ranked() {
+    let (sharp, vague) = ("count\n0.9,1,900\n0.9,0,100", "p,correct,count\n0.5,1,500\n0.5,0,500");
+    assert!(page_of(&format!("p,correct,{sharp}"), vague).contains("“a” scores better than “b”."));
+    let mixed = page_of(&format!("p,obs,{sharp}"), vague);
+    assert!(mixed.contains("cannot be ranked together") && !mixed.contains("scores better"));
+}

@@ -1,7 +1,7 @@
 //! The agent-log audit in sentences.
 
 use crate::audit::agent_log::{AgentLog, Escalation, Sentinel, Status};
-use crate::present::confidence::verdict::{self, Judge};
+use crate::present::confidence::{findings as confidence, verdict::Judge};
 use crate::present::document::{Finding, Tone};
 use crate::present::format::{count, plural};
 
@@ -101,9 +101,9 @@ pub fn all(log: &AgentLog, judge: Judge) -> Vec<Finding> {
     let mut findings = vec![alerts(log)];
     match log.series.first() {
         Some(series) => {
-            let overall = verdict::overall(series, judge, "tested belief");
+            let overall = confidence::overall(series, judge, "tested belief");
             findings.push(Finding { lead: format!("Confidence: {}", overall.lead.to_lowercase()), ..overall });
-            findings.extend(verdict::classes(series, judge));
+            findings.extend(confidence::classes(series, judge));
         }
         None => {
             findings.push(Tone::Unknown.says(

@@ -1,6 +1,6 @@
 //! Is one series better than another?
 
-use crate::audit::confidence::Comparison;
+use crate::audit::confidence::{Comparison, Confidence};
 use crate::present::document::{Block, Cell, Finding, Table, Tone};
 use crate::present::format::Format::{Decimal, Points, Signed};
 use crate::present::format::{count_cell, name, plural};
@@ -40,8 +40,21 @@ fn ranked(pair: &Comparison) -> Finding {
     }
 }
 
-pub fn blocks(pairs: &[Comparison]) -> Vec<Block<'_>> {
-    let mut clear: Vec<&Comparison> = pairs.iter().filter(|pair| is_clear(pair) || pairs.len() == 1).collect();
+pub fn blocks(result: &Confidence) -> Vec<Block<'_>> {
+    let reading = |own: &str| result.series.iter().find(|series| series.name == own).map(|series| series.reading);
+    let (pairs, unlike): (Vec<&Comparison>, Vec<&Comparison>) =
+        result.comparisons.iter().partition(|pair| reading(&pair.a) == reading(&pair.b));
+    let note = (!unlike.is_empty()).then(|| {
+        Block::Note(format!(
+            "Series that were read in different ways score different things, so {} left out here.",
+            plural(unlike.len(), "pair is|pairs are")
+        ))
+    });
+    note.into_iter().chain(if pairs.is_empty() { Vec::new() } else { compared(pairs) }).collect()
+}
+
+fn compared(pairs: Vec<&Comparison>) -> Vec<Block<'_>> {
+    let mut clear: Vec<&Comparison> = pairs.iter().copied().filter(|pair| is_clear(pair) || pairs.len() == 1).collect();
     clear.sort_by(|a, b| b.brier.difference.abs().total_cmp(&a.brier.difference.abs()));
     let mut findings: Vec<Finding> = clear.iter().take(3).map(|pair| ranked(pair)).collect();
     if clear.len() < pairs.len() {
@@ -79,7 +92,7 @@ pub fn blocks(pairs: &[Comparison]) -> Vec<Block<'_>> {
         Block::Table(Table::of(
             "Brier score, A minus B",
             &["A", "B", "Verdict", "Paired rows", "Brier", "95% interval", "MCB", "DSC", "UNC"],
-            pairs,
+            pairs.clone(),
             scores,
         )),
         Block::Table(Table::of(

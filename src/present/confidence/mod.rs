@@ -2,13 +2,14 @@
 
 mod charts;
 mod comparison;
+pub mod findings;
 mod handover;
 mod recalibration;
 pub mod verdict;
 
 use super::document::{Block, Cell, Document, Explorer, Fact, Section, Table, Tone};
 use super::format::Format::{Decimal, Percent, Points};
-use super::format::{count_cell, plural};
+use super::format::{count_cell, join, name, plural};
 use crate::audit::confidence::{CHARTED_CLASSES, Confidence, Metrics, Series};
 use crate::import::predictions::Reading;
 use crate::report::Report;
@@ -40,7 +41,7 @@ pub fn present<'a>(result: &'a Confidence, report: &'a Report) -> Document<'a> {
         sections.extend(deciding(result));
     }
     sections.push(Section { title: "Method and limits", blocks: vec![Block::terms(METHOD)] });
-    Document { findings: verdict::findings(result, judge), sections }
+    Document { findings: findings::all(result, judge), sections }
 }
 
 /// The three questions that follow the diagnosis.
@@ -51,7 +52,7 @@ fn deciding(result: &Confidence) -> Vec<Section<'_>> {
     let mut sections = Vec::new();
     if !result.comparisons.is_empty() {
         sections
-            .push(Section { title: "Is one better than another?", blocks: comparison::blocks(&result.comparisons) });
+            .push(Section { title: "Is one better than another?", blocks: comparison::blocks(result) });
     }
     sections.push(Section { title: "Can it be fixed?", blocks: each(recalibration::blocks) });
     if all.iter().any(|series| series.coverage.is_some()) {
@@ -86,22 +87,15 @@ fn overview(all: &[Series], judge: Judge) -> Vec<Block<'_>> {
         all.iter().map(|series| (series.name.as_str(), &series.overall, series.reading)).collect(),
         judge,
     ));
-    let readings = [
-        (Reading::Event, "the chance that the outcome is 1 (event)"),
-        (Reading::TopLabel, "the confidence that the chosen answer is right (top label)"),
-    ];
-    let taken: Vec<&str> = readings
-        .iter()
-        .filter(|(reading, _)| all.iter().any(|series| series.reading == *reading))
-        .map(|(_, words)| *words)
-        .collect();
-    blocks.push(match taken[..] {
-        [only] => Block::text(format!("Each number was read as {only}.")),
-        _ => Block::Note(format!(
-            "These series were read in different ways, some as {}. Their scores do not compare.",
-            taken.join(" and some as ")
-        )),
-    });
+    if all.iter().all(|series| series.reading == all[0].reading) {
+        blocks.push(Block::text(format!("Each number was taken as {}.", findings::meaning(all[0].reading))));
+    } else {
+        let events = all.iter().filter(|series| series.reading == Reading::Event).map(|series| name(&series.name));
+        blocks.push(Block::Note(format!(
+            "The event reading was taken for {}, and the top-label reading for the rest. Their scores do not compare.",
+            join(events)
+        )));
+    }
     blocks.push(Block::Grid(own.collect()));
     blocks
 }
