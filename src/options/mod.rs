@@ -236,7 +236,10 @@ mod tests {
 
     #[test]
     fn a_flag_becomes_its_label_unless_a_file_said_it() {
-        assert_eq!(in_page_words("“a --scale” is odd. --scale changes that."), "“a --scale” is odd. “Scale” changes that.");
+        assert_eq!(
+            in_page_words("“a --scale” is odd. --scale changes that."),
+            "“a --scale” is odd. “Scale” changes that."
+        );
     }
 
     #[test]

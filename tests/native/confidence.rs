@@ -131,7 +131,8 @@ fn page_of(a: &str, b: &str) -> String {
 fn among_several_series_bad_classes_and_lost_rows_are_still_findings() {
     let hiding = "p,correct,class,count\n0.5,1,x,800\n0.5,0,x,200\n0.5,1,y,200\n0.5,0,y,800";
     let page = page_of(hiding, "p,correct\n0.5,1\n0.5,0\nNA,1");
-    for words in ["some classes are far off: “x” in “a” and “y” in “a”.", "1 of the 3 rows of “b” could not be used."] {
+    for words in ["some classes are far off: “x” in “a” and “y” in “a”.", "1 of the 3 rows of “b” could not be used."]
+    {
         assert!(page.contains(words), "{words}");
     }
 }

@@ -100,7 +100,8 @@ fn an_edit_to_what_a_page_shows_is_caught_and_an_older_drawing_is_pointed_out() 
 
     // Another version's page differs from ours in the same way, but its digest is its own.
     let between = |from: &str, to: &str| edited.split_once(from).unwrap().1.split_once(to).unwrap().0;
-    let (recorded, data) = (between(r#"page-sha256" content=""#, "\""), between(r#"id="credence-report">"#, "</script"));
+    let (recorded, data) =
+        (between(r#"page-sha256" content=""#, "\""), between(r#"id="credence-report">"#, "</script"));
     let meta = format!("<meta name=\"credence-page-sha256\" content=\"{recorded}\">\n");
     let own = Sha256::digest(edited.replace(&meta, "").replace(data, "").trim());
     let older = edited.replace(recorded, &base64::engine::general_purpose::STANDARD.encode(own));

@@ -160,8 +160,18 @@ fn of_several(all: &[Series], judge: Judge) -> [Option<Finding>; 4] {
     let doubts = doubts(&close, judge);
     [
         group(&with(&[Tone::Problem]), Tone::Problem, "Miscalibrated", ""),
-        group(&with(&[Tone::Unknown]), Tone::Unknown, "Too little data to tell", " A real error could hide in that noise."),
-        group(&close, if doubts.is_empty() { Tone::Good } else { Tone::Neutral }, "Close to calibrated overall", &doubts),
+        group(
+            &with(&[Tone::Unknown]),
+            Tone::Unknown,
+            "Too little data to tell",
+            " A real error could hide in that noise.",
+        ),
+        group(
+            &close,
+            if doubts.is_empty() { Tone::Good } else { Tone::Neutral },
+            "Close to calibrated overall",
+            &doubts,
+        ),
         best(all),
     ]
 }
@@ -170,7 +180,8 @@ fn of_several(all: &[Series], judge: Judge) -> [Option<Finding>; 4] {
 fn doubts(close: &[&Series], judge: Judge) -> String {
     let slight = close.iter().filter(|series| judge.verdict(&series.overall) == Verdict::Slight).count();
     let hidden = close.iter().flat_map(|&series| {
-        let named = |class: &Metrics| format!("{} in {}", name(class.name.as_deref().unwrap_or_default()), name(&series.name));
+        let named =
+            |class: &Metrics| format!("{} in {}", name(class.name.as_deref().unwrap_or_default()), name(&series.name));
         far_off(series, judge).map(named)
     });
     let hidden = join(hidden);
@@ -184,11 +195,8 @@ fn doubts(close: &[&Series], judge: Judge) -> String {
 fn best(all: &[Series]) -> Option<Finding> {
     let best = all.iter().min_by(|a, b| a.overall.brier.total_cmp(&b.overall.brier))?;
     if all.iter().any(|series| series.reading != best.reading) {
-        let text = format!(
-            "Some were read as {}, and some as {}.",
-            meaning(Reading::Event),
-            meaning(Reading::TopLabel)
-        );
+        let text =
+            format!("Some were read as {}, and some as {}.", meaning(Reading::Event), meaning(Reading::TopLabel));
         return Some(Tone::Unknown.says("These series cannot be ranked together.", text));
     }
     let Metrics { brier, brier_interval, n, .. } = best.overall;

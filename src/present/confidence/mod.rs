@@ -51,8 +51,7 @@ fn deciding(result: &Confidence) -> Vec<Section<'_>> {
         |view: fn(&Series) -> Vec<Block<'_>>| Explorer::menu("Series", names(all), 2, move |index| view(&all[index]));
     let mut sections = Vec::new();
     if !result.comparisons.is_empty() {
-        sections
-            .push(Section { title: "Is one better than another?", blocks: comparison::blocks(result) });
+        sections.push(Section { title: "Is one better than another?", blocks: comparison::blocks(result) });
     }
     sections.push(Section { title: "Can it be fixed?", blocks: each(recalibration::blocks) });
     if all.iter().any(|series| series.coverage.is_some()) {

@@ -108,7 +108,8 @@ fn notice(notice: &Notice, names_source: bool, has_controls: bool) -> String {
 }
 
 fn notices(report: &Report, has_controls: bool) -> String {
-    let items: Vec<String> = report.notices.iter().take(200).map(|one| notice(one, report.sources.len() > 1, has_controls)).collect();
+    let items: Vec<String> =
+        report.notices.iter().take(200).map(|one| notice(one, report.sources.len() > 1, has_controls)).collect();
     let (shown, rest) = items.split_at(if items.len() > 4 { 3 } else { items.len() });
     let more = format!(
         "<details><summary>{} more notices</summary><ul>{}</ul></details>",

@@ -65,8 +65,8 @@ pub fn check(mut verdict: Verdict, saved: &Report, file: &dyn Source) -> Result<
         return Ok(verdict);
     }
     let same = page.chars().zip(drawn.chars()).take_while(|(a, b)| a == b).count();
-    let [has, wanted] = [page, drawn]
-        .map(|text| text.chars().skip(same.saturating_sub(CONTEXT)).take(2 * CONTEXT).collect::<String>());
+    let [has, wanted] =
+        [page, drawn].map(|text| text.chars().skip(same.saturating_sub(CONTEXT)).take(2 * CONTEXT).collect::<String>());
     let first = format!("The page has “…{has}…”, and its data gives “…{wanted}…”.");
     Ok(Verdict::failed("its data holds, but the page was changed after its export", vec![first, advice.to_owned()]))
 }
