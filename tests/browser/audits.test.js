@@ -10,7 +10,7 @@ test("the single file is at most 2.5 MB", () => assert.ok(statSync(new URL(SINGL
 for (const name of readdirSync(sample(""))) {
   pageTest(`${name} is drawn, and downloads as the command writes it`, async (page) => {
     assert.equal(await open(page, sample(name)), "done");
-    assert.ok(await page.locator("figure svg polyline").count());
+    assert.ok(await page.locator("figure svg path").count());
     assert.equal(await download(page, button(page, "Download JSON")), command("analyze", sample(name)));
     const html = await download(page, button(page, "Download HTML report"));
     assert.equal(html, command("report", sample(name), "--output", "-"));

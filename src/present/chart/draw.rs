@@ -1,6 +1,6 @@
 //! Draws a [`Chart`] with plotters. Nothing here measures text, which plotters cannot do in a worker.
 
-use super::{Axis, Chart, Ink, Layer, Mark, Point};
+use super::{Axis, Chart, Ink, Layer, Mark, Point, compact};
 use crate::present::format::{Format, shortened};
 use crate::present::html::{escape, printable};
 use plotters::coord::Shift;
@@ -111,26 +111,17 @@ impl Chart {
         // Writing to a string cannot fail.
         let _ = frame.draw(&area, footer);
         drop(area);
-        let body = svg
-            .split_once('>')
-            .map_or("", |(_, body)| body.trim_end().trim_end_matches("</svg>"))
-            .replace(" opacity=\"1\"", "")
-            .replace('\n', "");
-        let label = escape(description);
+        let (body, label) = (compact::elements(&svg), escape(description));
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" role="img" aria-label="{label}">{body}{}</svg>"#,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="{TEXT}" role="img" aria-label="{label}">{body}{}</svg>"#,
             frame.hovers()
         )
     }
 }
 
 fn write(area: &Area<'_>, text: &str, at: Pixel, align: HPos, turned: bool) -> Drawn {
-    // Plotters divides the size by 1.24 on the way to SVG.
-    let font = ("sans-serif", f64::from(TEXT) * 1.24).into_font().transform(if turned {
-        FontTransform::Rotate270
-    } else {
-        FontTransform::None
-    });
+    let font =
+        ("sans-serif", TEXT).into_font().transform(if turned { FontTransform::Rotate270 } else { FontTransform::None });
     area.draw(&Text::new(printable(text), at, font.color(&Ink::Black.colour()).pos(Pos::new(align, VPos::Center))))
 }
 
@@ -192,18 +183,17 @@ impl Frame<'_> {
         let fitted = |text: &str, axis: &Axis, room: i32| {
             if axis.named { shortened(text, (room / LETTER).max(3) as usize) } else { text.to_owned() }
         };
-        for (at, text) in x.ticks.iter().filter_map(|(value, text)| Some((self.x(*value)?, text))) {
-            area.draw(&PathElement::new([(at, self.top), (at, self.bottom)], GRID.stroke_width(2)))?;
-            write(
-                area,
-                &fitted(text, x, (self.right - self.left) / x.ticks.len() as i32),
-                (at, self.base + 28),
-                HPos::Center,
-                false,
-            )?;
+        let columns = || x.ticks.iter().filter_map(|(value, text)| Some((self.x(*value)?, text)));
+        let rows = || y.ticks.iter().filter_map(|(value, text)| Some((self.y(*value)?, text)));
+        let upright = columns().map(|(at, _)| [(at, self.top), (at, self.bottom)]);
+        for ends in upright.chain(rows().map(|(at, _)| [(self.left, at), (self.right, at)])) {
+            area.draw(&PathElement::new(ends, GRID.stroke_width(2)))?;
         }
-        for (at, text) in y.ticks.iter().filter_map(|(value, text)| Some((self.y(*value)?, text))) {
-            area.draw(&PathElement::new([(self.left, at), (self.right, at)], GRID.stroke_width(2)))?;
+        for (at, text) in columns() {
+            let room = (self.right - self.left) / x.ticks.len() as i32;
+            write(area, &fitted(text, x, room), (at, self.base + 28), HPos::Center, false)?;
+        }
+        for (at, text) in rows() {
             write(area, &fitted(text, y, self.left - 30), (self.left - 14, at), HPos::Right, false)?;
         }
         write(area, &x.title, (self.left.midpoint(self.right), self.base + 72), HPos::Center, false)?;

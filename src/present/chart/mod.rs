@@ -1,6 +1,7 @@
 //! Charts as plain descriptions. `draw` turns one into SVG; titles and legends are set in HTML.
 
 mod axis;
+mod compact;
 mod draw;
 
 pub use axis::Axis;
