@@ -14,19 +14,22 @@ pub enum Divergence {
 }
 
 impl Divergence {
-    /// The divergence between the means of two groups, given as their sums and sizes.
-    #[inline]
-    pub fn between(self, a: &[f64], a_rows: f64, b: &[f64], b_rows: f64) -> f64 {
-        let pairs = a.iter().zip(b);
+    /// The divergence between the means of two groups, given as their sums and sizes. The sums come in
+    /// chunks of any one length, and zeros at their end change nothing.
+    #[inline(always)]
+    pub fn between<const N: usize>(self, a: &[[f64; N]], a_rows: f64, b: &[[f64; N]], b_rows: f64) -> f64 {
         let value = match self {
             Self::JensenShannon => {
                 let (a_share, b_share, entropy) = (1.0 / a_rows, 1.0 / b_rows, &*ENTROPY);
-                let terms = pairs.map(|(a, b)| entropy.term((a * a_share).abs(), (b * b_share).abs()));
-                (terms.sum::<f64>() / (4.0 * std::f64::consts::LN_2)).min(1.0)
+                let total = a.iter().zip(b).fold(0.0, |total, (a, b)| {
+                    let terms = entropy.terms(a.map(|a| (a * a_share).abs()), b.map(|b| (b * b_share).abs()));
+                    terms.iter().fold(total, |total, term| total + term)
+                });
+                (total / (4.0 * std::f64::consts::LN_2)).min(1.0)
             }
             Self::Cosine => {
                 let add = |(ab, aa, bb): (f64, f64, f64), (a, b): (&f64, &f64)| (ab + a * b, aa + a * a, bb + b * b);
-                let (ab, aa, bb) = pairs.fold((0.0, 0.0, 0.0), add);
+                let (ab, aa, bb) = a.as_flattened().iter().zip(b.as_flattened()).fold((0.0, 0.0, 0.0), add);
                 let lengths = aa.sqrt() * bb.sqrt();
                 if lengths > 0.0 { (1.0 - ab / lengths).min(2.0) } else { 1.0 }
             }
@@ -44,11 +47,11 @@ mod tests {
     fn values_match_hand_calculations() {
         // H(¾, ¼) − (0 + 1)/2.
         assert_close(
-            Divergence::JensenShannon.between(&[2.0, 0.0], 2.0, &[0.5, 0.5], 1.0),
+            Divergence::JensenShannon.between(&[[2.0, 0.0]], 2.0, &[[0.5, 0.5]], 1.0),
             0.311_278_124_459_132_8,
             1e-15,
         );
-        assert_eq!(Divergence::JensenShannon.between(&[1.0, 0.0, 0.0], 1.0, &[0.0, 1.0, 0.0], 1.0), 1.0);
-        assert_close(Divergence::Cosine.between(&[3.0, 4.0], 1.0, &[4.0, 3.0], 5.0), 0.04, 1e-15);
+        assert_eq!(Divergence::JensenShannon.between(&[[1.0, 0.0, 0.0]], 1.0, &[[0.0, 1.0, 0.0]], 1.0), 1.0);
+        assert_close(Divergence::Cosine.between(&[[3.0, 4.0]], 1.0, &[[4.0, 3.0]], 5.0), 0.04, 1e-15);
     }
 }

@@ -1,6 +1,7 @@
 //! One choice's part of the Jensen-Shannon divergence. Resampling needs millions of them, so one
 //! polynomial from a table stands in for the two logarithms, to within rounding.
 
+use std::array::from_fn;
 use std::sync::LazyLock;
 
 const STEPS: f64 = 256.0;
@@ -11,9 +12,9 @@ const TABULATED: f64 = 0.875;
 pub struct Entropy([[f64; 8]; 256]);
 
 pub static ENTROPY: LazyLock<Entropy> = LazyLock::new(|| {
-    Entropy(std::array::from_fn(|step| {
+    Entropy(from_fn(|step| {
         let at = step as f64 / STEPS;
-        std::array::from_fn(|order| match order as f64 {
+        from_fn(|order| match order as f64 {
             0.0 => direct(at),
             1.0 => 2.0 * libm::atanh(at),
             k => (libm::pow(1.0 - at, 1.0 - k) - libm::pow(-1.0 - at, 1.0 - k)) / (k * (k - 1.0)),
@@ -22,25 +23,33 @@ pub static ENTROPY: LazyLock<Entropy> = LazyLock::new(|| {
 });
 
 /// (1 + d) ln(1 + d) + (1 − d) ln(1 − d), for d from 0 to 1.
+#[cold]
+#[inline(never)]
 fn direct(d: f64) -> f64 {
     (1.0 + d) * libm::log(1.0 + d) + if d < 1.0 { (1.0 - d) * libm::log(1.0 - d) } else { 0.0 }
 }
 
 impl Entropy {
-    /// 2 (p ln(p/m) + q ln(q/m)), with m the mean of p and q, which are not negative.
+    /// For each p and q, which are not negative: 2 (p ln(p/m) + q ln(q/m)), with m their mean.
+    ///
+    /// Each step is taken for all of them at once, without a branch, so that it can run as SIMD.
     #[inline(always)]
-    pub fn term(&self, p: f64, q: f64) -> f64 {
+    pub fn terms<const N: usize>(&self, p: [f64; N], q: [f64; N]) -> [f64; N] {
         const ROUNDER: f64 = (1u64 << 52) as f64 / STEPS;
-        let d = (p - q).abs() / (p + q + f64::MIN_POSITIVE);
-        if d > TABULATED {
-            return (p + q) * direct(d);
-        }
+        let both: [f64; N] = from_fn(|lane| p[lane] + q[lane]);
+        let d: [f64; N] = from_fn(|lane| (p[lane] - q[lane]).abs() / (both[lane] + f64::MIN_POSITIVE));
         // Adding this rounds d to a whole number of steps, and leaves that number in the lowest bits.
-        let rounded = d + ROUNDER;
-        let (c, r) = (&self.0[usize::from(rounded.to_bits() as u8)], d - (rounded - ROUNDER));
-        let square = r * r;
-        let high = (c[4] + r * c[5]) + square * (c[6] + r * c[7]);
-        (p + q) * ((c[0] + r * c[1]) + square * ((c[2] + r * c[3]) + square * high))
+        let rounded = d.map(|d| d + ROUNDER);
+        let mut values: [f64; N] = from_fn(|lane| {
+            let (c, r) = (&self.0[usize::from(rounded[lane].to_bits() as u8)], d[lane] - (rounded[lane] - ROUNDER));
+            let square = r * r;
+            let high = (c[4] + r * c[5]) + square * (c[6] + r * c[7]);
+            (c[0] + r * c[1]) + square * ((c[2] + r * c[3]) + square * high)
+        });
+        if d.iter().fold(false, |beyond, &d| beyond | (d > TABULATED)) {
+            values = from_fn(|lane| if d[lane] > TABULATED { direct(d[lane]) } else { values[lane] });
+        }
+        from_fn(|lane| both[lane] * values[lane])
     }
 }
 
@@ -55,8 +64,8 @@ mod tests {
         for power in (-900..0).chain([0; 100_000]) {
             let (p, q) = (libm::ldexp(rng.uniform(), power), rng.uniform());
             let part = |x: f64| 2.0 * x * libm::log(2.0 * x / (p + q));
-            assert_close(ENTROPY.term(p, q), part(p) + part(q), 1e-14 * (p + q));
+            assert_close(ENTROPY.terms([p], [q])[0], part(p) + part(q), 1e-14 * (p + q));
         }
-        assert_eq!((ENTROPY.term(0.0, 0.0), ENTROPY.term(0.3, 0.3)), (0.0, 0.0));
+        assert_eq!(ENTROPY.terms([0.0, 0.3], [0.0, 0.3]), [0.0, 0.0]);
     }
 }

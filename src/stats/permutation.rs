@@ -18,7 +18,6 @@ type Chunk = [f64; LANES];
 pub struct Groups {
     /// For each chunk of columns, the first group's rows and then the second's.
     chunks: Vec<Vec<Chunk>>,
-    width: usize,
     sizes: [usize; 2],
     paired: bool,
     divergence: Divergence,
@@ -30,7 +29,7 @@ pub struct Groups {
     order: Vec<u32>,
 }
 
-#[inline]
+#[inline(always)]
 fn add_up(chunks: &[Vec<Chunk>], rows: &[u32], sums: &mut [Chunk]) {
     for (sum, chunk) in sums.iter_mut().zip(chunks) {
         *sum = rows.iter().fold([0.0; LANES], |sum, &row| {
@@ -57,7 +56,6 @@ impl Groups {
         add_up(&chunks, &order, &mut total);
         Self {
             chunks,
-            width,
             sizes,
             paired,
             divergence,
@@ -86,26 +84,27 @@ impl Groups {
     /// The divergence between the two sums, when the first is of `size` rows.
     #[inline]
     fn compare(&self, size: usize) -> f64 {
-        let [a, b] = self.sums.each_ref().map(|sum| &sum.as_flattened()[..self.width]);
-        self.divergence.between(a, size as f64, b, (self.sizes[0] + self.sizes[1] - size) as f64)
+        let [a_rows, b_rows] = [size, self.order.len() - size].map(|rows| f64::from(rows as i32));
+        self.divergence.between(&self.sums[0], a_rows, &self.sums[1], b_rows)
     }
 
-    /// The divergence between the chosen rows and the rest, whose sum comes from the total.
+    /// The divergence between the chosen rows and the rest.
     #[inline]
     fn split(&mut self, chosen: impl Iterator<Item = u32>) -> f64 {
         self.picked.clear();
         self.picked.extend(chosen);
-        self.split_picked()
+        add_up(&self.chunks, &self.picked, &mut self.sums[0]);
+        self.against_the_rest(self.picked.len())
     }
 
-    #[inline]
-    fn split_picked(&mut self) -> f64 {
+    /// The divergence between the first sum, of `size` rows, and what it leaves of the total.
+    #[inline(always)]
+    fn against_the_rest(&mut self, size: usize) -> f64 {
         let [inside, outside] = &mut self.sums;
-        add_up(&self.chunks, &self.picked, inside);
         for ((rest, all), part) in outside.iter_mut().zip(&self.total).zip(&*inside) {
             *rest = std::array::from_fn(|lane| all[lane] - part[lane]);
         }
-        self.compare(self.picked.len())
+        self.compare(size)
     }
 
     fn smaller(&self) -> u32 {
@@ -137,29 +136,26 @@ impl Groups {
         if self.paired {
             return self.split((0..size).map(|pair| pair + size * (rng.flips() >> 63) as u32));
         }
-        let rows = self.order.len() as u32;
-        self.picked.resize(size as usize, 0);
-        rng.fill_below(&mut self.picked, |slot| rows - slot);
-        for (slot, pick) in self.picked.iter_mut().enumerate() {
-            self.order.swap(slot, slot + *pick as usize);
-            *pick = self.order[slot];
-        }
-        self.split_picked()
+        let (rows, order) = (self.order.len() as u32, &mut self.order[..]);
+        rng.each_below(size, |slot| rows - slot, |slot, pick| order.swap(slot, slot + pick as usize));
+        add_up(&self.chunks, &self.order[..size as usize], &mut self.sums[0]);
+        self.against_the_rest(size as usize)
     }
 
     /// The divergence after resampling within each group, or whole pairs when paired.
     #[inline(never)]
     fn resampled(&mut self, rng: &mut Rng) -> f64 {
         let [first, second] = self.sizes.map(|size| size as u32);
-        self.picked.resize(first as usize, 0);
-        rng.fill_below(&mut self.picked, |_| first);
-        add_up(&self.chunks, &self.picked, &mut self.sums[0]);
-        if !self.paired {
-            self.picked.resize(second as usize, 0);
-            rng.fill_below(&mut self.picked, |_| second);
+        self.picked.resize(self.order.len(), 0);
+        let (before, after) = self.picked.split_at_mut(first as usize);
+        rng.each_below(first, |_| first, |slot, pick| before[slot] = pick);
+        if self.paired {
+            after.iter_mut().zip(&*before).for_each(|(partner, row)| *partner = first + row);
+        } else {
+            rng.each_below(second, |_| second, |slot, pick| after[slot] = first + pick);
         }
-        self.picked.iter_mut().for_each(|row| *row += first);
-        add_up(&self.chunks, &self.picked, &mut self.sums[1]);
+        add_up(&self.chunks, before, &mut self.sums[0]);
+        add_up(&self.chunks, after, &mut self.sums[1]);
         self.compare(self.sizes[0])
     }
 

@@ -44,18 +44,32 @@ impl Rng {
         }
     }
 
-    /// Fills `picks` with draws that are uniform on `0..bound(index)`. Small bounds take four to a word.
-    #[inline]
-    pub fn fill_below(&mut self, picks: &mut [u32], bound: impl Fn(u32) -> u32) {
-        let mut word = 0;
-        for (index, pick) in (0..).zip(picks) {
-            word = if index % 4 == 0 { self.flips() } else { word >> 16 };
-            let bound = bound(index);
-            let wide = (word as u32 & 0xffff).wrapping_mul(bound);
-            // Lemire's rule for 16 bits. A draw that it rejects is made afresh.
-            let fair = wide & 0xffff >= bound || (bound < 1 << 16 && wide & 0xffff >= (1 << 16) % bound);
-            *pick = if fair { wide >> 16 } else { self.below(bound) };
+    /// Gives `take` each index below `count` with a draw that is uniform on `0..bound(index)`. Small
+    /// bounds take four draws to a word.
+    #[inline(always)]
+    pub fn each_below(&mut self, count: u32, bound: impl Fn(u32) -> u32, mut take: impl FnMut(usize, u32)) {
+        let mut from_word = |first: u32, draws: u32| {
+            let word = self.flips();
+            for lane in 0..draws {
+                let bound = bound(first + lane);
+                let wide = u32::from((word >> (16 * lane)) as u16).wrapping_mul(bound);
+                let pick = if wide & 0xffff >= bound { wide >> 16 } else { self.doubtful(wide, bound) };
+                take((first + lane) as usize, pick);
+            }
+        };
+        for word in 0..count / 4 {
+            from_word(4 * word, 4);
         }
+        if !count.is_multiple_of(4) {
+            from_word(count - count % 4, count % 4);
+        }
+    }
+
+    /// Lemire's rule for 16 bits. A draw that it rejects is made afresh.
+    #[cold]
+    #[inline(never)]
+    fn doubtful(&mut self, wide: u32, bound: u32) -> u32 {
+        if bound < 1 << 16 && wide & 0xffff >= (1 << 16) % bound { wide >> 16 } else { self.below(bound) }
     }
 
     /// Standard normal, by Marsaglia's polar method.
@@ -134,7 +148,7 @@ mod tests {
         // Without rejection, 16 bits would favour some of 49,152 values two to one.
         for bound in [3, 49_152, 3 << 20] {
             let mut picks = vec![0; 90_000];
-            Rng::stream(1, "test", 0).fill_below(&mut picks, |_| bound);
+            Rng::stream(1, "test", 0).each_below(90_000, |_| bound, |index, pick| picks[index] = pick);
             assert!(picks.iter().all(|&pick| pick < bound));
             for third in 0..3 {
                 let by_rest = picks.iter().filter(|&&pick| pick % 3 == third).count();
