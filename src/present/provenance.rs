@@ -31,15 +31,20 @@ pub fn reading(file: &ReadAs) -> String {
     }
 }
 
+/// On the live page, a large file's hash comes after its charts.
+fn hash(digits: &str) -> String {
+    format!("SHA-256 {}", if digits.is_empty() { "still being computed" } else { digits })
+}
+
 pub fn section(report: &Report) -> Section<'_> {
     let source = |source: &SourceInfo| {
         let read = report.read_as.iter().find(|file| file.source == source.name).map_or(String::new(), reading);
-        (source.name.clone(), format!("{} bytes, SHA-256 {}. {read}", count(source.bytes), source.sha256))
+        (source.name.clone(), format!("{} bytes, {}. {read}", count(source.bytes), hash(&source.sha256)))
     };
     let mut terms: Vec<(String, String)> = report.sources.iter().take(100).map(source).collect();
     let mut blocks = Vec::new();
     if let Body::Covariance(artifact) = &report.body {
-        terms = vec![("Belief report".to_owned(), format!("SHA-256 {}", artifact.source_sha256))];
+        terms = vec![("Belief report".to_owned(), hash(&artifact.source_sha256))];
     } else {
         let shown = |value| Some(as_texts(value).join(", ")).filter(|text| !text.is_empty());
         let options: Vec<String> = report

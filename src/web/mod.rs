@@ -1,6 +1,8 @@
 //! The Leptos page and its workers. One WebAssembly program runs as both. No statistic is computed here.
 
 mod client;
+mod download;
+mod hashes;
 mod hosted;
 mod intake;
 mod protocol;

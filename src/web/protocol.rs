@@ -83,6 +83,7 @@ pub struct Shown {
     pub subject: String,
     /// The findings and then each section, as HTML from `present`.
     pub parts: Vec<String>,
+    /// Whether sections or hashes are still to come.
     pub pending: bool,
     pub preview: Option<Preview>,
     /// Which columns and scales were taken from the first file.

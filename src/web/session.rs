@@ -1,6 +1,7 @@
 //! One report on the page: its files, its worker, and the steps from request to drawn charts.
 
 use super::client::{self, Answer, Client, OnProgress, Stop};
+use super::hashes::Hashes;
 use super::protocol::{Job, Question, Reply, Request, Shown, Task};
 use super::state::State;
 use crate::error::Fault;
@@ -11,17 +12,19 @@ use leptos::task::spawn_local;
 use std::cell::Cell;
 use std::rc::Rc;
 use wasm_bindgen::JsCast;
-use web_sys::{Blob, File, HtmlAnchorElement, HtmlElement, Url};
+use web_sys::{File, HtmlElement};
 
 const HASHING: &str = "Hashing";
+/// From this size on, a file's charts do not wait for its hash.
+const LARGE: f64 = 16e6;
 
 #[derive(Default)]
 struct Private {
     files: Vec<File>,
-    hashes: Vec<String>,
+    hashes: Rc<Hashes>,
     /// Holds the parsed data.
     worker: Option<Rc<Client>>,
-    /// Those that hash or simulate beside it.
+    /// Those that simulate beside it.
     helpers: Vec<Rc<Client>>,
     /// Counts the runs begun, so that one that was overtaken shows nothing.
     run: u32,
@@ -83,6 +86,7 @@ impl Session {
     pub fn cancel(self) {
         let private = &mut *self.private.write_untracked();
         private.helpers.drain(..).chain(private.worker.take()).for_each(|client| client.end());
+        private.hashes.cancel();
     }
 
     pub fn discard(self) {
@@ -109,7 +113,7 @@ impl Session {
     }
 
     fn job(self, options: Options) -> Job {
-        Job { task: self.task, options, hashes: self.private.read_untracked().hashes.clone() }
+        Job { task: self.task, options, hashes: self.private.read_untracked().hashes.known() }
     }
 
     pub async fn request(self, request: &Request) -> Answer {
@@ -153,8 +157,10 @@ impl Session {
             spawn_local(async move {
                 // The charts are painted first, which needs the same cores.
                 super::view::pause(60).await;
-                if is_latest() && self.shown.with_untracked(|shown| shown.as_ref().is_some_and(|shown| shown.pending)) {
-                    self.finish(state, is_latest).await;
+                if is_latest()
+                    && let Err(Stop::Failed(failure)) = self.finish().await
+                {
+                    state.fail(failure.error);
                 }
                 Client::warm_up();
             });
@@ -164,16 +170,18 @@ impl Session {
     async fn compute(self, options: &Options) -> Result<Shown, Stop> {
         let (worker, files) = (self.worker()?, self.files());
         let shares = if self.task == Task::Study { self.simulate(options, &worker).await? } else { Vec::new() };
-        let hashed = Cell::new(false);
-        let computing = async {
-            worker.ask(&Request::Compute(self.job(options.clone()), shares), &files, self.on_progress()).await?;
-            if !hashed.get() {
-                self.progress.set((HASHING.to_owned(), Some(0.0)));
+        let computing = worker.ask(&Request::Compute(self.job(options.clone()), shares), &files, self.on_progress());
+        // Several files may be a report and its sources, which are matched by their hashes.
+        if matches!(&files[..], [only] if only.size() >= LARGE) {
+            // On two cores, hashing beside the parser would slow it down. It then follows the charts.
+            if client::cores() > 2 {
+                spawn_local(async move { _ = self.hash().await });
             }
-            Ok(())
-        };
-        let hashing = async { self.hash(&files).await.map(|()| hashed.set(true)) };
-        try_join(computing, hashing).await?;
+            computing.await?;
+        } else {
+            try_join(async { computing.await.map(|_| self.progress.set((HASHING.to_owned(), None))) }, self.hash())
+                .await?;
+        }
         std::mem::take(&mut self.private.write_untracked().helpers).into_iter().for_each(Client::release);
         match worker.ask(&Request::Ask(self.job(options.clone()), Question::Show), &files, self.on_progress()).await? {
             (Reply::Shown(shown), _) => Ok(*shown),
@@ -181,15 +189,12 @@ impl Session {
         }
     }
 
-    async fn hash(self, files: &[File]) -> Result<(), Stop> {
-        if self.private.read_untracked().hashes.len() < files.len() {
-            let tell =
-                move |_, share| self.progress.maybe_update(|now| now.0 == HASHING && now.1.replace(share).is_some());
-            if let (Reply::Hashes(hashes), _) = self.helper()?.ask(&Request::Hash, files, Box::new(tell)).await? {
-                self.private.write_untracked().hashes = hashes;
-            }
-        }
-        Ok(())
+    /// Its progress shows only once the stage is [`HASHING`].
+    async fn hash(self) -> Result<(), Stop> {
+        let tell =
+            move |_, share| self.progress.maybe_update(|now| now.0 == HASHING && now.1.replace(share) != Some(share));
+        let hashes = self.private.read_untracked().hashes.clone();
+        hashes.compute(&self.files(), Box::new(tell)).await
     }
 
     /// A worker a core.
@@ -219,13 +224,27 @@ impl Session {
         }
     }
 
-    /// Fills in the sections that the first charts did not wait for.
-    async fn finish(self, state: State, is_latest: impl Fn() -> bool) {
-        match self.ask(Question::Finish).await {
-            Ok((Reply::Shown(shown), _)) if is_latest() => self.shown.set(Some(*shown)),
-            Err(Stop::Failed(failure)) => state.fail(failure.error),
-            _ => {}
+    /// Fills in what the first charts did not wait for: further sections, and a large file's hash.
+    pub async fn finish(self) -> Result<(), Stop> {
+        let run = self.private.read_untracked().run;
+        let is_due = || {
+            self.private.read_untracked().run == run
+                && self.shown.with_untracked(|shown| shown.as_ref().is_some_and(|shown| shown.pending))
+        };
+        let refresh = async || {
+            if is_due()
+                && let (Reply::Shown(shown), _) = self.ask(Question::Finish).await?
+                && is_due()
+            {
+                self.shown.set(Some(*shown));
+            }
+            Ok(())
+        };
+        if is_due() {
+            try_join(async { refresh().await.map(|()| self.progress.set((HASHING.to_owned(), None))) }, self.hash())
+                .await?;
         }
+        refresh().await
     }
 
     fn stopped(self, state: State, stop: Stop) {
@@ -252,23 +271,4 @@ impl Session {
             Stop::Cancelled => {}
         }
     }
-
-    pub fn download(self, state: State, question: Question) {
-        self.while_busy(state, async move {
-            match self.ask(question).await {
-                Ok((Reply::File(name), Some(blob))) => save(&name, &blob),
-                Err(Stop::Failed(failure)) => state.fail(failure.error),
-                _ => {}
-            }
-        });
-    }
-}
-
-fn save(name: &str, blob: &Blob) {
-    let (Ok(url), Ok(link)) = (Url::create_object_url_with_blob(blob), document().create_element("a")) else { return };
-    let link: HtmlAnchorElement = link.unchecked_into();
-    link.set_href(&url);
-    link.set_download(name);
-    link.click();
-    set_timeout(move || _ = Url::revoke_object_url(&url), std::time::Duration::from_secs(60));
 }

@@ -115,6 +115,24 @@ for (const [way, prepare] of [
   );
 }
 
+for (const cores of [2, 4]) {
+  pageTest(
+    `on ${cores} cores, a large file's hash follows its charts, and a download waits for it`,
+    async (page) => {
+      const file = scratch("large.jsonl", readFileSync(sample("simulated-predictions.jsonl"), "utf8").repeat(200));
+      assert.equal(await open(page, file), "done");
+      const json = await download(page, button(page, "Download JSON"));
+      assert.equal(json, command("analyze", file));
+      const [{ bytes, sha256 }] = JSON.parse(json).sources;
+      assert.ok(bytes > 16e6 && (await text(page, ".report")).includes(`SHA-256 ${sha256}`));
+    },
+    {
+      prepare: (page) =>
+        page.addInitScript((value) => Object.defineProperty(navigator, "hardwareConcurrency", { value }), cores),
+    },
+  );
+}
+
 const many = gzipSync("0.5,1\n".repeat(1_000_000));
 const long = Buffer.concat([gzipSync("confidence,correct\n"), ...Array(45).fill(many)]);
 

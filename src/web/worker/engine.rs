@@ -111,6 +111,7 @@ impl Engine {
             }
             Some(_) => {}
         }
+        let unhashed = saved.is_none() && job.hashes.len() < files.len();
         if let Some((_, analysis, _)) = self.parsed.as_ref().filter(|_| !matches!(question, Question::Show)) {
             analysis.finish(report, &job.options, &computing);
         }
@@ -125,7 +126,7 @@ impl Engine {
                     audit: report.audit(),
                     subject: html::printable(&reopened.unwrap_or_else(|| html::subject(report))),
                     parts: live::parts(report),
-                    pending: report.pending,
+                    pending: report.pending || unhashed,
                     preview: self.parsed.as_ref().and_then(|(.., preview)| preview.clone()),
                     reading: live::reading(report),
                     saved: saved.clone(),
@@ -135,6 +136,9 @@ impl Engine {
                 return live::view(report, &path, position, &filter).map(Reply::Text).ok_or_else(gone);
             }
             Question::File(path) => live::file(report, &path).ok_or_else(gone)?,
+            Question::Json | Question::Html if unhashed => {
+                return Err(Error::input("the file's hash is not known yet").remedy("Try the download again."));
+            }
             Question::Json => (format!("{stem}.report.json"), report.to_json()),
             Question::Html => (format!("{stem}.report.html"), page::report(report)),
         };
