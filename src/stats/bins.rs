@@ -2,6 +2,7 @@
 
 use super::floor::Trials;
 use super::forecasts::Forecasts;
+use super::runs::Run;
 
 /// How to cut [0, 1].
 #[derive(Clone, Copy, PartialEq)]
@@ -34,8 +35,7 @@ pub struct Bin {
 impl Binning {
     pub fn apply(self, sample: &Forecasts) -> Vec<Bin> {
         let edge = |index: u32| f64::from(index) / f64::from(self.bins);
-        let (mut bins, mut points, mut below) = (Vec::new(), sample.points(), 0.0);
-        let mut next = points.next();
+        let (mut bins, mut runs, mut next, mut below) = (Vec::new(), sample.runs().iter().peekable(), 0, 0.0);
         for index in 0..self.bins {
             let (last, end) = (index + 1 == self.bins, edge(index + 1));
             // The bin takes points up to this probability, until this many rows lie below.
@@ -45,12 +45,18 @@ impl Binning {
                 Cut::UpperEdge => (end, f64::INFINITY),
                 Cut::Count => (1.0, f64::from(index + 1) * (sample.n() - 1.0)),
             };
-            let Some(first) = next else { break };
+            let Some((first, _)) = sample.point_at(next) else { break };
             let (mut n, mut stated, mut hits, mut top, mut trials) = (0.0, 0.0, 0.0, first.p, Trials::default());
-            while let Some(at) = next.filter(|at| at.p <= highest && (below + n) * f64::from(self.bins) <= full) {
-                (n, stated, hits, top) = (n + at.n, stated + at.p * at.n, hits + at.hits, at.p);
-                trials.add(at.p, at.n);
-                next = points.next();
+            loop {
+                let fits =
+                    |run: &Run| run.top <= highest && (below + n + run.n - run.top_rows) * f64::from(self.bins) <= full;
+                let point = || sample.point_at(next).map(|(at, end)| Run::default().with(at, end)).filter(fits);
+                // A run that an edge cuts is taken a point at a time.
+                let Some(run) = runs.next_if(|run| run.start == next).copied().filter(fits).or_else(point) else {
+                    break;
+                };
+                (n, stated, hits, top, next) = (n + run.n, stated + run.stated, hits + run.hits, run.top, run.end);
+                trials.add(&run);
             }
             let (lower, upper) = if self.cut == Cut::Count { (first.p, top) } else { (edge(index), end) };
             bins.extend((n > 0.0).then_some(Bin { lower, upper, n, stated, hits, trials }));
@@ -97,6 +103,20 @@ mod tests {
     fn equal_counts_keep_ties_together() {
         assert_eq!(counts(3, Cut::Count, &Forecasts::dozen()), [4.0, 4.0, 4.0]);
         assert_eq!(counts(6, Cut::Count, &Forecasts::dozen()), [3.0, 1.0, 3.0, 1.0, 2.0, 2.0]);
+    }
+
+    #[test]
+    fn long_samples_are_binned_as_their_rows_would_be() {
+        let sample = Forecasts::simulated(&mut crate::stats::rng::Rng::stream(1, "test", 0), 21_000, |p| p);
+        assert!(sample.runs().len() > 30);
+        assert_eq!(counts(7, Cut::Count, &sample), [3000.0; 7]);
+        for bins in [1, 7, 300] {
+            for bin in (Binning { bins, cut: Cut::LowerEdge }).apply(&sample) {
+                let inside = || sample.points().filter(|at| (bin.lower..bin.upper).contains(&at.p));
+                assert_eq!((bin.n, bin.hits), (inside().map(|at| at.n).sum(), inside().map(|at| at.hits).sum()));
+                assert_close(bin.stated, inside().map(|at| at.p * at.n).sum(), 1e-8);
+            }
+        }
     }
 
     #[test]

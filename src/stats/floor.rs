@@ -6,6 +6,7 @@
 use super::bins::{Bin, ece};
 use super::interval::quantile;
 use super::rng::Rng;
+use super::runs::{self, Run};
 
 pub const DRAWS: u32 = 1999;
 /// Up to this many rows on one side of 0.5 in a bin, their count's distribution is exact.
@@ -30,12 +31,15 @@ struct Side {
 }
 
 impl Trials {
+    /// Takes one point, or a whole run, which is too long for the exact distribution.
     #[inline]
-    pub fn add(&mut self, p: f64, n: f64) {
-        let (side, chance) = if p < 0.5 { (&mut self.sides[0], p) } else { (&mut self.sides[1], 1.0 - p) };
-        side.n += n;
-        side.sum += n * chance;
-        side.squares += n * chance * chance;
+    pub(super) fn add(&mut self, run: &Run) {
+        const { assert!(runs::LENGTH as f64 > EXACT_ROWS) };
+        let (side, chance) =
+            if run.top < 0.5 { (&mut self.sides[0], run.top) } else { (&mut self.sides[1], 1.0 - run.top) };
+        side.n += run.n;
+        side.sum += run.rare[0];
+        side.squares += run.rare[1];
         if side.n <= EXACT_ROWS {
             side.chances.resize(side.n as usize, chance);
         }

@@ -1,5 +1,8 @@
 //! Stated probabilities with their outcomes, sorted once for every statistic.
 
+use super::runs::{self, Run};
+use std::cell::OnceCell;
+
 /// A probability and its outcome, packed so that integer order is the order of the probabilities.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Forecast(u64);
@@ -35,13 +38,14 @@ pub struct Forecasts {
     /// Empty when every row counts once.
     counts: Vec<f64>,
     n: f64,
+    runs: OnceCell<Vec<Run>>,
 }
 
 impl Forecasts {
     pub fn new(mut rows: Vec<Forecast>) -> Self {
         rows.shrink_to_fit();
         rows.sort_unstable();
-        Self { n: rows.len() as f64, rows, counts: Vec::new() }
+        Self { n: rows.len() as f64, rows, counts: Vec::new(), runs: OnceCell::new() }
     }
 
     /// Several samples as one. Their sorted rows are merged, not sorted again.
@@ -51,7 +55,7 @@ impl Forecasts {
         }
         let mut rows = parts.map(|part| part.rows.as_slice()).collect::<Vec<_>>().concat();
         rows.sort();
-        Self { n: rows.len() as f64, rows, counts: Vec::new() }
+        Self { n: rows.len() as f64, rows, counts: Vec::new(), runs: OnceCell::new() }
     }
 
     /// From rows that each stand for a whole number of identical ones.
@@ -59,7 +63,7 @@ impl Forecasts {
         rows.retain(|&(_, count)| count > 0);
         rows.sort_unstable();
         let (rows, counts): (_, Vec<f64>) = rows.iter().map(|&(row, n)| (row, n as f64)).unzip();
-        Self { rows, n: counts.iter().sum(), counts }
+        Self { rows, n: counts.iter().sum(), counts, runs: OnceCell::new() }
     }
 
     pub fn from_points(points: &[Point]) -> Self {
@@ -75,18 +79,30 @@ impl Forecasts {
     pub fn points(&self) -> impl Iterator<Item = Point> + '_ {
         let mut next = 0;
         std::iter::from_fn(move || {
-            let first = *self.rows.get(next)?;
-            let count = self.counts.get(next).copied().unwrap_or(1.0);
-            let mut point = Point { p: first.p(), n: count, hits: count * first.y() };
-            next += 1;
-            while let Some(row) = self.rows.get(next).filter(|row| row.0 >> 1 == first.0 >> 1) {
-                let count = self.counts.get(next).copied().unwrap_or(1.0);
-                point.n += count;
-                point.hits += count * row.y();
-                next += 1;
-            }
+            let point;
+            (point, next) = self.point_at(next)?;
             Some(point)
         })
+    }
+
+    /// The point that starts at a position, and the position of the next. The first is at 0.
+    #[inline(always)]
+    pub(super) fn point_at(&self, mut next: usize) -> Option<(Point, usize)> {
+        let first = *self.rows.get(next)?;
+        let count = self.counts.get(next).copied().unwrap_or(1.0);
+        let mut point = Point { p: first.p(), n: count, hits: count * first.y() };
+        next += 1;
+        while let Some(row) = self.rows.get(next).filter(|row| row.0 >> 1 == first.0 >> 1) {
+            let count = self.counts.get(next).copied().unwrap_or(1.0);
+            point.n += count;
+            point.hits += count * row.y();
+            next += 1;
+        }
+        Some((point, next))
+    }
+
+    pub(super) fn runs(&self) -> &[Run] {
+        self.runs.get_or_init(|| runs::of(self))
     }
 
     /// The points themselves if there are at most `2 × resolution`, else neighbours pooled at their

@@ -18,6 +18,7 @@ pub mod permutation;
 pub mod rank;
 pub mod recalibrate;
 pub mod rng;
+mod runs;
 pub mod scores;
 pub mod smooth;
 pub mod special;
