@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { drop, launch, ROOT, SINGLE_FILE } from "../../tests/browser/chromium.js";
 
 /** @typedef {import("../../tests/browser/chromium.js").Page} Page */
-/** @typedef {{ seconds: number, megabytes: number, data: number, longestTask: number, rebin: number }} Run */
-/** @typedef {{ took: number | null, longestTask: number }} Clock */
+/** @typedef {Record<"seconds" | "whole" | "megabytes" | "data" | "longestTask" | "rebin", number>} Run */
+/** @typedef {{ took: number | null, lastChange: number, longestTask: number }} Clock */
 
 const [inputs, python] = process.argv.slice(2);
 const RUNS = 5;
@@ -15,7 +15,7 @@ const RUNS = 5;
 /** Runs in the page. It times from the reviewer's event to the first frame painted after `done`. */
 function installClock() {
   /** @type {Clock} */
-  const clock = { took: null, longestTask: 0 };
+  const clock = { took: null, lastChange: 0, longestTask: 0 };
   let start = 0;
   Object.assign(window, { clock });
   for (const type of ["drop", "click", "change"]) {
@@ -25,6 +25,9 @@ function installClock() {
     if (document.body.dataset.state !== "done") return;
     requestAnimationFrame(() => setTimeout(() => (clock.took = performance.now() - start)));
   }).observe(document.body, { attributeFilter: ["data-state"] });
+  new MutationObserver(() => {
+    clock.lastChange = performance.now() - start;
+  }).observe(document.body, { childList: true, subtree: true });
   new PerformanceObserver((tasks) => {
     for (const task of tasks.getEntries()) clock.longestTask = Math.max(clock.longestTask, task.duration);
   }).observe({ type: "longtask" });
@@ -41,7 +44,9 @@ async function timed(page, act) {
     if (await page.evaluate("document.body.dataset.state === 'error'")) throw new Error(await page.innerText("main"));
     await page.waitForTimeout(250);
   }
-  await page.getByText("Working out comparisons").waitFor({ state: "detached", timeout: 120_000 });
+  for (const words of ["Working out comparisons", "still being computed"]) {
+    await page.getByText(words).waitFor({ state: "detached", timeout: 120_000 });
+  }
   return Number(await page.evaluate("clock.took")) / 1000;
 }
 
@@ -58,6 +63,8 @@ async function once(file) {
   await page.waitForTimeout(1000);
   await page.evaluate(installClock);
   const seconds = await timed(page, () => (file ? drop(page, join(inputs, file)) : page.click("text=Run study")));
+  // The hash of a large file, and some sections, follow the charts.
+  const whole = Math.max(seconds, Number(await page.evaluate("clock.lastChange")) / 1000);
   let rebin = 0;
   if (file?.startsWith("predictions")) {
     await page.click("summary:has-text('Options')");
@@ -75,7 +82,7 @@ async function once(file) {
     );
   const [megabytes, code] = peaks.reduce((most, next) => (next[0] > most[0] ? next : most));
   await browser.close();
-  return { seconds, megabytes, data: megabytes - code, longestTask, rebin };
+  return { seconds, whole, megabytes, data: megabytes - code, longestTask, rebin };
 }
 
 /** @param {number[]} values */
@@ -87,7 +94,7 @@ function summary(runs) {
   longestTask = Math.max(longestTask, ...runs.map((run) => run.longestTask));
   const [seconds, rebin] = [median(runs.map((run) => run.seconds)), median(runs.map((run) => run.rebin))];
   const [megabytes, data] = [Math.max(...runs.map((run) => run.megabytes)), Math.max(...runs.map((run) => run.data))];
-  return { seconds, rebin, megabytes, data };
+  return { seconds, whole: median(runs.map((run) => run.whole)), rebin, megabytes, data };
 }
 
 /**
@@ -100,8 +107,11 @@ function say(what, figures, met) {
   if (!met) process.exitCode = 1;
 }
 
-/** @param {{ seconds: number, megabytes: number }} run */
-const cost = (run) => `${run.seconds.toFixed(2)} s, ${run.megabytes.toFixed(0)} MB`;
+/** @param {{ seconds: number, whole: number, megabytes: number }} run */
+function cost({ seconds, whole, megabytes }) {
+  const rest = whole > seconds ? ` (whole report ${whole.toFixed(2)} s)` : "";
+  return `${seconds.toFixed(2)} s${rest}, ${megabytes.toFixed(0)} MB`;
+}
 
 console.log(`${cpus().length} × ${cpus()[0].model}. Medians of ${RUNS} runs, each in a new browser.`);
 for (const { peer, file, tenth, times } of [
@@ -115,7 +125,8 @@ for (const { peer, file, tenth, times } of [
   const [peerRuns, pageRuns, tenthRuns] = [[], [], []];
   // They take turns, so that a slow spell of the machine falls on both.
   while (pageRuns.length < RUNS) {
-    peerRuns.push({ longestTask: 0, rebin: 0, ...JSON.parse(execFileSync(python, words, { encoding: "utf8" })) });
+    const measured = JSON.parse(execFileSync(python, words, { encoding: "utf8" }));
+    peerRuns.push({ whole: 0, longestTask: 0, rebin: 0, ...measured });
     pageRuns.push(await once(file));
     if (tenth) tenthRuns.push(await once(tenth));
   }
