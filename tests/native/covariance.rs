@@ -18,7 +18,7 @@ fn the_artifact_equals_that_of_ghost() {
     let ours = Desk::new().ok(&[
         "analyze-calibration",
         "--belief-report",
-        root("tests/fixtures/belief-edges.json").to_str().unwrap(),
+        root("tests/fixtures/sources/belief-edges.json").to_str().unwrap(),
     ]);
     assert_eq!(ours, std::fs::read_to_string(root("tests/fixtures/saved/0.1.0/covariance.json")).unwrap());
 }

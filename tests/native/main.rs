@@ -10,5 +10,6 @@ mod limits;
 mod manual;
 mod properties;
 mod reading;
+mod released;
 mod sharing;
 mod support;

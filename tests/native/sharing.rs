@@ -3,20 +3,6 @@
 use crate::support::*;
 use serde_json::Value;
 
-/// A folder a release, with a saved report of each audit. They must open whole for ever.
-#[test]
-fn reports_of_every_release_open_whole() {
-    let desk = Desk::new();
-    let releases =
-        root("tests/fixtures/saved").read_dir().unwrap().map(|release| release.unwrap().path().read_dir().unwrap());
-    let saved: Vec<_> = releases.flatten().map(|entry| entry.unwrap().path()).collect();
-    assert!(saved.len() >= 7);
-    for path in saved {
-        desk.ok(&["report", path.to_str().unwrap(), "--output", "page.html"]);
-        assert_eq!(desk.ok(&["analyze", "page.html"]), std::fs::read_to_string(&path).unwrap());
-    }
-}
-
 #[test]
 fn every_audit_goes_from_source_to_html_and_back_and_an_edit_is_caught() {
     let audits: [(&[&str], &[&str], &str); 7] = [

@@ -1,0 +1,42 @@
+//! What a release saved must open whole, and verify, in every later one.
+
+use crate::support::*;
+use sha2::{Digest, Sha256};
+use std::path::{Path, PathBuf};
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+/// Each saved report, with the JSON that it holds. An HTML report has its JSON beside it.
+fn saved_reports() -> Vec<(PathBuf, String)> {
+    let saved: Vec<_> = files_in(&root("tests/fixtures/saved")).iter().flat_map(|release| files_in(release)).collect();
+    assert!(saved.len() >= 8);
+    saved
+        .into_iter()
+        .map(|path| (path.clone(), std::fs::read_to_string(path.with_extension("json")).unwrap()))
+        .collect()
+}
+
+#[test]
+fn reports_of_every_release_open_whole() {
+    let desk = Desk::new();
+    for (path, json) in saved_reports() {
+        desk.ok(&["report", path.to_str().unwrap(), "--output", "page.html"]);
+        assert_eq!(desk.ok(&["analyze", "page.html"]), json);
+    }
+}
+
+#[test]
+fn reports_of_every_release_are_reproduced_from_their_sources() {
+    let hash = |path: &Path| -> String {
+        Sha256::digest(std::fs::read(path).unwrap()).iter().map(|byte| format!("{byte:02x}")).collect()
+    };
+    let sources = files_in(&root("tests/fixtures/sources"));
+    for (path, json) in saved_reports() {
+        let mut arguments = vec!["verify", path.to_str().unwrap()];
+        arguments.extend(sources.iter().filter(|path| json.contains(&hash(path))).map(|path| path.to_str().unwrap()));
+        let said = Desk::new().ok(&arguments);
+        assert!(said.contains("is reproduced"), "{said}");
+    }
+}
