@@ -29,6 +29,26 @@ pageTest("changing the bins redraws without reading the file again", async (page
   assert.equal(await download(page, button(page, "Download JSON")), wanted);
 });
 
+pageTest("a redrawn report equals one drawn afresh, and an opened table stays open", async (page) => {
+  const body = () => page.locator("article.report > div").last();
+  const markup = async () => (await body().innerHTML()).replaceAll(' open=""', "");
+  const finished = () => page.getByText("Working out comparisons").waitFor({ state: "detached" });
+  const file = sample("simulated-forecasters.csv");
+  await open(page, file);
+  await finished();
+  const fresh = await markup();
+  await page.getByText("Table of this chart").first().click();
+  await body().locator("select").first().selectOption({ index: 1 });
+  await page.getByText("Options", { exact: false }).first().click();
+  for (const bins of ["3", "25", "10"]) {
+    assert.equal(await setOption(page, "Bins", bins), "done");
+    await finished();
+    assert.equal((await markup()) === fresh, bins === "10");
+  }
+  assert.equal(await body().locator("select").first().inputValue(), "0");
+  assert.equal(await body().locator("details[open]").count(), 1);
+});
+
 pageTest("two dropped files are compared, and a threshold is chosen on the slider", async (page) => {
   const rows = (stated) => Array.from({ length: 400 }, (_, id) => `${id},${stated(id)},${Number(id % 4 > 0)}`);
   const a = scratch("a.csv", ["id,confidence,correct", ...rows(() => 0.99)].join("\n"));

@@ -1,10 +1,12 @@
 //! A report's body. Its HTML comes from `present`, and this gives life to the controls inside it.
 
+use super::patch::patch;
 use crate::options::catalogue;
 use crate::web::client::Stop;
 use crate::web::protocol::{Question, Reply};
 use crate::web::session::Session;
 use crate::web::state::State;
+use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, HtmlInputElement};
@@ -17,7 +19,10 @@ pub fn Body(state: State, session: Session) -> impl IntoView {
         let html = Memo::new(move |_| {
             (session.applied.get(), session.shown.with(|shown| shown.as_ref()?.parts.get(index).cloned()))
         });
-        move || view! { <div inner_html=html.get().1></div> }.into_any()
+        let place = NodeRef::<Div>::new();
+        let draw = move |place: &Element| html.with(|(_, html)| patch(place, html.as_deref().unwrap_or_default()));
+        Effect::new(move || place.get().iter().for_each(|place| draw(place)));
+        view! { <div node_ref=place></div> }
     };
     let body = Live { state, session };
     view! {
@@ -82,7 +87,10 @@ impl Live {
         let filter = filter.or_else(|| search.as_ref().map(HtmlInputElement::value)).unwrap_or_default();
         let (path, place) = (block.get_attribute("data-path")?, inside::<Element>(&block, ":scope > [data-view]")?);
         leptos::task::spawn_local(async move {
+            let options = self.session.applied.get_untracked();
             match self.session.ask(Question::View { path, position, filter }).await {
+                // The block outlasts a redraw, and a view under earlier options does not belong in it.
+                Ok(_) if options != self.session.applied.get_untracked() => return,
                 Ok((Reply::Text(html), _)) => place.set_inner_html(&html),
                 Err(Stop::Failed(failure)) => self.state.fail(failure.error),
                 _ => {}

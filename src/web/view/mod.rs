@@ -4,6 +4,7 @@ mod app;
 mod body;
 mod controls;
 mod masthead;
+mod patch;
 mod picker;
 mod report;
 mod status;
