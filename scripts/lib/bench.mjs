@@ -10,7 +10,7 @@ import { drop, launch, ROOT, SINGLE_FILE } from "../../tests/browser/chromium.js
 /** @typedef {{ took: number | null, lastChange: number, longestTask: number }} Clock */
 
 const [inputs, python] = process.argv.slice(2);
-const RUNS = 5;
+const RUNS = 9;
 
 /** Runs in the page. It times from the reviewer's event to the first frame painted after `done`. */
 function installClock() {
