@@ -11,8 +11,12 @@ pub fn listed(list: Option<FileList>) -> Vec<File> {
     list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect()
 }
 
+pub fn file_of(name: &str, bytes: &[u8]) -> Option<File> {
+    File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)), name).ok()
+}
+
 pub fn open_bytes(state: State, name: &str, bytes: &[u8]) {
-    open(state, File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)), name).into_iter().collect());
+    open(state, file_of(name, bytes).into_iter().collect());
 }
 
 pub fn open(state: State, files: Vec<File>) {

@@ -11,8 +11,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use std::cell::Cell;
 use std::rc::Rc;
-use wasm_bindgen::JsCast;
-use web_sys::{File, HtmlElement};
+use web_sys::File;
 
 const HASHING: &str = "Hashing";
 /// From this size on, a file's charts do not wait for its hash.
@@ -179,8 +178,7 @@ impl Session {
             }
             computing.await?;
         } else {
-            try_join(async { computing.await.map(|_| self.progress.set((HASHING.to_owned(), None))) }, self.hash())
-                .await?;
+            self.hash_beside(computing).await?;
         }
         std::mem::take(&mut self.private.write_untracked().helpers).into_iter().for_each(Client::release);
         match worker.ask(&Request::Ask(self.job(options.clone()), Question::Show), &files, self.on_progress()).await? {
@@ -195,6 +193,12 @@ impl Session {
             move |_, share| self.progress.maybe_update(|now| now.0 == HASHING && now.1.replace(share) != Some(share));
         let hashes = self.private.read_untracked().hashes.clone();
         hashes.compute(&self.files(), Box::new(tell)).await
+    }
+
+    /// Waits for both. The progress on show is that of `work`, and then of what is left of the hashing.
+    async fn hash_beside<T>(self, work: impl Future<Output = Result<T, Stop>>) -> Result<(), Stop> {
+        let work = async { work.await.map(|_| self.progress.set((HASHING.to_owned(), None))) };
+        try_join(work, self.hash()).await.map(drop)
     }
 
     /// A worker a core.
@@ -218,9 +222,7 @@ impl Session {
         }
         super::view::drawn().await;
         if is_new || simulated {
-            document()
-                .get_element_by_id(&format!("report-{}", self.id))
-                .map(|title| title.unchecked_into::<HtmlElement>().focus());
+            super::view::focus(&format!("report-{}", self.id));
         }
     }
 
@@ -241,8 +243,7 @@ impl Session {
             Ok(())
         };
         if is_due() {
-            try_join(async { refresh().await.map(|()| self.progress.set((HASHING.to_owned(), None))) }, self.hash())
-                .await?;
+            self.hash_beside(refresh()).await?;
         }
         refresh().await
     }

@@ -64,7 +64,7 @@ fn follow_link(state: State) {
     if !query.is_empty() {
         leptos::task::spawn_local(async {
             super::drawn().await;
-            document().get_element_by_id("planner").map(|title| title.unchecked_into::<web_sys::HtmlElement>().focus());
+            super::focus("planner");
         });
     }
 }

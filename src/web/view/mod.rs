@@ -13,10 +13,16 @@ mod verification;
 mod welcome;
 
 pub use app::App;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
 /// Waits until what was just set is in the document.
 pub async fn drawn() {
     pause(0).await
+}
+
+pub fn focus(id: &str) {
+    leptos::prelude::document().get_element_by_id(id).map(|element| element.unchecked_into::<HtmlElement>().focus());
 }
 
 pub async fn pause(milliseconds: u64) {

@@ -68,12 +68,9 @@ impl Engine {
         }
         let contents: Vec<Result<Content<'_>>> = files.iter().map(|file| detect(file, options)).collect();
         // A report's sources may need its recorded options before they can be read at all.
-        let finished = |(file, content): (usize, &Result<_>)| {
-            content.as_ref().is_ok_and(|content: &Content<'_>| content.audit().is_none()).then_some(file)
-        };
-        if let Some((file, Ok(content))) =
-            contents.iter().enumerate().find_map(finished).map(|file| (file, &contents[file]))
-        {
+        let mut readable =
+            contents.iter().enumerate().filter_map(|(file, content)| Some((file, content.as_ref().ok()?)));
+        if let Some((file, content)) = readable.find(|(_, content)| content.audit().is_none()) {
             let report = Report::reopen(&files[file], content)?;
             let needs_sources = !report.sources.is_empty() || report.audit() == Audit::Covariance;
             let sizes = report.sources.iter().map(|source| source.bytes).collect();

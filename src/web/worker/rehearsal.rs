@@ -4,10 +4,10 @@ use super::engine::{Engine, simulate};
 use super::file::Sliced;
 use crate::options::{Options, catalogue};
 use crate::report::sha256;
+use crate::web::intake::file_of;
 use crate::web::protocol::{Job, Question, Task};
 use crate::web::samples::OFFERS;
-use js_sys::{Array, Uint8Array};
-use web_sys::File;
+use js_sys::Array;
 
 /// One short round. The first is the slowest for its size, so it is the smallest.
 pub fn run(task: Task, round: usize) -> Option<()> {
@@ -23,8 +23,7 @@ pub fn run(task: Task, round: usize) -> Option<()> {
             2 | 5 => beliefs.to_vec(),
             _ => predictions.repeat(2 * round),
         };
-        let parts = Array::of1(&Uint8Array::from(&bytes[..]));
-        files = Sliced::all(&Array::of1(&File::new_with_u8_array_sequence(&parts, "sample").ok()?.into()));
+        files = Sliced::all(&Array::of1(&file_of("sample", &bytes)?.into()));
         job.hashes.push(sha256(&files[0]).ok()?);
     }
     let mut engine = Engine::default();
