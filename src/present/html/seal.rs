@@ -44,7 +44,10 @@ fn open(page: &str) -> (String, bool) {
 
 /// Extends the verdict on the data of `saved` to the page around it, if `file` is one.
 pub fn check(mut verdict: Verdict, saved: &Report, file: &dyn Source) -> Result<Verdict> {
-    let Some(page) = document::page(file)?.filter(|_| verdict.reproduced) else { return Ok(verdict) };
+    if !verdict.reproduced {
+        return Ok(verdict);
+    }
+    let Some(page) = document::page(file)? else { return Ok(verdict) };
     let (page, intact) = open(&page);
     let subject = match saved.body {
         // An artifact does not record its source's name.
