@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
-import { drop, launch, ROOT, SINGLE_FILE } from "../../tests/browser/chromium.js";
+import { drop, finished, launch, ROOT, SINGLE_FILE } from "../../tests/browser/chromium.js";
 
 /** @typedef {import("../../tests/browser/chromium.js").Page} Page */
 /** @typedef {Record<"seconds" | "whole" | "megabytes" | "data" | "longestTask" | "rebin", number>} Run */
@@ -44,9 +44,7 @@ async function timed(page, act) {
     if (await page.evaluate("document.body.dataset.state === 'error'")) throw new Error(await page.innerText("main"));
     await page.waitForTimeout(250);
   }
-  for (const words of ["Working out comparisons", "still being computed"]) {
-    await page.getByText(words).waitFor({ state: "detached", timeout: 120_000 });
-  }
+  await finished(page, 120_000);
   return Number(await page.evaluate("clock.took")) / 1000;
 }
 

@@ -3,10 +3,11 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
+import { finished } from "./chromium.js";
 import { button, command, open, pageTest, sample, scratch, setOption, settled } from "./harness.js";
 
 async function check(page, view) {
-  await page.getByText("Working out comparisons").waitFor({ state: "detached" });
+  await finished(page);
   await page.evaluate(() => {
     for (const details of document.querySelectorAll(".panel, .target details, figure:first-child details, .chain")) {
       details.open = true;

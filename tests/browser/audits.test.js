@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, statSync } from "node:fs";
 import { test } from "node:test";
-import { SINGLE_FILE } from "./chromium.js";
+import { finished, SINGLE_FILE } from "./chromium.js";
 import { button, command, download, open, pageTest, sample, scratch, setOption, settled, text } from "./harness.js";
 
 test("the single file is at most 2.5 MB", () => assert.ok(statSync(new URL(SINGLE_FILE)).size <= 2_500_000));
@@ -32,17 +32,16 @@ pageTest("changing the bins redraws without reading the file again", async (page
 pageTest("a redrawn report equals one drawn afresh, and an opened table stays open", async (page) => {
   const body = () => page.locator("article.report > div").last();
   const markup = async () => (await body().innerHTML()).replaceAll(' open=""', "");
-  const finished = () => page.getByText("Working out comparisons").waitFor({ state: "detached" });
   const file = sample("simulated-forecasters.csv");
   await open(page, file);
-  await finished();
+  await finished(page);
   const fresh = await markup();
   await page.getByText("Table of this chart").first().click();
   await body().locator("select").first().selectOption({ index: 1 });
   await page.getByText("Options", { exact: false }).first().click();
   for (const bins of ["3", "25", "10"]) {
     assert.equal(await setOption(page, "Bins", bins), "done");
-    await finished();
+    await finished(page);
     assert.equal((await markup()) === fresh, bins === "10");
   }
   assert.equal(await body().locator("select").first().inputValue(), "0");

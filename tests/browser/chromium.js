@@ -24,6 +24,17 @@ export function launch(args = []) {
 }
 
 /**
+ * Waits for what follows the charts: the later sections, and a large file's hash.
+ * @param {Page} page
+ * @param {number} [timeout]
+ */
+export async function finished(page, timeout) {
+  for (const words of ["Working out comparisons", "still being computed"]) {
+    await page.getByText(words).waitFor({ state: "detached", timeout });
+  }
+}
+
+/**
  * Drops files from disk on the page, as the browser does at the end of a drag.
  * @param {Page} page
  * @param {string[]} files

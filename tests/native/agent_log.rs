@@ -2,7 +2,6 @@
 
 use crate::support::*;
 use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
 
 type Step = (&'static str, Value);
 
@@ -12,7 +11,7 @@ fn log(steps: &[Step]) -> String {
         let envelope = json!({
             "id": format!("e{seq}"), "seq": seq, "logical_clock": seq, "type": kind, "schema_version": "1", "project_id": "p", "session_id": "s",
             "actor_id": "a", "timestamp": "2026-01-01T00:00:00Z", "causal_parent_ids": [], "versions": {}, "payload": payload,
-            "payload_hash": Sha256::digest(payload.to_string()).iter().map(|byte| format!("{byte:02x}")).collect::<String>(),
+            "payload_hash": sha256(payload.to_string()),
         });
         format!("{envelope}\n")
     };

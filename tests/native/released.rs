@@ -1,7 +1,6 @@
 //! What a release saved must open whole, and verify, in every later one.
 
 use crate::support::*;
-use sha2::{Digest, Sha256};
 use std::path::{Path, PathBuf};
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
@@ -29,9 +28,7 @@ fn reports_of_every_release_open_whole() {
 
 #[test]
 fn reports_of_every_release_are_reproduced_from_their_sources() {
-    let hash = |path: &Path| -> String {
-        Sha256::digest(std::fs::read(path).unwrap()).iter().map(|byte| format!("{byte:02x}")).collect()
-    };
+    let hash = |path: &Path| sha256(std::fs::read(path).unwrap());
     let sources = files_in(&root("tests/fixtures/sources"));
     for (path, json) in saved_reports() {
         let mut arguments = vec!["verify", path.to_str().unwrap()];

@@ -1,6 +1,7 @@
 //! What the tests share.
 
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -46,6 +47,10 @@ pub fn assert_near(got: &Value, want: f64) {
 /// One field of every item of a list.
 pub fn each(list: &Value, field: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
+}
+
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 pub fn gzip(bytes: &[u8]) -> Vec<u8> {
