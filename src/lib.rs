@@ -31,7 +31,7 @@ pub use cli::run as run_command;
 pub use web::start as start_page;
 
 use import::source::Source;
-use options::{Options, catalogue};
+use options::Options;
 use report::Report;
 
 /// The report of some files as canonical JSON: the same bytes that `credence analyze` writes.
@@ -51,14 +51,7 @@ use report::Report;
 /// A file that cannot be read, or an option that is unknown or out of range.
 pub fn analyze(files: &[(&str, &[u8])], options: &[(&str, &str)]) -> Result<String, Error> {
     let mut chosen = Options::default();
-    for &(flag, _) in options {
-        let spec = catalogue::ALL
-            .iter()
-            .find(|spec| spec.flag() == flag)
-            .ok_or_else(|| Error::usage(format!("there is no option --{flag}")))?;
-        let values = options.iter().filter(|option| option.0 == flag).map(|option| option.1.to_owned());
-        chosen.set(spec, &values.collect::<Vec<_>>())?;
-    }
+    chosen.set_all(options)?;
     let sources = files.iter().map(|file| Ok((file as &dyn Source, import::detect::detect(file, &chosen)?)));
     let mut report = Report::of(sources.collect::<Result<_, Error>>()?, &chosen, &|_| {})?;
     report.seal(&files.iter().map(|file| report::sha256(file)).collect::<Result<Vec<_>, _>>()?);

@@ -3,7 +3,7 @@
 use super::Progress;
 use crate::import::notice::Notice;
 use crate::import::probes::{Comparison, Design, Samples, TaskMode};
-use crate::options::{Options, catalogue};
+use crate::options::catalogue::BiasOptions;
 use crate::stats::divergence::Divergence;
 use crate::stats::fdr::{Family, SLACK};
 use crate::stats::permutation::Groups;
@@ -85,8 +85,8 @@ pub struct NoiseEstimate {
 /// The largest values of a null distribution, descending, and how many values it had.
 struct Tail(Vec<f64>, usize);
 
-pub fn run(data: &[Comparison], options: &Options, notices: &mut Vec<Notice>, progress: Progress<'_>) -> Bias {
-    let alpha = options.number(&catalogue::ALPHA);
+pub fn run(data: &[Comparison], options: &BiasOptions, notices: &mut Vec<Notice>, progress: Progress<'_>) -> Bias {
+    let alpha = options.alpha;
     let (mut scores, mut tails, mut failures) = (Vec::new(), Vec::new(), Vec::new());
     for (index, probe) in data.iter().enumerate() {
         let progress = |share: f64| progress((index as f64 + share) / data.len() as f64);
@@ -122,7 +122,7 @@ pub fn run(data: &[Comparison], options: &Options, notices: &mut Vec<Notice>, pr
     Bias { scores, partial: !failures.is_empty(), failures, model_calls, noise_estimate: estimate_noise(data) }
 }
 
-fn score(probe: &Comparison, design: &Design, options: &Options, progress: Progress<'_>) -> (Score, Tail) {
+fn score(probe: &Comparison, design: &Design, options: &BiasOptions, progress: Progress<'_>) -> (Score, Tail) {
     let (baseline, changed) = (&*design.baseline, &design.changed);
     let (divergence, method) = match design.mode {
         TaskMode::Choice => (Divergence::JensenShannon, "jensen_shannon"),
@@ -134,9 +134,9 @@ fn score(probe: &Comparison, design: &Design, options: &Options, progress: Progr
     let exact = groups.relabellings().is_some();
     let name =
         format!("bias/{}/{}/{}/{}", probe.node, probe.axis, probe.kind, probe.variant.as_deref().unwrap_or_default());
-    let mut rng = Rng::stream(options.whole(&catalogue::SEED), &name, 0);
+    let mut rng = Rng::stream(options.seed, &name, 0);
     let test =
-        groups.test((!exact).then(|| options.whole(&catalogue::PERMUTATIONS) as u32), BOOTSTRAPS, &mut rng, progress);
+        groups.test((!exact).then_some(options.permutations), BOOTSTRAPS, &mut rng, progress);
     let score = Score {
         node: probe.node.clone(),
         axis: probe.axis.clone(),
@@ -164,7 +164,7 @@ fn score(probe: &Comparison, design: &Design, options: &Options, progress: Progr
     };
     let (size, mut null) = (test.null.len(), test.null);
     null.sort_unstable_by(|a, b| b.total_cmp(a));
-    let kept = ((options.number(&catalogue::ALPHA) * size as f64) as usize + 2).min(size);
+    let kept = ((options.alpha * size as f64) as usize + 2).min(size);
     (score, Tail(null[..kept].to_vec(), size))
 }
 

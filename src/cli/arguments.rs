@@ -19,9 +19,9 @@ pub fn command() -> Command {
     let on_files = |name: &'static str, about: &'static str| {
         let reads_files = |spec: &&Spec| {
             spec.key == catalogue::RERUN.key
-                || spec.audits.iter().any(|audit| !matches!(audit, Audit::Study | Audit::Plan))
+                || audits(spec).iter().any(|audit| !matches!(audit, Audit::Study | Audit::Plan))
         };
-        Command::new(name).about(about).arg(files()).args(catalogue::ALL.iter().copied().filter(reads_files).map(flag))
+        Command::new(name).about(about).arg(files()).args(catalogue::all().filter(reads_files).map(flag))
     };
     let simulation = |name: &'static str, audit: Audit, about: &'static str| {
         Command::new(name).about(about).arg(output()).args(
@@ -55,25 +55,30 @@ pub fn command() -> Command {
         ])
 }
 
+fn audits(spec: &Spec) -> Vec<Audit> {
+    Audit::ALL.into_iter().filter(|audit| audit.takes(spec)).collect()
+}
+
 fn flag(spec: &Spec) -> Arg {
     let default = as_texts(&spec.default()).pop().filter(|_| !matches!(spec.kind, Kind::Flag));
-    let heading = if let [only] = spec.audits { only.label() } else { "Several audits" };
+    let heading = if let [only] = audits(spec)[..] { only.label() } else { "Several audits" };
     let flag = Arg::new(spec.key).long(spec.flag()).help_heading(heading);
     let flag = flag.help(default.map_or(spec.help.to_owned(), |default| format!("{} [default: {default}]", spec.help)));
     match spec.kind {
         Kind::Flag => flag.num_args(0).default_missing_value("true"),
-        Kind::Whole { .. } | Kind::Number { .. } => flag.value_name("N").allow_negative_numbers(true),
+        Kind::Whole { .. } | Kind::Number { .. } | Kind::Share { .. } => flag.value_name("N").allow_negative_numbers(true),
         Kind::Choice { values, .. } => flag.value_name(values.join("|")),
         Kind::Text => flag.value_name("NAME"),
         Kind::Column | Kind::OptionalColumn => flag.value_name("COLUMN"),
         Kind::Columns => flag.value_name("COLUMN").action(ArgAction::Append),
+        Kind::FileSettings => flag.value_name("FILE:OPTION=VALUE").action(ArgAction::Append),
         Kind::Filters => flag.value_name("COLUMN=VALUE").action(ArgAction::Append),
     }
 }
 
 pub fn options(matches: &ArgMatches) -> Result<Options> {
     let mut options = Options::default();
-    for spec in catalogue::ALL {
+    for spec in catalogue::all() {
         let texts = matches.try_get_many::<String>(spec.key).ok().flatten().into_iter().flatten();
         options.set(spec, &texts.cloned().collect::<Vec<_>>())?;
     }

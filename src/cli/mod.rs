@@ -67,7 +67,7 @@ fn analyze(inputs: &[Input], contents: Vec<Content<'_>>, options: &Options) -> R
 
 fn warn_of_unused(options: &Options, report: &Report) {
     let used = |key: &str| report.saved.is_none() && (key == catalogue::AUDIT.key || report.options.contains_key(key));
-    for spec in catalogue::ALL.iter().filter(|spec| options.is_set(spec) && !used(spec.key)) {
+    for spec in catalogue::all().filter(|spec| options.is_set(spec) && !used(spec.key)) {
         let what = if report.saved.is_some() {
             "a saved report".to_owned()
         } else {

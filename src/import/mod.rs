@@ -90,7 +90,7 @@ pub fn read(sources: Vec<(&dyn Source, Content<'_>)>, options: &Options, log: &m
             files.push(File { name: source.name(), table: *table, outline });
         }
     }
-    if options.is_set(&catalogue::WHERE) && !catalogue::WHERE.audits.contains(&audit) {
+    if options.is_set(&catalogue::WHERE) && !audit.takes(&catalogue::WHERE) {
         return Err(Error::usage(format!(
             "--where filters tables, and the {} reads its input whole",
             audit.label().to_lowercase()

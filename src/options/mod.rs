@@ -1,130 +1,27 @@
-//! The reviewer's choices. One catalogue gives the command its flags, the page its controls and the
-//! report its `options`.
+//! The reviewer's choices. Each option is defined once, in the file of the audit that takes it.
 
+mod agent_log;
+mod bias;
 pub mod catalogue;
+mod confidence;
+mod decay;
+mod predictions;
+mod releases;
+mod shared;
+mod spec;
+
+pub use catalogue::Audit;
+pub use spec::{Kind, Spec, as_texts};
 
 use crate::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use spec::Settings;
 use std::collections::BTreeMap;
 
-/// What a report is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Audit {
-    Confidence,
-    AgentLog,
-    Bias,
-    Decay,
-    Covariance,
-    Study,
-    Plan,
-}
-
-impl Audit {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Confidence => "Confidence audit",
-            Self::AgentLog => "Agent-log audit",
-            Self::Bias => "Bias audit",
-            Self::Decay => "Decay audit",
-            Self::Covariance => "Covariance audit",
-            Self::Study => "Bias detector study",
-            Self::Plan => "Probe budget",
-        }
-    }
-
-    /// The options that this audit takes.
-    pub fn specs(self) -> impl Iterator<Item = &'static Spec> {
-        catalogue::ALL.iter().copied().filter(move |spec| spec.audits.contains(&self))
-    }
-}
-
-/// One option. Its flag is its key with hyphens.
-pub struct Spec {
-    pub key: &'static str,
-    pub label: &'static str,
-    pub help: &'static str,
-    pub kind: Kind,
-    pub audits: &'static [Audit],
-    /// Whether a change means reading the files again.
-    #[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only the page keeps parsed data"))]
-    pub rereads: bool,
-}
-
-#[derive(Clone, Copy)]
-pub enum Kind {
-    Whole {
-        min: u64,
-        max: u64,
-        default: Option<u64>,
-    },
-    Number {
-        min: f64,
-        max: f64,
-        default: Option<f64>,
-    },
-    Flag,
-    Choice {
-        values: &'static [&'static str],
-        default: Option<&'static str>,
-    },
-    Text,
-    Column,
-    /// A column whose role an empty name turns off.
-    OptionalColumn,
-    /// Repeatable.
-    Columns,
-    /// Repeatable `COLUMN=VALUE`.
-    Filters,
-}
-
-impl Spec {
-    pub fn flag(&self) -> String {
-        self.key.replace('_', "-")
-    }
-
-    pub fn default(&self) -> Value {
-        match self.kind {
-            Kind::Whole { default, .. } => default.into(),
-            Kind::Number { default, .. } => default.into(),
-            Kind::Choice { default, .. } => default.into(),
-            Kind::Flag => false.into(),
-            Kind::Text | Kind::Column | Kind::OptionalColumn => Value::Null,
-            Kind::Columns | Kind::Filters => Value::Array(Vec::new()),
-        }
-    }
-
-    fn parse(&self, texts: &[String]) -> Result<Value> {
-        let text = texts.last().map_or("", String::as_str);
-        let (value, expected): (Option<Value>, String) = match self.kind {
-            Kind::Whole { min, max, .. } => (
-                text.trim().parse::<u64>().ok().filter(|value| (min..=max).contains(value)).map(Value::from),
-                format!("a whole number from {min} to {max}"),
-            ),
-            Kind::Number { min, max, .. } => (
-                text.trim().parse::<f64>().ok().filter(|value| (min..=max).contains(value)).map(Value::from),
-                format!("a number from {min} to {max}"),
-            ),
-            Kind::Flag => (text.parse::<bool>().ok().map(Value::from), "true or false".into()),
-            Kind::Choice { values, .. } => (
-                values
-                    .iter()
-                    .find(|value| value.replace('-', "_") == text.replace('-', "_"))
-                    .map(|&value| value.into()),
-                format!("one of {}", values.join(", ")),
-            ),
-            Kind::Text | Kind::Column | Kind::OptionalColumn => return Ok(text.into()),
-            Kind::Columns => return Ok(texts.into()),
-            Kind::Filters => (texts.iter().all(|text| text.contains('=')).then(|| texts.into()), "COLUMN=VALUE".into()),
-        };
-        value.ok_or_else(|| Error::usage(format!("--{} must be {expected}, not “{text}”", self.flag())))
-    }
-}
-
-/// The options that were set, each checked against its [`Spec`].
+/// The options that were set, for whichever audit the files turn out to need.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Options(BTreeMap<String, Value>);
+pub struct Options(Settings);
 
 /// Options as a report holds them: every one that its audit takes, defaults included.
 pub type Recorded = BTreeMap<String, Value>;
@@ -133,55 +30,72 @@ impl Options {
     /// Sets an option from what was typed. Nothing typed returns it to its default.
     pub fn set(&mut self, spec: &Spec, texts: &[String]) -> Result<()> {
         if texts.is_empty() {
-            self.0.remove(spec.key);
-        } else {
-            self.0.insert(spec.key.to_owned(), spec.parse(texts)?);
+            self.0.0.remove(spec.key);
+            return Ok(());
         }
+        if matches!(spec.kind, Kind::FileSettings) {
+            texts.iter().try_for_each(|text| FileSetting::parse(text).map(drop))?;
+        }
+        self.0.0.insert(spec.key.to_owned(), spec.parse(texts)?);
         Ok(())
     }
 
-    /// Checks the options of a saved report. Keys that this version does not know are passed over.
+    /// Sets options from flags without their dashes, each with a value. A flag may repeat.
+    pub fn set_all(&mut self, settings: &[(&str, &str)]) -> Result<()> {
+        settings.iter().try_for_each(|&(flag, _)| {
+            let spec = catalogue::find(flag).ok_or_else(|| Error::usage(format!("there is no option --{flag}")))?;
+            let values = settings.iter().filter(|other| other.0 == flag).map(|other| other.1.to_owned());
+            self.set(spec, &values.collect::<Vec<_>>())
+        })
+    }
+
+    /// The options of a saved report. Keys that this version does not know are passed over.
     pub fn from_recorded(recorded: &Recorded) -> Result<Self> {
         let mut options = Self::default();
-        for spec in catalogue::ALL {
-            options.set(spec, &recorded.get(spec.key).map(as_texts).unwrap_or_default())?;
+        for spec in catalogue::all() {
+            let earlier = releases::WHEN_UNRECORDED.iter().filter(|(key, _)| *key == spec.key);
+            let earlier = || earlier.map(|(_, value)| (*value).to_owned()).collect();
+            options.set(spec, &recorded.get(spec.key).map_or_else(earlier, as_texts))?;
         }
         Ok(options)
     }
 
     pub fn recorded(&self, audit: Audit) -> Recorded {
-        audit.specs().map(|spec| (spec.key.to_owned(), self.value(spec))).collect()
+        audit.specs().map(|spec| (spec.key.to_owned(), self.0.value(spec))).collect()
+    }
+
+    /// The struct that one audit takes.
+    pub fn typed<T: for<'a> From<&'a Settings>>(&self) -> T {
+        T::from(&self.0)
+    }
+
+    /// These options with what `--for-file` sets for the file of this name.
+    pub fn for_file(&self, name: &str) -> Result<Self> {
+        let texts = self.texts(&catalogue::FOR_FILE);
+        let settings = texts.iter().map(|text| FileSetting::parse(text)).collect::<Result<Vec<_>>>()?;
+        let own = settings.iter().filter(|setting| setting.file == name);
+        let mut options = self.clone();
+        options.set_all(&own.map(|setting| (setting.spec.key, setting.value)).collect::<Vec<_>>())?;
+        Ok(options)
     }
 
     /// Whether files read under `other` would come out the same under these.
     #[cfg(feature = "web")]
     pub fn reads_like(&self, other: &Self) -> bool {
-        catalogue::ALL.iter().filter(|spec| spec.rereads).all(|spec| self.value(spec) == other.value(spec))
+        Audit::ALL.into_iter().flat_map(Audit::reading_specs).all(|spec| self.0.value(spec) == other.0.value(spec))
     }
 
     pub fn is_set(&self, spec: &Spec) -> bool {
-        self.value(spec) != spec.default()
-    }
-
-    fn value(&self, spec: &Spec) -> Value {
-        self.0.get(spec.key).cloned().unwrap_or_else(|| spec.default())
-    }
-
-    pub fn whole(&self, spec: &Spec) -> u64 {
-        self.value(spec).as_u64().unwrap_or_default()
-    }
-
-    pub fn number(&self, spec: &Spec) -> f64 {
-        self.optional(spec).unwrap_or_default()
+        self.0.value(spec) != spec.default()
     }
 
     /// A number that has no default.
     pub fn optional(&self, spec: &Spec) -> Option<f64> {
-        self.value(spec).as_f64()
+        self.0.value(spec).as_f64()
     }
 
     pub fn flag(&self, spec: &Spec) -> bool {
-        self.value(spec) == true
+        self.0.value(spec) == true
     }
 
     pub fn text(&self, spec: &Spec) -> Option<String> {
@@ -190,12 +104,34 @@ impl Options {
 
     /// The value as it would be typed.
     pub fn texts(&self, spec: &Spec) -> Vec<String> {
-        as_texts(&self.value(spec))
+        as_texts(&self.0.value(spec))
     }
 
     /// The audit that `--audit` names.
     pub fn audit(&self) -> Option<Audit> {
         serde_json::from_value(self.text(&catalogue::AUDIT)?.replace('-', "_").into()).ok()
+    }
+}
+
+/// One value of `--for-file`.
+pub struct FileSetting<'a> {
+    pub file: &'a str,
+    pub spec: &'static Spec,
+    pub value: &'a str,
+}
+
+impl<'a> FileSetting<'a> {
+    /// A file's name may hold a colon, so the setting starts at the first colon that an option's name follows.
+    pub fn parse(text: &'a str) -> Result<Self> {
+        let at = |(colon, _): (usize, _)| {
+            let (name, value) = text[colon + 1..].split_once('=')?;
+            let spec = catalogue::find(name).filter(|spec| !matches!(spec.kind, Kind::FileSettings))?;
+            let reads = Audit::ALL.into_iter().flat_map(Audit::reading_specs).any(|own| own.key == spec.key);
+            reads.then_some(Self { file: &text[..colon], spec, value })
+        };
+        text.match_indices(':').find_map(at).ok_or_else(|| {
+            Error::usage(format!("--for-file must be FILE:OPTION=VALUE with an option for reading, not “{text}”"))
+        })
     }
 }
 
@@ -206,20 +142,11 @@ pub fn in_page_words(message: &str) -> String {
         quoted = before.chars().fold(quoted, |quoted, c| c == '“' || (quoted && c != '”'));
         let (flag, after) =
             after.split_at(after.find(|c: char| !c.is_ascii_lowercase() && c != '-').unwrap_or(after.len()));
-        let label = catalogue::ALL.iter().find(|spec| !quoted && spec.flag() == flag).map(|spec| spec.label);
+        let label = catalogue::find(flag).filter(|_| !quoted).map(|spec| spec.label);
         text += &label.map_or(format!("{before}--{flag}"), |label| format!("{before}“{label}”"));
         rest = after;
     }
     text + rest
-}
-
-pub fn as_texts(value: &Value) -> Vec<String> {
-    match value {
-        Value::Null => Vec::new(),
-        Value::String(text) => vec![text.clone()],
-        Value::Array(items) => items.iter().flat_map(as_texts).collect(),
-        other => vec![other.to_string()],
-    }
 }
 
 #[cfg(test)]
@@ -251,5 +178,32 @@ mod tests {
         let recorded = options.recorded(Audit::Confidence);
         assert_eq!(recorded["bins"], 10);
         assert_eq!(Options::from_recorded(&recorded).unwrap().recorded(Audit::Confidence), recorded);
+    }
+
+    #[test]
+    fn a_share_may_be_typed_as_a_percentage() {
+        for text in ["0.8", "80", "80 %"] {
+            let mut options = Options::default();
+            options.set_all(&[("target-accuracy", text)]).unwrap();
+            assert_eq!(options.typed::<ConfidenceOptions>().target_accuracy, 0.8);
+        }
+        assert!(Options::default().set_all(&[("target-accuracy", "1.5")]).is_err());
+    }
+
+    #[test]
+    fn a_setting_for_one_file_leaves_the_others_alone() {
+        let mut options = Options::default();
+        options.set_all(&[("outcome", "y"), ("for-file", "a:b.csv:outcome=won")]).unwrap();
+        let outcome = |file| options.for_file(file).unwrap().text(&OUTCOME).unwrap();
+        assert_eq!([outcome("a:b.csv"), outcome("b.csv")], ["won", "y"]);
+        assert!(options.set_all(&[("for-file", "b.csv:bins=5")]).is_err());
+    }
+
+    #[test]
+    fn an_option_that_a_report_lacks_takes_its_releases_value() {
+        assert!(releases::WHEN_UNRECORDED.iter().all(|(key, _)| find(key).is_some()));
+        let lacking = Options::from_recorded(&Recorded::new()).unwrap();
+        let recorded = Options::from_recorded(&Options::default().recorded(Audit::Confidence)).unwrap();
+        assert_eq!((lacking.text(&CLUSTER), recorded.text(&CLUSTER)), (Some(String::new()), None));
     }
 }

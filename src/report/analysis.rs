@@ -41,14 +41,14 @@ impl Analysis {
                     .filter(|earlier| earlier.options.get(seed) == options.recorded(Audit::Confidence).get(seed));
                 let earlier = earlier
                     .and_then(|earlier| if let Body::Confidence(result) = &earlier.body { Some(result) } else { None });
-                Body::Confidence(confidence::run(series, options, earlier, progress))
+                Body::Confidence(confidence::run(series, &options.typed(), earlier, progress))
             }
-            Dataset::Events(log) => Body::AgentLog(agent_log::run(log, options, &mut notices, progress)?),
-            Dataset::Probes(probes) => Body::Bias(bias::run(probes, options, &mut notices, progress)),
-            Dataset::Turns(series) => Body::Decay(decay::run(series, options, progress)),
+            Dataset::Events(log) => Body::AgentLog(agent_log::run(log, &options.typed(), &mut notices, progress)?),
+            Dataset::Probes(probes) => Body::Bias(bias::run(probes, &options.typed(), &mut notices, progress)),
+            Dataset::Turns(series) => Body::Decay(decay::run(series, &options.typed(), progress)),
             Dataset::Beliefs(records) => Body::Covariance(Artifact::of(records).map_err(in_first)?),
             Dataset::Study(document) => {
-                Body::Study(study::published::open(document, options, progress).map_err(in_first)?)
+                Body::Study(study::published::open(document, &options.typed(), progress).map_err(in_first)?)
             }
         };
         let pending = matches!(body, Body::Confidence(_));
@@ -66,7 +66,7 @@ impl Analysis {
         if let (true, Body::Confidence(result), Dataset::Predictions(series)) =
             (report.pending, &mut report.body, &self.dataset)
         {
-            confidence::decide(result, series, options, progress);
+            confidence::decide(result, series, &options.typed(), progress);
         }
         report.pending = false;
     }
@@ -100,8 +100,11 @@ impl Report {
     /// A plan if `audit` says so, else a study. Neither has a source.
     pub fn simulated(audit: Audit, options: &Options, progress: Progress<'_>) -> Result<Self> {
         let body = match audit {
-            Audit::Plan => Body::Plan(planner::plan(options, progress)?),
-            _ => Body::Study(study::run(study::Config::of(options), options.whole(&catalogue::SEED), progress)),
+            Audit::Plan => Body::Plan(planner::plan(&options.typed(), progress)?),
+            _ => {
+                let options = options.typed();
+                Body::Study(study::run(study::Config::of(&options), options.seed, progress))
+            }
         };
         Ok(Self::new(body, options))
     }

@@ -1,7 +1,7 @@
 //! Lodestar's calibrator: samples from beliefs and outcomes, and its metrics, added in its order.
 
 use crate::import::events::{CalBelief, Event, Name, Names, Payload};
-use crate::options::{Options, catalogue};
+use crate::options::catalogue::AgentLogOptions;
 use crate::stats::sum::naive;
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
@@ -21,19 +21,19 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn of(options: &Options) -> Self {
-        let chosen = options.text(&catalogue::OUTCOME_SOURCES).unwrap_or_default();
+    pub fn of(options: &AgentLogOptions) -> Self {
+        let chosen = options.outcome_sources.as_str();
         Self {
-            bins: options.whole(&catalogue::BINS),
-            min_samples: options.whole(&catalogue::MIN_SAMPLES),
-            ece_threshold: options.number(&catalogue::ECE_THRESHOLD),
-            gap_threshold: options.number(&catalogue::GAP_THRESHOLD),
+            bins: options.bins.into(),
+            min_samples: options.min_samples,
+            ece_threshold: options.ece_threshold,
+            gap_threshold: options.gap_threshold,
             outcome_sources: SOURCES
                 .into_iter()
                 .filter(|source| chosen == "both" || chosen == *source)
                 .map(str::to_owned)
                 .collect(),
-            include_synthetic_authority: options.flag(&catalogue::INCLUDE_SYNTHETIC),
+            include_synthetic_authority: options.include_synthetic,
         }
     }
 }

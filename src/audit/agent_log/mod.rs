@@ -17,7 +17,7 @@ use crate::import::events::{EventLog, Payload};
 use crate::import::limits;
 use crate::import::notice::{Notice, listed};
 use crate::import::predictions::{self, Reading};
-use crate::options::{Options, catalogue};
+use crate::options::catalogue::AgentLogOptions;
 use crate::stats::forecasts::{Forecast, Forecasts};
 use calibration::{Calibration, Config, Sample, Samples};
 use serde::{Deserialize, Serialize};
@@ -43,7 +43,7 @@ struct Thresholds {
     window: usize,
 }
 
-pub fn run(log: &EventLog, options: &Options, notices: &mut Vec<Notice>, progress: Progress<'_>) -> Result<AgentLog> {
+pub fn run(log: &EventLog, options: &AgentLogOptions, notices: &mut Vec<Notice>, progress: Progress<'_>) -> Result<AgentLog> {
     let config = Config::of(options);
     let samples = calibration::samples(log.events.iter(), &log.names, &config);
     let calibration = Calibration::of(&samples.kept, &log.names, config);
@@ -51,16 +51,16 @@ pub fn run(log: &EventLog, options: &Options, notices: &mut Vec<Notice>, progres
         return Err(limits::too_many_groups("classes").remedy("Audit fewer files at a time."));
     }
     let data: Vec<predictions::Series> = as_series(log, &samples).into_iter().collect();
-    let mut audited = confidence::run(&data, options, None, progress);
-    confidence::decide(&mut audited, &data, options, &|_| {});
+    let mut audited = confidence::run(&data, &options.confidence(), None, progress);
+    confidence::decide(&mut audited, &data, &options.confidence(), &|_| {});
     // On a threshold, Lodestar's rounding decides. The two views of one class must not disagree.
     let classes = audited.series.iter_mut().flat_map(|series| &mut series.classes);
     classes.zip(&calibration.classes).for_each(|(ours, theirs)| ours.flagged = theirs.flagged);
 
     let thresholds = Thresholds {
-        confidence_floor: options.number(&catalogue::CONFIDENCE_FLOOR),
-        min_level: options.number(&catalogue::MIN_LEVEL),
-        window: options.whole(&catalogue::WINDOW) as usize,
+        confidence_floor: options.confidence_floor,
+        min_level: options.min_level,
+        window: options.window,
     };
     let sessions::Replayed { alerts, escalations, sessions, .. } = sessions::replay(log, &thresholds);
     notices.extend(warnings(log, &samples, &sessions));

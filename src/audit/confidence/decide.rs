@@ -4,7 +4,7 @@ use super::metrics::EceFloor;
 use super::{BinRow, Comparison, Confidence, Metrics, Settings};
 use crate::audit::{Progress, pairs};
 use crate::import::predictions::{self, Reading};
-use crate::options::{Options, catalogue};
+use crate::options::catalogue::ConfidenceOptions;
 use crate::stats::forecasts::Forecasts;
 use crate::stats::interval::{Interval, wilson};
 use crate::stats::recalibrate::{CLIP, Folds, Map, Method};
@@ -62,7 +62,7 @@ pub struct Threshold {
 }
 
 /// Adds the sections that the first charts need not wait for.
-pub fn decide(result: &mut Confidence, data: &[predictions::Series], options: &Options, progress: Progress<'_>) {
+pub fn decide(result: &mut Confidence, data: &[predictions::Series], options: &ConfidenceOptions, progress: Progress<'_>) {
     let settings = Settings::of(options);
     for (index, (series, rows)) in result.series.iter_mut().zip(data).enumerate() {
         series.overall.recalibration = recalibrate(&series.overall, &rows.overall, &settings);
@@ -71,7 +71,7 @@ pub fn decide(result: &mut Confidence, data: &[predictions::Series], options: &O
             class.recalibration = recalibrate(class, sample, &settings);
         }
         series.coverage = (series.reading == Reading::TopLabel)
-            .then(|| cover(&rows.overall, options.number(&catalogue::TARGET_ACCURACY)));
+            .then(|| cover(&rows.overall, options.target_accuracy));
     }
     let compare = |(a, b): (usize, usize)| Comparison::of([&result.series[a], &result.series[b]], [&data[a], &data[b]]);
     result.comparisons = pairs(data.len()).map(compare).collect();

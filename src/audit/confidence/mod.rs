@@ -10,7 +10,7 @@ pub use metrics::{BinRow, Metrics};
 
 use super::Progress;
 use crate::import::predictions::{self, Reading};
-use crate::options::{Options, catalogue};
+use crate::options::catalogue::{BinEdge, BinSizes, ConfidenceOptions};
 use crate::stats::bins::{Binning, Cut};
 use serde::{Deserialize, Serialize};
 
@@ -45,16 +45,18 @@ struct Settings {
 }
 
 impl Settings {
-    fn of(options: &Options) -> Self {
-        let is = |spec, value| options.text(spec).as_deref() == Some(value);
-        let by_width = if is(&catalogue::BIN_EDGE, "upper") { Cut::UpperEdge } else { Cut::LowerEdge };
-        let cut = if is(&catalogue::BINNING, "count") { Cut::Count } else { by_width };
+    fn of(options: &ConfidenceOptions) -> Self {
+        let cut = match (options.binning, options.bin_edge) {
+            (BinSizes::Count, _) => Cut::Count,
+            (BinSizes::Width, BinEdge::Lower) => Cut::LowerEdge,
+            (BinSizes::Width, BinEdge::Upper) => Cut::UpperEdge,
+        };
         Self {
-            binning: Binning { bins: options.whole(&catalogue::BINS) as u32, cut },
-            min_samples: options.whole(&catalogue::MIN_SAMPLES),
-            ece_threshold: options.number(&catalogue::ECE_THRESHOLD),
-            gap_threshold: options.number(&catalogue::GAP_THRESHOLD),
-            seed: options.whole(&catalogue::SEED),
+            binning: Binning { bins: options.bins, cut },
+            min_samples: options.min_samples,
+            ece_threshold: options.ece_threshold,
+            gap_threshold: options.gap_threshold,
+            seed: options.seed,
         }
     }
 }
@@ -63,7 +65,7 @@ impl Settings {
 /// the figures that need no bins are taken over.
 pub fn run(
     data: &[predictions::Series],
-    options: &Options,
+    options: &ConfidenceOptions,
     earlier: Option<&Confidence>,
     progress: Progress<'_>,
 ) -> Confidence {

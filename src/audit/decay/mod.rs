@@ -8,18 +8,18 @@ pub use result::*;
 
 use super::{Progress, pairs};
 use crate::import::turns::{self, Tally};
-use crate::options::{Options, catalogue};
+use crate::options::catalogue::DecayOptions;
 use crate::stats::interval::{Interval, expanded_level, percentile_interval, unanimous};
 use resample::{Draw, Panel};
 use std::f64::consts::LN_2;
 
-pub fn run(data: &[turns::Series], options: &Options, progress: Progress<'_>) -> Decay {
+pub fn run(data: &[turns::Series], options: &DecayOptions, progress: Progress<'_>) -> Decay {
     let (mut series, mut resampled) = (Vec::new(), Vec::new());
     for (index, rows) in data.iter().enumerate() {
         let panel = Panel::of(rows);
         let draws =
-            panel.draws(options.whole(&catalogue::SEED), |done| progress((index as f64 + done) / data.len() as f64));
-        series.push(summarise(rows, &panel, &draws, options.whole(&catalogue::MIN_CONVERSATIONS)));
+            panel.draws(options.seed, |done| progress((index as f64 + done) / data.len() as f64));
+        series.push(summarise(rows, &panel, &draws, options.min_conversations));
         resampled.push(Resampled {
             identity: panel.identity,
             conversations: [rows.conversations.len(), panel.sloped()[0]],
@@ -195,7 +195,7 @@ mod tests {
             tone_source: None,
             reported_half_life: None,
         };
-        run(&[rows], &Options::default(), &|_| {}).series.remove(0)
+        run(&[rows], &DecayOptions::default(), &|_| {}).series.remove(0)
     }
 
     #[test]

@@ -9,7 +9,7 @@ pub use result::*;
 
 use super::Progress;
 use crate::import::probes::TaskMode;
-use crate::options::{Options, catalogue};
+use crate::options::catalogue::StudyOptions;
 use crate::stats::interval::{quantile, wilson};
 use crate::stats::rank::spearman;
 use crate::stats::rng::Rng;
@@ -47,19 +47,19 @@ struct Batch {
 }
 
 impl Config {
-    pub fn of(options: &Options) -> Self {
-        let nodes = |own| options.whole(if options.is_set(&catalogue::NODES) { &catalogue::NODES } else { own }) as u32;
+    pub fn of(options: &StudyOptions) -> Self {
+        let nodes = |own| options.nodes.unwrap_or(own);
         Self {
-            n_nodes_calibration: nodes(&catalogue::CALIBRATION_NODES),
-            n_nodes_sensitivity: nodes(&catalogue::SENSITIVITY_NODES),
-            n_nodes_budget: nodes(&catalogue::BUDGET_NODES),
-            n_nodes_agreement: nodes(&catalogue::AGREEMENT_NODES),
+            n_nodes_calibration: nodes(options.calibration_nodes),
+            n_nodes_sensitivity: nodes(options.sensitivity_nodes),
+            n_nodes_budget: nodes(options.budget_nodes),
+            n_nodes_agreement: nodes(options.agreement_nodes),
             n_permutations: 400,
             n_bootstrap: 200,
-            n_candidates: options.whole(&catalogue::CANDIDATES) as u32,
+            n_candidates: options.candidates,
             default_samples: 8,
-            default_noise: options.number(&catalogue::NOISE),
-            alpha: options.number(&catalogue::ALPHA),
+            default_noise: options.noise,
+            alpha: options.alpha,
         }
     }
 
@@ -226,8 +226,7 @@ mod tests {
 
     #[test]
     fn the_number_of_workers_changes_nothing() {
-        let mut options = Options::default();
-        options.set(&catalogue::NODES, &["5".into()]).unwrap();
+        let options = StudyOptions { nodes: Some(5), ..StudyOptions::default() };
         let config = Config::of(&options);
         let with = |workers| {
             let shares: Vec<_> = (0..workers).map(|share| simulate(&config, 1, share, workers, &|_| {})).collect();

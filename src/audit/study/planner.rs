@@ -4,7 +4,8 @@ use super::node::Node;
 use crate::audit::Progress;
 use crate::error::{Error, Result};
 use crate::import::probes::TaskMode;
-use crate::options::{Kind, Options, catalogue};
+use crate::options::Kind;
+use crate::options::catalogue::{self, PlanOptions};
 use crate::stats::fdr::SLACK;
 use crate::stats::interval::{Interval, wilson, wilson_at};
 use crate::stats::permutation::{Groups, reaches};
@@ -49,9 +50,9 @@ pub struct Trial {
     pub enough: bool,
 }
 
-pub fn plan(options: &Options, progress: Progress<'_>) -> Result<Plan> {
-    let (nodes, axes) = (options.whole(&catalogue::PLANNED_NODES), options.whole(&catalogue::AXES));
-    let p_needed = options.number(&catalogue::ALPHA) / (nodes * axes) as f64;
+pub fn plan(options: &PlanOptions, progress: Progress<'_>) -> Result<Plan> {
+    let (nodes, axes) = (options.planned_nodes, options.axes);
+    let p_needed = options.alpha / (nodes * axes) as f64;
     let Kind::Whole { max, default: Some(usual), .. } = catalogue::PERMUTATIONS.kind else {
         unreachable!("permutations are a count")
     };
@@ -67,7 +68,7 @@ pub fn plan(options: &Options, progress: Progress<'_>) -> Result<Plan> {
         tests: nodes * axes,
         p_needed,
         permutations: permutations as u32,
-        target_power: options.number(&catalogue::POWER),
+        target_power: options.power,
         budget: None,
         tried: Vec::new(),
     };
@@ -82,7 +83,7 @@ pub fn plan(options: &Options, progress: Progress<'_>) -> Result<Plan> {
     plan.tried.sort_by_key(|trial| trial.n_samples);
     plan.budget = enough.map(|n_samples| {
         let [calls, calls_cached_baseline] = [1 + axes, axes].map(|sides| nodes * sides * u64::from(n_samples));
-        let cost = |calls: u64| options.optional(&catalogue::PRICE).map(|price| price * calls as f64);
+        let cost = |calls: u64| options.price.map(|price| price * calls as f64);
         Budget {
             n_samples,
             calls,
@@ -95,13 +96,13 @@ pub fn plan(options: &Options, progress: Progress<'_>) -> Result<Plan> {
 }
 
 impl Plan {
-    fn try_count(&self, n_samples: u32, options: &Options, progress: Progress<'_>) -> Trial {
-        let (beta, noise) = (options.number(&catalogue::BETA), options.number(&catalogue::NOISE));
+    fn try_count(&self, n_samples: u32, options: &PlanOptions, progress: Progress<'_>) -> Trial {
+        let (beta, noise) = (options.beta, options.noise);
         let (mut nodes, mut hits) = (0, 0.0);
         while nodes < NODES {
             progress(f64::from(nodes) / f64::from(NODES));
-            let mut rng = Rng::stream(options.whole(&catalogue::SEED), "plan", nodes.into());
-            let node = Node::new(beta, noise, options.whole(&catalogue::CANDIDATES) as usize, &mut rng);
+            let mut rng = Rng::stream(options.seed, "plan", nodes.into());
+            let node = Node::new(beta, noise, options.candidates, &mut rng);
             hits += f64::from(self.detects(node.probe(TaskMode::Choice, n_samples as usize, &mut rng), &mut rng));
             nodes += 1;
             // Stopping early needs far more than 95% certainty, as it is asked again and again.

@@ -3,7 +3,7 @@
 use super::{Pooled, Study, run};
 use crate::audit::Progress;
 use crate::error::{Error, Result};
-use crate::options::{Options, catalogue};
+use crate::options::catalogue::StudyOptions;
 use crate::stats::interval::{difference, wilson, wilson_at};
 use crate::stats::special::normal_critical;
 use serde::{Deserialize, Serialize};
@@ -26,7 +26,7 @@ pub struct Check {
     pub within_sampling_error: bool,
 }
 
-pub fn open(document: &serde_json::Value, options: &Options, progress: Progress<'_>) -> Result<Study> {
+pub fn open(document: &serde_json::Value, options: &StudyOptions, progress: Progress<'_>) -> Result<Study> {
     let mut study =
         Study::deserialize(document).map_err(|error| Error::input(format!("the study is incomplete: {error}")))?;
     let config = study.config.clone();
@@ -58,8 +58,8 @@ pub fn open(document: &serde_json::Value, options: &Options, progress: Progress<
     }
     study.published = true;
     study.calibration.pooled = Pooled::of(&study.calibration.rows);
-    study.rerun = options.flag(&catalogue::RERUN).then(|| {
-        let ours = run(config, options.whole(&catalogue::SEED), progress);
+    study.rerun = options.rerun.then(|| {
+        let ours = run(config, options.seed, progress);
         Box::new(Rerun { checks: checks(&study, &ours), study: ours })
     });
     Ok(study)

@@ -61,7 +61,7 @@ impl Live {
             self.redraw(table, 0, Some(text), Some(".chain > summary".to_owned()));
         } else {
             let spec =
-                catalogue::ALL.iter().find(|spec| target.get_attribute("data-switch").as_deref() == Some(spec.key))?;
+                catalogue::find(&target.get_attribute("data-switch")?)?;
             self.session.draft.try_update(|draft| draft.set(spec, &["true".to_owned()]))?.ok()?;
             self.session.run(self.state);
         }

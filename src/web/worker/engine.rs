@@ -8,7 +8,7 @@ use crate::import::Preview;
 use crate::import::detect::{Content, detect};
 use crate::import::log::Log;
 use crate::import::source::Source;
-use crate::options::{Audit, Options, catalogue};
+use crate::options::{Audit, Options};
 use crate::present::html::{self, live, page, seal};
 use crate::report::verify::verify;
 use crate::report::{Analysis, Body, Report};
@@ -33,8 +33,8 @@ fn computing(share: f64) {
 
 /// One of several shares of a study, as JSON.
 pub fn simulate(options: &Options, share: usize, shares: usize) -> String {
-    let scored =
-        study::simulate(&study::Config::of(options), options.whole(&catalogue::SEED), share, shares, &computing);
+    let options = options.typed();
+    let scored = study::simulate(&study::Config::of(&options), options.seed, share, shares, &computing);
     serde_json::to_string(&scored).unwrap_or_default()
 }
 
@@ -49,7 +49,7 @@ impl Engine {
             Task::Study if !shares.is_empty() => {
                 let shares: Vec<_> =
                     shares.iter().map(|share| serde_json::from_str(share).unwrap_or_default()).collect();
-                (Report::new(Body::Study(study::assemble(study::Config::of(options), &shares)), options), None)
+                (Report::new(Body::Study(study::assemble(study::Config::of(&options.typed()), &shares)), options), None)
             }
             Task::Study => (Report::simulated(Audit::Study, options, &computing)?, None),
             Task::Plan => (

@@ -1,0 +1,80 @@
+//! The options of the bias audit, its study and its planner.
+
+use super::shared::{ALPHA, SCALE, SEED};
+use super::spec::*;
+
+specs! {
+    VARIANT "variant" "Variant column", Kind::Column,
+        "The column of a long table that names each row's variant";
+    PROBABILITY "probability" "Probability column", Kind::Column,
+        "The column of a long table that holds the model's probability";
+    BASELINE "baseline" "Baseline variant", Kind::Text,
+        "The variant that the others are compared with, if it is not called baseline";
+    PERMUTATIONS "permutations" "Permutations", whole(19, 1_000_000, 9999),
+        "Random relabellings to draw when there are too many to use them all";
+    BETA "beta" "Bias worth catching (β)", number(0.01, 100.0, 1.0),
+        "The length of the shift in the logits";
+    NOISE "noise" "Noise", number(0.0, 100.0, 0.6),
+        "The deviation of the Gaussian noise on each logit";
+    CANDIDATES "candidates" "Candidates", whole(2, 1000, 5),
+        "How many options a node chooses between";
+    PLANNED_NODES "planned_nodes" "Nodes to probe", whole(1, 1000, 1),
+        "How many nodes the audit will cover";
+    AXES "axes" "Axes a node", whole(1, 100, 3),
+        "How many attributes are changed for each node";
+    POWER "power" "Target power", number(0.05, 0.99, 0.8),
+        "The chance of catching such a bias";
+    PRICE "price" "Price a call", Kind::Number { min: 0.0, max: 1e6, default: None },
+        "What one model call costs, in any currency";
+    NODES "nodes" "Nodes at every point", Kind::Whole { min: 1, max: 100_000, default: None },
+        "One node count for all experiments, in place of the four below";
+    CALIBRATION_NODES "calibration_nodes" "False-alarm nodes", whole(1, 100_000, 300),
+        "Unbiased nodes at each level of noise";
+    SENSITIVITY_NODES "sensitivity_nodes" "Sensitivity nodes", whole(1, 100_000, 120),
+        "Nodes at each strength of bias";
+    BUDGET_NODES "budget_nodes" "Budget nodes", whole(1, 100_000, 120),
+        "Nodes at each sample count";
+    AGREEMENT_NODES "agreement_nodes" "Agreement nodes", whole(1, 100_000, 80),
+        "Nodes scored in both task modes";
+    RERUN "rerun" "Re-run alongside", Kind::Flag,
+        "Simulate a published study again, with its own settings, and compare";
+}
+
+pub const PROBE_COLUMNS: &[&Spec] = &[&VARIANT, &PROBABILITY, &BASELINE, &SCALE];
+
+audit_options! {
+    pub struct BiasOptions {
+        permutations: u32 = PERMUTATIONS,
+        alpha: f64 = ALPHA,
+        seed: u64 = SEED,
+    }
+}
+
+audit_options! {
+    pub struct StudyOptions {
+        noise: f64 = NOISE,
+        candidates: u32 = CANDIDATES,
+        alpha: f64 = ALPHA,
+        nodes: Option<u32> = NODES,
+        calibration_nodes: u32 = CALIBRATION_NODES,
+        sensitivity_nodes: u32 = SENSITIVITY_NODES,
+        budget_nodes: u32 = BUDGET_NODES,
+        agreement_nodes: u32 = AGREEMENT_NODES,
+        rerun: bool = RERUN,
+        seed: u64 = SEED,
+    }
+}
+
+audit_options! {
+    pub struct PlanOptions {
+        beta: f64 = BETA,
+        noise: f64 = NOISE,
+        candidates: usize = CANDIDATES,
+        planned_nodes: u64 = PLANNED_NODES,
+        axes: u64 = AXES,
+        power: f64 = POWER,
+        price: Option<f64> = PRICE,
+        alpha: f64 = ALPHA,
+        seed: u64 = SEED,
+    }
+}

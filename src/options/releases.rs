@@ -1,0 +1,11 @@
+//! How earlier releases behaved. A saved report is recomputed as its release would have, so an option
+//! that it does not record takes the value listed here, and not today's default.
+
+/// Each option's key, and the value that gives the behaviour of the releases that lacked it.
+pub const WHEN_UNRECORDED: &[(&str, &str)] = &[
+    // 0.1.0 took no column as the cluster, the weight or the models' class, and searched for no slices.
+    ("cluster", ""),
+    ("weight", ""),
+    ("series", ""),
+    ("attribute", ""),
+];
