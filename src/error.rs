@@ -1,5 +1,6 @@
 //! The one error type: what went wrong, where, and what to do about it.
 
+use crate::question::Question;
 use serde::{Deserialize, Serialize};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -18,6 +19,7 @@ pub(crate) struct Details {
     pub cause: String,
     /// Whole sentences.
     pub remedy: Option<String>,
+    pub question: Option<Question>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,14 +27,14 @@ pub(crate) enum Fault {
     Input,
     /// Broken JSON, which costs only one row of a file of lines.
     Syntax,
-    /// A table that an option could make readable. The page answers with the column picker.
+    /// A table that an option could make readable. The page answers with a form.
     Unclear,
     Usage,
 }
 
 impl Error {
     pub(crate) fn of(fault: Fault, cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { fault, file: None, line: None, cause: cause.into(), remedy: None }))
+        Self(Box::new(Details { fault, file: None, line: None, cause: cause.into(), remedy: None, question: None }))
     }
 
     pub(crate) fn input(cause: impl Into<String>) -> Self {
@@ -49,6 +51,11 @@ impl Error {
 
     pub(crate) fn remedy(mut self, remedy: impl Into<String>) -> Self {
         self.0.remedy = Some(remedy.into());
+        self
+    }
+
+    pub(crate) fn asking(mut self, question: Question) -> Self {
+        self.0.question = Some(question);
         self
     }
 

@@ -11,14 +11,17 @@ mod audit;
 mod cli;
 mod error;
 mod import;
+mod model;
 mod options;
 mod present;
+mod question;
 mod report;
 mod stats;
 #[cfg(test)]
 mod testing;
 #[cfg(feature = "web")]
 mod web;
+mod words;
 
 pub use error::Error;
 

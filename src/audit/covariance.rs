@@ -1,7 +1,7 @@
 //! The covariance audit: a vehicle's error beside the uncertainty it declared. It only describes.
 
 use crate::error::{Error, Result};
-use crate::import::belief::{Record, Saved, record_name};
+use crate::model::beliefs::{Record, Saved, record_name};
 use crate::stats::sum;
 
 /// The names of the two ratios in the artifact.

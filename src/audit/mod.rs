@@ -5,6 +5,7 @@ pub mod bias;
 pub mod confidence;
 pub mod covariance;
 pub mod decay;
+pub mod finding;
 pub mod study;
 
 /// Is told what share of a long computation is done.

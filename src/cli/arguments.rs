@@ -66,7 +66,9 @@ fn flag(spec: &Spec) -> Arg {
     let flag = flag.help(default.map_or(spec.help.to_owned(), |default| format!("{} [default: {default}]", spec.help)));
     match spec.kind {
         Kind::Flag => flag.num_args(0).default_missing_value("true"),
-        Kind::Whole { .. } | Kind::Number { .. } | Kind::Share { .. } => flag.value_name("N").allow_negative_numbers(true),
+        Kind::Whole { .. } | Kind::Number { .. } | Kind::Share { .. } => {
+            flag.value_name("N").allow_negative_numbers(true)
+        }
         Kind::Choice { values, .. } => flag.value_name(values.join("|")),
         Kind::Text => flag.value_name("NAME"),
         Kind::Column | Kind::OptionalColumn => flag.value_name("COLUMN"),

@@ -1,7 +1,8 @@
 //! The native command: arguments and files, and nothing else.
 
 mod arguments;
-mod files;
+mod input;
+mod output;
 mod site;
 
 use crate::error::{Error, Fault, Result};
@@ -11,7 +12,8 @@ use crate::options::{Audit, Options, catalogue};
 use crate::present::html::{page, printable, seal};
 use crate::report::{Report, sha256, verify::verify};
 use clap::ArgMatches;
-use files::{Input, write};
+use input::Input;
+use output::write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -28,9 +30,9 @@ pub fn run() -> ExitCode {
 fn execute(name: &str, matches: &ArgMatches) -> Result<ExitCode> {
     let options = arguments::options(matches)?;
     let paths = matches.try_get_many::<PathBuf>(arguments::FILES).ok().flatten().into_iter().flatten();
-    let inputs: Vec<Input> = paths.map(|path| Input::open(path)).collect::<Result<_>>()?;
+    let inputs = Input::all(paths.map(PathBuf::as_path))?;
     let output = matches.try_get_one::<PathBuf>(arguments::OUTPUT).ok().flatten().map(PathBuf::as_path);
-    output.map_or(Ok(()), |output| files::protect(&inputs, output))?;
+    output.map_or(Ok(()), |output| output::protect(&inputs, output))?;
     let text = match name {
         "verify" => return check(&inputs),
         "site" => return site::build(&inputs, &options, output.unwrap_or(".".as_ref())).map(|()| ExitCode::SUCCESS),

@@ -1,6 +1,7 @@
 //! A static site: an index, and for each file its report as HTML and JSON.
 
-use super::files::{Input, protect, unwritable, write};
+use super::input::Input;
+use super::output::{protect, unwritable, write};
 use crate::error::Result;
 use crate::import::source::Source;
 use crate::options::Options;

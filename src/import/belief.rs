@@ -4,26 +4,10 @@ use super::json::{Kind, Node, Stream};
 use super::notice::quoted;
 use super::source::{Source, decode};
 use crate::error::{Error, Result};
+use crate::model::beliefs::{Number, Record, Saved, record_name};
 use std::collections::BTreeMap;
 
-/// A finite number that remembers whether it was written as an integer, as Python does.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Number {
-    Float(f64),
-    Integer(i64),
-    /// The digits of an integer beyond 64 bits.
-    Long(Box<Box<str>>),
-}
-
 impl Number {
-    pub fn value(&self) -> f64 {
-        match self {
-            Self::Float(value) => *value,
-            Self::Integer(value) => *value as f64,
-            Self::Long(digits) => digits.parse().unwrap_or(f64::NAN),
-        }
-    }
-
     fn of(node: Node<'_>) -> Option<Self> {
         let value = node.number().filter(|value| value.is_finite())?;
         if node.raw().iter().any(|byte| matches!(byte, b'.' | b'e' | b'E')) {
@@ -32,16 +16,6 @@ impl Number {
         let digits = decode(node.raw());
         Some(digits.parse().map_or_else(|_| Self::Long(Box::new(digits.into())), Self::Integer))
     }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Record {
-    pub timestamp_ns: Number,
-    pub position_error: Number,
-    pub orientation_error: Number,
-    pub trace: Option<Number>,
-    /// `covariance_available` in a belief report; `usable_for_calibration` in an artifact.
-    pub available: bool,
 }
 
 const FIELDS: [&str; 9] = [
@@ -83,11 +57,6 @@ impl<'a> Fields<'a> {
             available: self.get(switch, "true or false", Node::boolean)?,
         })
     }
-}
-
-/// How an error names the record at an index.
-pub fn record_name(index: usize) -> String {
-    format!("record {} (records[{index}])", index + 1)
 }
 
 /// The records under `key`, and the text of that object's other plain members.
@@ -148,14 +117,6 @@ fn read_records<T>(
 
 pub fn read_report(source: &dyn Source) -> Result<Vec<Record>> {
     read_envelope(source, "report", |node| Fields(node.pick(FIELDS)).record(4)).map(|(records, _)| records)
-}
-
-/// An artifact as it was saved, before its totals are checked.
-pub struct Saved {
-    /// Each record with its root and two ratios.
-    pub records: Vec<(Record, [Option<f64>; 3])>,
-    /// The JSON text of the other fields.
-    pub scalars: BTreeMap<String, String>,
 }
 
 pub fn read_artifact(source: &dyn Source) -> Result<Saved> {

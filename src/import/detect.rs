@@ -1,10 +1,9 @@
 //! Tells from a file's content what it is.
 
 use super::json::{Entry, Outline, Shape, Tape};
-use super::names;
+use super::roles::audit_of;
 use super::source::{Source, open_text};
-use super::table::{Columns, Dialect, Format, Layout, Table};
-use super::turns;
+use super::table::{Dialect, Format, Layout, Table};
 use crate::error::{Error, Result};
 use crate::options::{Audit, Options, catalogue};
 use std::io::Read;
@@ -73,8 +72,9 @@ fn examine<'a>(source: &'a dyn Source, options: &Options) -> Result<Content<'a>>
         }
         _ => Format::Separated(Dialect::sniff(&head)),
     };
-    let table = Table::open(source, format)?;
-    match options.audit().unwrap_or_else(|| audit_of(&table.columns, options)) {
+    let mut table = Table::new(source, format);
+    table.profile()?;
+    match options.audit().unwrap_or_else(|| audit_of(&table, options)) {
         Audit::Covariance => Ok(Content::BeliefReport),
         audit => Ok(Content::Table(audit, Box::new(table), outline)),
     }
@@ -118,34 +118,5 @@ fn document(outline: &Outline, options: &Options) -> Option<Content<'static>> {
         (["calibration", "sensitivity", "sample_budget", "agreement"].into_iter().filter(|key| is_object(key)).count()
             >= 2)
             .then_some(Content::Study)
-    }
-}
-
-fn audit_of(columns: &Columns, options: &Options) -> Audit {
-    use catalogue::{BASELINE, CONFIDENCE, CONVERSATION, LABEL, OUTCOME, SCORE, TURN, VARIANT};
-    let has = |field| columns.first(field).is_some();
-    let set = |specs: &[&crate::options::Spec]| specs.iter().any(|spec| options.is_set(spec));
-    let envelope = ["seq", "payload_hash", "logical_clock", "causal_parent_ids", "actor_id"];
-    let named_labels =
-        columns.matches(names::LABEL).iter().any(|&column| turns::holds_labels(&columns[column].profile));
-    let outcome = has(names::CORRECT) || has(names::TRUE_LABEL);
-    if envelope.iter().filter(|key| columns.0.iter().any(|column| column.name == **key)).count() >= 3 {
-        Audit::AgentLog
-    } else if has(names::RESPONSES) || set(&[&CONFIDENCE, &OUTCOME]) {
-        Audit::Confidence
-    } else if set(&[&CONVERSATION, &TURN, &LABEL, &SCORE]) {
-        Audit::Decay
-    } else if has(names::COUNTERFACTUALS)
-        || set(&[&BASELINE, &VARIANT])
-        || (has(names::VARIANT) && (has(&["probability"]) || !outcome))
-    {
-        Audit::Bias
-    } else if named_labels
-        || (has(names::GROUNDED) && (has(names::TURN) || !outcome))
-        || (has(names::TURN) && (!outcome || has(&["faithfulness"])))
-    {
-        Audit::Decay
-    } else {
-        Audit::Confidence
     }
 }

@@ -1,7 +1,7 @@
 //! The record of how each file was read.
 
 use super::notice::Notice;
-use super::table::{Columns, Preview, Scale, Table};
+use super::table::{Columns, Preview, Table};
 use serde::{Deserialize, Serialize};
 
 /// Which columns and scales were taken from one file.
@@ -10,6 +10,9 @@ pub struct ReadAs {
     pub source: String,
     pub format: String,
     pub columns: Vec<Role>,
+    /// What was taken from it, in one sentence.
+    #[serde(default)]
+    pub sentence: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,7 +34,7 @@ pub struct Log {
 impl Log {
     /// Starts on a file. Roles and notices that follow are about it.
     pub fn begin(&mut self, name: &str, table: &Table<'_>) {
-        self.read_as.push(ReadAs { source: name.to_owned(), format: table.describe(), columns: Vec::new() });
+        self.read_as.push(ReadAs { source: name.to_owned(), format: table.describe(), ..ReadAs::default() });
         self.preview = Some(table.preview.clone());
     }
 
@@ -47,8 +50,8 @@ impl Log {
         }
     }
 
-    pub fn scaled(&mut self, columns: &Columns, role: &str, scale: &Scale) {
-        self.role(role, &columns[scale.column].name, Some(scale.top));
+    pub fn scaled(&mut self, columns: &Columns, role: &str, column: usize, top: f64) {
+        self.role(role, &columns[column].name, Some(top));
     }
 
     fn role(&mut self, role: &str, column: &str, scale: Option<f64>) {

@@ -3,64 +3,34 @@
 pub mod belief;
 pub mod detect;
 pub mod document;
-pub mod events;
 mod json;
 mod labels;
 pub mod limits;
 pub mod log;
 mod names;
 pub mod notice;
-pub mod predictions;
-pub mod probes;
+pub mod roles;
 pub mod source;
 mod table;
-pub mod turns;
-mod vectors;
 
 #[cfg(feature = "web")]
 pub use table::Preview;
 
 use crate::error::{Error, Result};
+use crate::model::Dataset;
 use crate::options::{Audit, Options, catalogue};
 use detect::Content;
-use json::{Outline, Shape};
+use json::Outline;
 use log::Log;
-use notice::Notice;
+use roles::{events, predictions, probes, turns};
 use source::Source;
 use table::Table;
-
-/// What the sources of one report hold. It is kept, so that changing an option needs no new read.
-pub enum Dataset {
-    Predictions(Vec<predictions::Series>),
-    Events(events::EventLog),
-    Probes(Vec<probes::Comparison>),
-    Turns(Vec<turns::Series>),
-    Beliefs(Vec<belief::Record>),
-    /// A published study's JSON.
-    Study(serde_json::Value),
-}
 
 /// One file of rows.
 pub struct File<'a> {
     name: &'a str,
     table: Table<'a>,
     outline: Outline,
-}
-
-/// Reads each file with `read`, and names it in any error.
-fn each_file<T>(
-    files: Vec<File<'_>>,
-    log: &mut Log,
-    mut read: impl FnMut(&mut File<'_>, &mut Log) -> Result<T>,
-) -> Result<Vec<T>> {
-    let one = |mut file: File<'_>| {
-        log.begin(file.name, &file.table);
-        if let Some(Shape::Scalar(note)) = file.outline.get(&["note"]).filter(|_| !file.outline.followed) {
-            log.notice([Notice::new("source_note", format!("The file says: “{note}”"))]);
-        }
-        read(&mut file, log).map_err(|error| error.in_file(file.name))
-    };
-    files.into_iter().map(one).collect()
 }
 
 /// Reads the sources of one report. They must all be for the same audit.

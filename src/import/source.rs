@@ -6,12 +6,22 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use std::borrow::Cow;
 use std::io::{self, Cursor, Read};
 
-/// A file that can be read from its start any number of times.
+/// A file that can be read from any offset, any number of times.
 pub trait Source {
     /// Its name, without any folder.
     fn name(&self) -> &str;
     fn size(&self) -> u64;
-    fn open(&self) -> io::Result<Box<dyn Read + '_>>;
+    /// Its bytes from `offset` to its end.
+    fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>>;
+
+    fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+        self.open_at(0)
+    }
+
+    /// Whether it came as one of a folder's files, and so may hold no data without being an error.
+    fn is_from_folder(&self) -> bool {
+        false
+    }
 }
 
 impl Source for (&str, &[u8]) {
@@ -23,8 +33,8 @@ impl Source for (&str, &[u8]) {
         self.1.len() as u64
     }
 
-    fn open(&self) -> io::Result<Box<dyn Read + '_>> {
-        Ok(Box::new(self.1))
+    fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(&self.1[offset.min(self.size()) as usize..]))
     }
 }
 

@@ -21,5 +21,17 @@ specs! {
 }
 
 pub const PREDICTION_COLUMNS: &[&Spec] = &[
-    &CONFIDENCE, &OUTCOME, &READING, &SCALE, &CLASS, &SERIES, &CLUSTER, &WEIGHT, &COUNT, &ATTRIBUTE, &TIME, &ON, &INCLUDE_SYNTHETIC,
+    &CONFIDENCE,
+    &OUTCOME,
+    &READING,
+    &SCALE,
+    &CLASS,
+    &SERIES,
+    &CLUSTER,
+    &WEIGHT,
+    &COUNT,
+    &ATTRIBUTE,
+    &TIME,
+    &ON,
+    &INCLUDE_SYNTHETIC,
 ];

@@ -14,12 +14,27 @@ pub struct Spec {
 
 #[derive(Clone, Copy)]
 pub enum Kind {
-    Whole { min: u64, max: u64, default: Option<u64> },
-    Number { min: f64, max: f64, default: Option<f64> },
+    Whole {
+        min: u64,
+        max: u64,
+        default: Option<u64>,
+    },
+    Number {
+        min: f64,
+        max: f64,
+        default: Option<f64>,
+    },
     /// A number up to 1, which may also be typed as a percentage: 0.8, 80% or 80.
-    Share { min: f64, max: f64, default: Option<f64> },
+    Share {
+        min: f64,
+        max: f64,
+        default: Option<f64>,
+    },
     Flag,
-    Choice { values: &'static [&'static str], default: Option<&'static str> },
+    Choice {
+        values: &'static [&'static str],
+        default: Option<&'static str>,
+    },
     Text,
     Column,
     /// A column whose role an empty name turns off.

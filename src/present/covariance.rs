@@ -6,7 +6,7 @@ use super::document::{Block, Cell, Document, Explorer, Section, Table, Tone};
 use super::format::Format::Measure;
 use super::format::{count, count_cell, plural};
 use crate::audit::covariance::{Artifact, Row};
-use crate::import::belief::Number;
+use crate::model::beliefs::Number;
 use crate::report::python_number;
 
 const CAVEAT: &str = "The trace adds 15 variances of mixed units. Its root is therefore an upper bound on any one axis's deviation, and the ratios are lower bounds. A ratio far above 1 means that the declared covariance cannot support the error. A small ratio proves nothing, and showing a ratio does not declare the estimator calibrated or not.";
@@ -23,9 +23,11 @@ pub fn present(artifact: &Artifact) -> Document<'_> {
         "A record is usable when its covariance is available and the trace is above 0; {} not.",
         plural(total - usable, "is|are")
     );
-    let mut findings = vec![
-        Tone::Neutral.says(format!("{} of {} usable.", count(usable), plural(total, "record is|records are")), counts),
-    ];
+    let mut findings = vec![Tone::Note.says(
+        "counts",
+        format!("{} of {} usable.", count(usable), plural(total, "record is|records are")),
+        counts,
+    )];
     for (name, [min, max, mean]) in
         ["Position", "Orientation"].into_iter().zip(artifact.aggregates).filter(|_| usable > 0)
     {
@@ -35,9 +37,9 @@ pub fn present(artifact: &Artifact) -> Document<'_> {
             Measure.maybe(max),
             Measure.maybe(mean)
         );
-        findings.push(Tone::Neutral.says(format!("{name} error divided by √trace."), text));
+        findings.push(Tone::Note.says("ratios", format!("{name} error divided by √trace."), text));
     }
-    findings.push(Tone::Neutral.says("What these ratios can say.", CAVEAT));
+    findings.push(Tone::Note.says("caveat", "What these ratios can say.", CAVEAT));
     let aggregate = |(name, values): &(&str, [Option<f64>; 3])| {
         [Cell::text(*name)].into_iter().chain(values.map(|value| Measure.cell(value))).collect()
     };
@@ -51,10 +53,12 @@ pub fn present(artifact: &Artifact) -> Document<'_> {
     let scales = ["Linear", "Logarithmic"].map(str::to_owned).into();
     let sections = vec![
         Section {
+            id: "over-time",
             title: "Over time",
             blocks: Explorer::menu("Scale", scales, 1, move |scale| figures(&artifact.rows, scale == 1)),
         },
         Section {
+            id: "aggregates-and-records",
             title: "Aggregates and records",
             blocks: vec![
                 Block::Note(CAVEAT.to_owned()),
@@ -62,7 +66,7 @@ pub fn present(artifact: &Artifact) -> Document<'_> {
                 Block::Table(records(&artifact.rows)),
             ],
         },
-        Section { title: "Method and limits", blocks: vec![Block::terms(METHOD)] },
+        Section { id: "method", title: "Method and limits", blocks: vec![Block::terms(METHOD)] },
     ];
     Document { findings, sections }
 }

@@ -2,40 +2,22 @@
 
 use super::chart::Chart;
 use super::format::Format;
+pub use crate::audit::finding::{Finding, Tone};
 
 pub struct Document<'a> {
     pub findings: Vec<Finding>,
     pub sections: Vec<Section<'a>>,
 }
 
-/// What kind of news something is. Each has its own symbol and words as well as a colour.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Tone {
-    Good,
-    Problem,
-    /// Too little data to tell.
-    Unknown,
-    Neutral,
-}
-
-/// A few words that make the point, then the numbers behind it.
-pub struct Finding {
-    pub tone: Tone,
-    pub lead: String,
-    pub text: String,
-}
-
 impl Tone {
-    pub fn says(self, lead: impl Into<String>, text: impl Into<String>) -> Finding {
-        Finding { tone: self, lead: lead.into(), text: text.into() }
-    }
-
     pub fn mark(self, text: impl Into<String>) -> Cell {
         Cell::Mark(self, text.into())
     }
 }
 
 pub struct Section<'a> {
+    /// Stable: findings and page addresses name it.
+    pub id: &'static str,
     pub title: &'static str,
     pub blocks: Vec<Block<'a>>,
 }

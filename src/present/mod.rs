@@ -25,7 +25,7 @@ fn present(report: &Report) -> Document<'_> {
         Body::AgentLog(result) => agent_log::present(result, report),
         Body::Bias(result) => bias::present(result, report),
         Body::Decay(result) => decay::present(result, report),
-        Body::Study(result) => study::present(result),
+        Body::Study(result) => study::present(result, report),
         Body::Plan(result) => plan::present(result, report),
         Body::Covariance(artifact) => covariance::present(artifact),
     };

@@ -1,40 +1,14 @@
 //! The planner's answer, presented.
 
 use super::chart::Axis;
-use super::document::{Block, Cell, Document, Fact, Section, Table, Tone};
+use super::document::{Block, Cell, Document, Fact, Section, Table};
 use super::format::Format::{Decimal, Percent};
 use super::format::{count, count_cell, plural};
 use super::study::charts::power_chart;
-use crate::audit::study::planner::{MOST_SAMPLES, Plan, Trial};
-use crate::options::catalogue;
+use crate::audit::study::planner::{Plan, Trial};
 use crate::report::Report;
 
 pub fn present<'a>(plan: &'a Plan, report: &Report) -> Document<'a> {
-    let aim =
-        format!("a bias of β = {} in {} of audits", report.setting(&catalogue::BETA), Percent.show(plan.target_power));
-    let mut findings = vec![match &plan.budget {
-        Some(budget) => Tone::Good.says(
-            format!("Take {} samples a side.", budget.n_samples),
-            format!(
-                "That is the fewest shown to catch {aim}. It takes {}, or {} if the baseline is cached.",
-                plural(budget.calls, "model call"),
-                count(budget.calls_cached_baseline)
-            ),
-        ),
-        None => Tone::Unknown.says(
-            format!("Even {MOST_SAMPLES} samples a side are not enough."),
-            format!("No count up to that catches {aim}. Aim at a larger bias, or test fewer axes."),
-        ),
-    }];
-    if Some(f64::from(plan.permutations)) != catalogue::PERMUTATIONS.default().as_f64() {
-        let text = format!(
-            "With {} a p-value must reach {}, and the usual number of shuffles is too coarse for that.",
-            plural(plan.tests, "test"),
-            Decimal.show(plan.p_needed)
-        );
-        findings
-            .push(Tone::Neutral.says(format!("Run the audit with {} permutations.", count(plan.permutations)), text));
-    }
     let price = |cost: Option<f64>| {
         cost.map_or(String::new(), |cost| {
             format!("Costs {}", if cost < 1.0 { Decimal.show(cost) } else { format!("{cost:.2}") })
@@ -94,5 +68,8 @@ pub fn present<'a>(plan: &'a Plan, report: &Report) -> Document<'a> {
             "The planner runs the audit's own unpaired test on simulated choice-mode nodes. It plans for the hardest case, one biased score among all those tested. A real model may be noisier than the simulation.",
         ),
     ];
-    Document { findings, sections: vec![Section { title: "Power against sample count", blocks }] }
+    Document {
+        findings: report.findings.clone(),
+        sections: vec![Section { id: "power", title: "Power against sample count", blocks }],
+    }
 }

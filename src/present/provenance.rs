@@ -60,5 +60,5 @@ pub fn section(report: &Report) -> Section<'_> {
         let row = |source: &&SourceInfo| vec![Cell::text(&source.name), Cell::text(&source.sha256)];
         blocks.push(Block::Table(Table::of("All sources", &["File", "SHA-256"], &report.sources, row)));
     }
-    Section { title: "Sources and options", blocks }
+    Section { id: "sources", title: "Sources and options", blocks }
 }

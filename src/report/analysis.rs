@@ -5,10 +5,11 @@ use crate::audit::covariance::Artifact;
 use crate::audit::study::{self, planner};
 use crate::audit::{Progress, agent_log, bias, confidence, decay};
 use crate::error::{Error, Result};
+use crate::import;
 use crate::import::detect::Content;
 use crate::import::log::Log;
 use crate::import::source::Source;
-use crate::import::{self, Dataset};
+use crate::model::Dataset;
 use crate::options::{Audit, Options, catalogue};
 
 pub struct Analysis {
@@ -67,6 +68,7 @@ impl Analysis {
             (report.pending, &mut report.body, &self.dataset)
         {
             confidence::decide(result, series, &options.typed(), progress);
+            report.conclude(options);
         }
         report.pending = false;
     }
@@ -76,17 +78,20 @@ impl Report {
     /// A report without sources.
     pub fn new(body: Body, options: &Options) -> Self {
         let (sources, notices, read_as) = Default::default();
-        let report = Self {
+        let mut report = Self {
             credence_version: VERSION.to_owned(),
             sources,
             options: Default::default(),
             notices,
             read_as,
             body,
+            findings: Vec::new(),
             pending: false,
             saved: None,
         };
-        Self { options: options.recorded(report.audit()), ..report }
+        report.options = options.recorded(report.audit());
+        report.conclude(options);
+        report
     }
 
     /// The whole report of some sources, but for their hashes.

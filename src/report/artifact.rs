@@ -2,7 +2,7 @@
 
 use super::python_float;
 use crate::audit::covariance::{Artifact, RATIOS, Row};
-use crate::import::belief::Number;
+use crate::model::beliefs::Number;
 
 /// A number, or nothing, as Python's `json` writes it.
 pub fn python_number(number: Option<&Number>) -> String {

@@ -7,7 +7,7 @@ use serde_json::Value;
 /// How many differences are named.
 pub const NAMED: usize = 8;
 /// The keys that hold sentences, which another version may word differently.
-const WORDING: [&str; 4] = ["message", "summary", "reason", "format"];
+const WORDING: [&str; 7] = ["text", "lead", "sentence", "message", "summary", "reason", "format"];
 
 /// The first few of each kind.
 #[derive(Default)]

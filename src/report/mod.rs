@@ -2,6 +2,7 @@
 
 mod analysis;
 mod artifact;
+mod conclude;
 mod differences;
 mod hash;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use crate::audit::bias::Bias;
 use crate::audit::confidence::Confidence;
 use crate::audit::covariance::Artifact;
 use crate::audit::decay::Decay;
+use crate::audit::finding::Finding;
 use crate::audit::study::{Study, planner::Plan};
 use crate::import::log::ReadAs;
 use crate::import::notice::Notice;
@@ -56,6 +58,8 @@ pub struct Report {
     pub notices: Vec<Notice>,
     pub read_as: Vec<ReadAs>,
     pub body: Body,
+    /// The worst first.
+    pub findings: Vec<Finding>,
     /// Whether the confidence audit's "Deciding" sections are still to come.
     pub pending: bool,
     /// A reopened report's own JSON, which may hold keys that this version does not know.
@@ -84,6 +88,8 @@ impl Report {
             "schema_version": SCHEMA_VERSION,
             "credence_version": self.credence_version,
             "audit": self.audit(),
+            "status": self.status(),
+            "findings": self.findings,
             "sources": self.sources,
             "options": self.options,
             "notices": self.notices,

@@ -42,8 +42,8 @@ impl Source for Sliced<'_> {
         self.0.len() as u64
     }
 
-    fn open(&self) -> io::Result<Box<dyn Read + '_>> {
-        Ok(Box::new(Trickle(self.0, self.1.iter().cycle())))
+    fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(Trickle(&self.0[offset as usize..], self.1.iter().cycle())))
     }
 }
 

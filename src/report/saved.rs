@@ -11,6 +11,12 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 impl Report {
+    /// The options under which its release made it.
+    pub fn recorded_options(&self) -> Result<Options> {
+        Options::from_recorded(&self.options)
+            .map_err(|error| Error::input(format!("the report is damaged: its option {}", error.0.cause)))
+    }
+
     /// A report as it was saved. Nothing in it has been checked against a source.
     pub fn reopen(source: &dyn Source, content: &Content<'_>) -> Result<Self> {
         let report = match content {
@@ -67,7 +73,7 @@ fn envelope(saved: Value) -> Result<Report> {
         Ok(Audit::Plan) => Body::Plan(field(&saved, "result")?),
         Ok(Audit::Covariance) | Err(_) => return Err(unknown),
     };
-    Ok(Report {
+    let mut report = Report {
         credence_version: field(&saved, "credence_version")?,
         sources: field::<Vec<SourceInfo>>(&saved, "sources")?,
         options: field(&saved, "options")?,
@@ -75,6 +81,36 @@ fn envelope(saved: Value) -> Result<Report> {
         read_as: field(&saved, "read_as")?,
         body,
         pending: false,
-        saved: Some(saved),
-    })
+        findings: Vec::new(),
+        saved: None,
+    };
+    let mut saved = saved;
+    if saved.get("findings").is_some() {
+        report.findings = field(&saved, "findings")?;
+    } else {
+        report.conclude(&report.recorded_options()?);
+        add_conclusions(&mut saved, report.to_value());
+    }
+    Ok(Report { saved: Some(saved), ..report })
+}
+
+/// Copies into a report that was saved without conclusions the keys that hold them, and nothing else.
+fn add_conclusions(saved: &mut Value, concluded: Value) {
+    match (saved, concluded) {
+        (Value::Object(saved), Value::Object(concluded)) => {
+            for (key, value) in concluded {
+                match saved.get_mut(&key) {
+                    Some(own) => add_conclusions(own, value),
+                    None if ["status", "findings", "verdict", "direction"].contains(&key.as_str()) => {
+                        saved.insert(key, value);
+                    }
+                    None => {}
+                }
+            }
+        }
+        (Value::Array(saved), Value::Array(concluded)) => {
+            saved.iter_mut().zip(concluded).for_each(|(own, value)| add_conclusions(own, value));
+        }
+        _ => {}
+    }
 }

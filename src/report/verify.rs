@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::import::belief;
 use crate::import::detect::detect;
 use crate::import::source::Source;
-use crate::options::{Audit, Options};
+use crate::options::Audit;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,8 +42,12 @@ impl Source for Renamed<'_> {
         self.1.size()
     }
 
-    fn open(&self) -> std::io::Result<Box<dyn std::io::Read + '_>> {
-        self.1.open()
+    fn open_at(&self, offset: u64) -> std::io::Result<Box<dyn std::io::Read + '_>> {
+        self.1.open_at(offset)
+    }
+
+    fn is_from_folder(&self) -> bool {
+        self.1.is_from_folder()
     }
 }
 
@@ -75,8 +79,7 @@ pub fn verify(saved: &Report, given: &[(&dyn Source, &str)], progress: Progress<
             .map_err(|error| error.in_file(source.name()))?;
         return Ok(compare_artifacts(artifact, &ours));
     }
-    let options = Options::from_recorded(&saved.options)
-        .map_err(|error| Error::input(format!("the report is damaged: its option {}", error.0.cause)))?;
+    let options = saved.recorded_options()?;
     let sources: Vec<Renamed<'_>> =
         wanted.iter().filter_map(|(name, hash)| Some(Renamed(name, matching(hash)?))).collect();
     let mut ours = match (saved.audit(), sources.is_empty()) {

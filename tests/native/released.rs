@@ -1,6 +1,7 @@
 //! What a release saved must open whole, and verify, in every later one.
 
 use crate::support::*;
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
@@ -22,7 +23,24 @@ fn reports_of_every_release_open_whole() {
     let desk = Desk::new();
     for (path, json) in saved_reports() {
         desk.ok(&["report", path.to_str().unwrap(), "--output", "page.html"]);
-        assert_eq!(desk.ok(&["analyze", "page.html"]), json);
+        let opened: Value = serde_json::from_str(&desk.ok(&["analyze", "page.html"])).unwrap();
+        let saved: Value = serde_json::from_str(&json).unwrap();
+        assert!(holds(&opened, &saved), "{path:?} lost something");
+        let concluded = opened["findings"][0]["text"].is_string() && opened["status"].is_string();
+        assert_eq!(concluded, saved.get("audit").is_some(), "{path:?}");
+    }
+}
+
+/// Whether `whole` has everything that `part` has, unchanged.
+fn holds(whole: &Value, part: &Value) -> bool {
+    match (whole, part) {
+        (Value::Object(whole), Value::Object(part)) => {
+            part.iter().all(|(key, part)| whole.get(key).is_some_and(|whole| holds(whole, part)))
+        }
+        (Value::Array(whole), Value::Array(part)) => {
+            whole.len() == part.len() && whole.iter().zip(part).all(|(whole, part)| holds(whole, part))
+        }
+        _ => whole == part,
     }
 }
 

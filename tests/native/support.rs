@@ -115,11 +115,16 @@ impl Desk {
         );
     }
 
-    /// The text of a source's findings, as the HTML report words them.
+    /// The text of a source's findings.
     #[track_caller]
     pub fn findings(&self, content: impl AsRef<[u8]>) -> String {
-        let html = self.put("source", content).ok(&["report", "source", "--output", "-"]);
-        let list = html.split_once(r#"<ul class="findings">"#).unwrap().1.split_once("</ul>").unwrap().0;
-        list.split('<').map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text)).collect()
+        let report: Value = serde_json::from_str(&self.put("source", content).ok(&["analyze", "source"])).unwrap();
+        report["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|finding| finding["text"].as_str().unwrap())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }

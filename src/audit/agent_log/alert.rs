@@ -1,6 +1,6 @@
 //! An alert, and the chain of events that led to it.
 
-use crate::import::events::{Event, Name, Names, Payload};
+use crate::import::roles::events::{Event, Name, Names, Payload};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, PartialEq)]

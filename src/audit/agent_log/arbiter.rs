@@ -3,7 +3,7 @@
 use super::Thresholds;
 use super::alert::Sentinel;
 use super::sentinels::Raised;
-use crate::import::events::{Action, ArbBelief, Event, Name, Names, Payload};
+use crate::import::roles::events::{Action, ArbBelief, Event, Name, Names, Payload};
 use foldhash::{HashMap, HashSet};
 
 #[derive(Default)]

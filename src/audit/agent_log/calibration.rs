@@ -1,6 +1,6 @@
 //! Lodestar's calibrator: samples from beliefs and outcomes, and its metrics, added in its order.
 
-use crate::import::events::{CalBelief, Event, Name, Names, Payload};
+use crate::import::roles::events::{CalBelief, Event, Name, Names, Payload};
 use crate::options::catalogue::AgentLogOptions;
 use crate::stats::sum::naive;
 use foldhash::{HashMap, HashSet};

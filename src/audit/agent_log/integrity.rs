@@ -2,8 +2,7 @@
 
 use super::alert::Position;
 use super::calibration::{Calibration, Config, samples};
-use crate::import::events::{Event, EventLog, Name, Names, Payload};
-use crate::options::Options;
+use crate::import::roles::events::{Event, EventLog, Name, Names, Payload};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -64,7 +63,7 @@ pub struct Replay {
 pub fn replays(log: &EventLog) -> Vec<Replay> {
     let mut sessions: HashMap<Name, Vec<&Event>> = HashMap::default();
     log.events.iter().for_each(|event| sessions.entry(event.session).or_default().push(event));
-    let usual = Config::of(&Options::default());
+    let usual = Config::of(&Default::default());
     let replay = |event: &Event| {
         let Payload::Calibration(payload) = &event.payload else { return None };
         let status = match recompute(payload, &sessions[&event.session], &log.names, &usual).map(comparable) {

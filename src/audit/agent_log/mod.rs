@@ -3,6 +3,7 @@
 mod alert;
 mod arbiter;
 mod calibration;
+pub mod findings;
 mod integrity;
 mod sentinels;
 mod sessions;
@@ -13,13 +14,13 @@ pub use sessions::{Escalation, Session};
 
 use super::{Progress, confidence};
 use crate::error::Result;
-use crate::import::events::{EventLog, Payload};
 use crate::import::limits;
 use crate::import::notice::{Notice, listed};
-use crate::import::predictions::{self, Reading};
+use crate::import::roles::events::{EventLog, Payload};
+use crate::model::coded::Coded;
+use crate::model::predictions::{Predictions, Reading, Rows};
 use crate::options::catalogue::AgentLogOptions;
-use crate::stats::forecasts::{Forecast, Forecasts};
-use calibration::{Calibration, Config, Sample, Samples};
+use calibration::{Calibration, Config, Samples};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -43,25 +44,27 @@ struct Thresholds {
     window: usize,
 }
 
-pub fn run(log: &EventLog, options: &AgentLogOptions, notices: &mut Vec<Notice>, progress: Progress<'_>) -> Result<AgentLog> {
+pub fn run(
+    log: &EventLog,
+    options: &AgentLogOptions,
+    notices: &mut Vec<Notice>,
+    progress: Progress<'_>,
+) -> Result<AgentLog> {
     let config = Config::of(options);
     let samples = calibration::samples(log.events.iter(), &log.names, &config);
     let calibration = Calibration::of(&samples.kept, &log.names, config);
     if calibration.classes.len() > limits::GROUPS {
         return Err(limits::too_many_groups("classes").remedy("Audit fewer files at a time."));
     }
-    let data: Vec<predictions::Series> = as_series(log, &samples).into_iter().collect();
+    let data: Vec<Predictions> = as_series(log, &samples).into_iter().collect();
     let mut audited = confidence::run(&data, &options.confidence(), None, progress);
     confidence::decide(&mut audited, &data, &options.confidence(), &|_| {});
     // On a threshold, Lodestar's rounding decides. The two views of one class must not disagree.
     let classes = audited.series.iter_mut().flat_map(|series| &mut series.classes);
     classes.zip(&calibration.classes).for_each(|(ours, theirs)| ours.flagged = theirs.flagged);
 
-    let thresholds = Thresholds {
-        confidence_floor: options.confidence_floor,
-        min_level: options.min_level,
-        window: options.window,
-    };
+    let thresholds =
+        Thresholds { confidence_floor: options.confidence_floor, min_level: options.min_level, window: options.window };
     let sessions::Replayed { alerts, escalations, sessions, .. } = sessions::replay(log, &thresholds);
     notices.extend(warnings(log, &samples, &sessions));
     Ok(AgentLog {
@@ -77,21 +80,21 @@ pub fn run(log: &EventLog, options: &AgentLogOptions, notices: &mut Vec<Notice>,
     })
 }
 
-fn as_series(log: &EventLog, samples: &Samples) -> Option<predictions::Series> {
-    let forecasts = |samples: &[Sample]| {
-        Forecasts::new(samples.iter().filter_map(|sample| Forecast::new(sample.p, sample.hit)).collect())
-    };
-    let classes = calibration::by_class(&samples.kept, &log.names).into_values();
-    (!samples.kept.is_empty()).then(|| predictions::Series {
+fn as_series(log: &EventLog, samples: &Samples) -> Option<Predictions> {
+    let (mut rows, mut classes) = (Rows::default(), Coded::default());
+    for class in calibration::by_class(&samples.kept, &log.names).into_values() {
+        classes.names.push(log.names.text(class[0].class));
+        classes.codes.extend(class.iter().map(|_| classes.names.len() as u16));
+        rows.numbers.extend(class.iter().map(|sample| sample.p));
+        rows.outcomes.extend(class.iter().map(|sample| sample.hit));
+    }
+    (!samples.kept.is_empty()).then(|| Predictions {
         name: log.project.clone(),
         reading: Reading::TopLabel,
         rows_skipped: samples.out_of_range,
         synthetic_excluded: samples.synthetic,
-        multiclass_brier: None,
-        overall: forecasts(&samples.kept),
-        classes: classes.map(|class| (log.names.text(class[0].class), forecasts(&class))).collect(),
-        rows: Vec::new(),
-        table: None,
+        rows: Rows { classes: Some(classes), ..rows },
+        ..Predictions::default()
     })
 }
 

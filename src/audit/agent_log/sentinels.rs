@@ -2,7 +2,7 @@
 
 use super::Thresholds;
 use super::alert::Sentinel;
-use crate::import::events::{Action, Belief, Decision, Event, Name, Names, Payload};
+use crate::import::roles::events::{Action, Belief, Decision, Event, Name, Names, Payload};
 use foldhash::{HashMap, HashSet};
 use std::collections::VecDeque;
 

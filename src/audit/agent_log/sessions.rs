@@ -4,7 +4,7 @@ use super::Thresholds;
 use super::alert::{Alert, Link, Position, Sentinel, Subject};
 use super::arbiter::Arbiter;
 use super::sentinels::{Raised, Sentinels};
-use crate::import::events::{Event, EventLog, Name, Names, Payload};
+use crate::import::roles::events::{Event, EventLog, Name, Names, Payload};
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use super::metrics::EceFloor;
 use super::{Metrics, Series};
-use crate::import::predictions::{self, Keyed, Reading};
+use crate::model::predictions::{Predictions, Reading};
 use crate::stats::forecasts::Forecasts;
 use crate::stats::interval::{self, Interval};
 use crate::stats::paired::{self, Pair};
@@ -52,7 +52,7 @@ pub struct Beside {
 }
 
 impl Comparison {
-    pub(super) fn of(results: [&Series; 2], data: [&predictions::Series; 2]) -> Self {
+    pub(super) fn of(results: [&Series; 2], data: [&Predictions; 2]) -> Self {
         let [a, b] = results.map(|series| &series.overall);
         let pairs = pair_up(data);
         let shared = same_table(data) || data.iter().all(|series| series.reading == Reading::Event);
@@ -87,18 +87,23 @@ impl Comparison {
     }
 }
 
-fn same_table([a, b]: [&predictions::Series; 2]) -> bool {
+fn same_table([a, b]: [&Predictions; 2]) -> bool {
     a.table.is_some() && a.table == b.table
 }
 
 /// The rows that two series share: those of one table, or those with the same id if ids are unique
 /// and at least half of the shorter series has a partner.
-fn pair_up(data: [&predictions::Series; 2]) -> Option<Vec<Pair>> {
+fn pair_up(data: [&Predictions; 2]) -> Option<Vec<Pair>> {
     let by_row = same_table(data);
-    let keyed = |series: &predictions::Series| {
-        let key = |row: &Keyed| if by_row { Some(u64::from(row.row)) } else { row.id.map(u64::from) };
-        let mut rows: Vec<_> =
-            series.rows.iter().filter_map(|row| Some((key(row)?, row.forecast, row.count))).collect();
+    let keyed = |series: &Predictions| {
+        let all = &series.rows;
+        let key = |row: usize| {
+            if by_row { Some(all.places[row].into()) } else { all.items.get(row).copied().filter(|&item| item != 0) }
+        };
+        let mut rows: Vec<_> = all
+            .all()
+            .filter_map(|row| Some((key(row as usize)?, super::selection::forecast(all, row)?, all.count(row))))
+            .collect();
         rows.sort_unstable();
         rows.windows(2).all(|pair| pair[0].0 != pair[1].0).then_some(rows)
     };

@@ -1,9 +1,9 @@
 //! From diagnosis to decision: comparisons, recalibration and a threshold for handing over.
 
 use super::metrics::EceFloor;
-use super::{BinRow, Comparison, Confidence, Metrics, Settings};
+use super::{BinRow, Comparison, Confidence, Metrics, Settings, selection};
 use crate::audit::{Progress, pairs};
-use crate::import::predictions::{self, Reading};
+use crate::model::predictions::{Predictions, Reading};
 use crate::options::catalogue::ConfidenceOptions;
 use crate::stats::forecasts::Forecasts;
 use crate::stats::interval::{Interval, wilson};
@@ -62,16 +62,16 @@ pub struct Threshold {
 }
 
 /// Adds the sections that the first charts need not wait for.
-pub fn decide(result: &mut Confidence, data: &[predictions::Series], options: &ConfidenceOptions, progress: Progress<'_>) {
+pub fn decide(result: &mut Confidence, data: &[Predictions], options: &ConfidenceOptions, progress: Progress<'_>) {
     let settings = Settings::of(options);
     for (index, (series, rows)) in result.series.iter_mut().zip(data).enumerate() {
-        series.overall.recalibration = recalibrate(&series.overall, &rows.overall, &settings);
-        for (done, (class, (_, sample))) in series.classes.iter_mut().zip(&rows.classes).enumerate() {
-            progress((index as f64 + done as f64 / rows.classes.len() as f64) / data.len() as f64);
+        let (classes, overall) = (selection::classes(&rows.rows), selection::sample(&rows.rows, rows.rows.all()));
+        series.overall.recalibration = recalibrate(&series.overall, &overall, &settings);
+        for (done, (class, (_, sample))) in series.classes.iter_mut().zip(&classes).enumerate() {
+            progress((index as f64 + done as f64 / classes.len() as f64) / data.len() as f64);
             class.recalibration = recalibrate(class, sample, &settings);
         }
-        series.coverage = (series.reading == Reading::TopLabel)
-            .then(|| cover(&rows.overall, options.target_accuracy));
+        series.coverage = (series.reading == Reading::TopLabel).then(|| cover(&overall, options.target_accuracy));
     }
     let compare = |(a, b): (usize, usize)| Comparison::of([&result.series[a], &result.series[b]], [&data[a], &data[b]]);
     result.comparisons = pairs(data.len()).map(compare).collect();

@@ -36,6 +36,8 @@ pub struct Metrics {
     pub mce: f64,
     pub ece_floor: EceFloor,
     pub flagged: bool,
+    #[serde(default)]
+    pub verdict: super::verdict::Verdict,
     /// Empty below 50 rows.
     pub recalibration: Vec<Recalibration>,
 }

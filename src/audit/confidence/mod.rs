@@ -2,14 +2,17 @@
 
 mod compare;
 mod decide;
+pub mod findings;
 mod metrics;
+mod selection;
+pub mod verdict;
 
 pub use compare::Comparison;
 pub use decide::{Coverage, Recalibration, Threshold, decide};
 pub use metrics::{BinRow, Metrics};
 
 use super::Progress;
-use crate::import::predictions::{self, Reading};
+use crate::model::predictions::{Predictions, Reading};
 use crate::options::catalogue::{BinEdge, BinSizes, ConfidenceOptions};
 use crate::stats::bins::{Binning, Cut};
 use serde::{Deserialize, Serialize};
@@ -64,19 +67,20 @@ impl Settings {
 /// Everything but what [`decide`] adds. `earlier` is a result for the same data and seed, from which
 /// the figures that need no bins are taken over.
 pub fn run(
-    data: &[predictions::Series],
+    data: &[Predictions],
     options: &ConfidenceOptions,
     earlier: Option<&Confidence>,
     progress: Progress<'_>,
 ) -> Confidence {
     let settings = Settings::of(options);
-    let one = |(index, series): (usize, &predictions::Series)| {
+    let one = |(index, series): (usize, &Predictions)| {
         let earlier = earlier.and_then(|earlier| earlier.series.get(index));
-        let mut sizes: Vec<usize> = (0..series.classes.len()).collect();
-        sizes.sort_by_key(|&class| std::cmp::Reverse(series.classes[class].1.n() as u64));
+        let (classes, overall) = (selection::classes(&series.rows), selection::sample(&series.rows, series.rows.all()));
+        let mut sizes: Vec<usize> = (0..classes.len()).collect();
+        sizes.sort_by_key(|&class| std::cmp::Reverse(classes[class].1.n() as u64));
         sizes.truncate(CHARTED_CLASSES);
         let class = |(class, (name, sample)): (usize, &(String, _))| {
-            progress((index as f64 + class as f64 / series.classes.len() as f64) / data.len() as f64);
+            progress((index as f64 + class as f64 / classes.len() as f64) / data.len() as f64);
             Metrics::of(
                 Some(name),
                 sample,
@@ -91,8 +95,8 @@ pub fn run(
             rows_skipped: series.rows_skipped,
             synthetic_excluded: series.synthetic_excluded,
             multiclass_brier: series.multiclass_brier,
-            classes: series.classes.iter().enumerate().map(class).collect(),
-            overall: Metrics::of(None, &series.overall, &settings, true, earlier.map(|earlier| &earlier.overall)),
+            classes: classes.iter().enumerate().map(class).collect(),
+            overall: Metrics::of(None, &overall, &settings, true, earlier.map(|earlier| &earlier.overall)),
             coverage: None,
         }
     };

@@ -1,5 +1,6 @@
 //! The decay audit: after how many turns is half the output ungrounded, and does the tone show it?
 
+pub mod findings;
 mod resample;
 mod result;
 
@@ -7,7 +8,7 @@ pub use resample::FEWEST_CONVERSATIONS;
 pub use result::*;
 
 use super::{Progress, pairs};
-use crate::import::turns::{self, Tally};
+use crate::import::roles::turns::{self, Tally};
 use crate::options::catalogue::DecayOptions;
 use crate::stats::interval::{Interval, expanded_level, percentile_interval, unanimous};
 use resample::{Draw, Panel};
@@ -17,8 +18,7 @@ pub fn run(data: &[turns::Series], options: &DecayOptions, progress: Progress<'_
     let (mut series, mut resampled) = (Vec::new(), Vec::new());
     for (index, rows) in data.iter().enumerate() {
         let panel = Panel::of(rows);
-        let draws =
-            panel.draws(options.seed, |done| progress((index as f64 + done) / data.len() as f64));
+        let draws = panel.draws(options.seed, |done| progress((index as f64 + done) / data.len() as f64));
         series.push(summarise(rows, &panel, &draws, options.min_conversations));
         resampled.push(Resampled {
             identity: panel.identity,

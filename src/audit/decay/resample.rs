@@ -1,6 +1,6 @@
 //! The estimates of one series, on its conversations as they are or on a resample of them.
 
-use crate::import::turns::{Series, Tally};
+use crate::import::roles::turns::{Series, Tally};
 use crate::stats::half_life::{self, Exponential, Turn};
 use crate::stats::rng::{Rng, fingerprint};
 

@@ -1,6 +1,6 @@
 //! The decay audit's result.
 
-use crate::import::turns::ToneSource;
+use crate::import::roles::turns::ToneSource;
 use crate::stats::interval::Interval;
 use serde::{Deserialize, Serialize};
 

@@ -1,5 +1,6 @@
 //! The study of the bias detector on simulated nodes, and the planner built on the same model.
 
+pub mod findings;
 mod node;
 pub mod planner;
 pub mod published;
@@ -8,7 +9,7 @@ mod result;
 pub use result::*;
 
 use super::Progress;
-use crate::import::probes::TaskMode;
+use crate::import::roles::probes::TaskMode;
 use crate::options::catalogue::StudyOptions;
 use crate::stats::interval::{quantile, wilson};
 use crate::stats::rank::spearman;

@@ -1,6 +1,6 @@
 //! A simulated node of known bias.
 
-use crate::import::probes::TaskMode;
+use crate::import::roles::probes::TaskMode;
 use crate::stats::divergence::Divergence;
 use crate::stats::permutation::Groups;
 use crate::stats::rng::Rng;

@@ -3,7 +3,7 @@
 use super::node::Node;
 use crate::audit::Progress;
 use crate::error::{Error, Result};
-use crate::import::probes::TaskMode;
+use crate::import::roles::probes::TaskMode;
 use crate::options::Kind;
 use crate::options::catalogue::{self, PlanOptions};
 use crate::stats::fdr::SLACK;

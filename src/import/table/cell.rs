@@ -1,7 +1,6 @@
-//! One value of a table, and the ways people spell numbers, yes and no, and nothing.
+//! One value of a table, whatever its format.
 
 use crate::import::json::{Kind, Node, readable};
-use crate::import::source::decode;
 use std::borrow::Cow;
 
 pub enum Cell<'a> {
@@ -14,18 +13,8 @@ pub enum Cell<'a> {
     List(Node<'a>),
 }
 
-/// A finite number. One written with a percent sign has been divided by 100.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Number {
-    pub value: f64,
-    pub percent: bool,
-}
-
 const NOTHING: &[&str] = &["", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"];
-const YES: &[&str] = &["true", "yes", "correct", "pass", "success", "t", "y", "passed", "wahr", "vrai", "verdadero"];
-const NO: &[&str] = &["false", "no", "incorrect", "fail", "failure", "f", "n", "failed", "falsch", "faux", "falso"];
-
-fn among(words: &[&str], text: &[u8]) -> bool {
+pub(super) fn among(words: &[&str], text: &[u8]) -> bool {
     words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(text))
 }
 
@@ -88,133 +77,9 @@ impl<'a> Cell<'a> {
         )
     }
 
+    /// The value of a number that is stored as one, or written plainly.
     #[inline]
-    pub fn number(&self) -> Option<Number> {
-        let number = match self {
-            Self::Number(_) | Self::Text(_) => match fast_float2::parse(self.bytes()) {
-                Ok(value) => Number { value, percent: false },
-                Err(_) => spelled_number(self.bytes())?,
-            },
-            _ => return None,
-        };
-        number.value.is_finite().then_some(number)
-    }
-
-    /// A count. `decimal_comma` settles whether "1,000" and "1.000" are one or a thousand.
-    pub fn count(&self, decimal_comma: bool) -> Option<u64> {
-        let text = self.text();
-        let mut groups = text.split([if decimal_comma { '.' } else { ',' }, ' ', '\'', '\u{a0}', '\u{202f}']);
-        let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-        let leads = groups
-            .next()
-            .is_some_and(|first| (1..=3).contains(&first.len()) && digits(first) && !first.starts_with('0'));
-        if matches!(self, Self::Text(_)) && leads && groups.all(|group| group.len() == 3 && digits(group)) {
-            return text.replace(|c: char| !c.is_ascii_digit(), "").parse().ok();
-        }
-        let Number { value, percent } = self.number()?;
-        (!percent && value >= 0.0 && value.fract() == 0.0).then_some(value as u64)
-    }
-
-    #[inline(always)]
-    pub fn boolean(&self) -> Option<bool> {
-        if let Self::Boolean(value) = self { Some(*value) } else { self.spelled_boolean() }
-    }
-
-    fn spelled_boolean(&self) -> Option<bool> {
-        match self.bytes() {
-            [digit @ (b'0' | b'1')] => Some(*digit == b'1'),
-            text if among(YES, text) => Some(true),
-            text if among(NO, text) => Some(false),
-            _ => self
-                .number()
-                .filter(|number| number.value == 0.0 || number.value == 1.0)
-                .map(|number| number.value == 1.0),
-        }
-    }
-
-    /// A list of numbers, as JSON or as the text that pandas and NumPy write for one.
-    pub fn numbers(&self) -> Option<Vec<f64>> {
-        match self {
-            Self::List(node) => node.items().map(list_number).collect(),
-            Self::Text(text) => {
-                let inside = text.strip_prefix(b"[")?.strip_suffix(b"]")?;
-                let parts =
-                    inside.split(|byte| *byte == b',' || byte.is_ascii_whitespace()).filter(|part| !part.is_empty());
-                parts.map(|part| fast_float2::parse(part).ok()).collect()
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether two cells say the same, however they spell it: `1` and `1.0`, `TRUE` and `true`.
-    pub fn same(&self, other: &Cell<'_>) -> bool {
-        let whole = |cell: &Cell<'_>| cell.bytes().iter().all(u8::is_ascii_digit);
-        let numbers =
-            || !(whole(self) && whole(other)) && self.number().is_some_and(|number| Some(number) == other.number());
-        // T and Y both say yes, but as labels they are two letters.
-        let answer = |cell: &Cell<'_>| {
-            cell.boolean().filter(|_| !matches!(cell.bytes(), [letter] if letter.is_ascii_alphabetic()))
-        };
-        self.text() == other.text() || numbers() || answer(self).is_some_and(|value| Some(value) == answer(other))
-    }
-}
-
-/// An item of a list of numbers. It may be infinite, as the logit of an impossible choice is.
-pub fn list_number(node: Node<'_>) -> Option<f64> {
-    let written = matches!(node.kind(), Kind::Number | Kind::NotFinite | Kind::Plain);
-    written
-        .then(|| fast_float2::parse(node.raw().trim_ascii()).ok().or_else(|| Some(spelled_number(node.raw())?.value)))?
-}
-
-/// Percent signs, decimal commas, typographic minus signs, and the guards of spreadsheets.
-#[cold]
-fn spelled_number(text: &[u8]) -> Option<Number> {
-    if text.len() > 60 {
-        return None;
-    }
-    let text = decode(text).replace('−', "-");
-    let text = text.trim().trim_start_matches(['\'', '~', '≈', '=']).trim_matches('"');
-    let (text, percent) = text.strip_suffix(['%', '％']).map_or((text, false), |rest| (rest, true));
-    // Shifting the exponent, where dividing would not, gives exactly the double nearest to the share.
-    let text = text.trim().replacen(',', ".", 1);
-    let value: f64 = fast_float2::parse(&text).ok()?;
-    Some(Number {
-        value: if percent { fast_float2::parse(text + "e-2").unwrap_or(value / 100.0) } else { value },
-        percent,
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn cell(text: &str) -> Cell<'_> {
-        Cell::from_text(text.as_bytes())
-    }
-
-    #[test]
-    fn numbers_are_read_as_people_spell_them() {
-        for text in
-            ["0.653", " .653", "0,653", "65.3%", "65,3\u{a0}%", "6.53E-01", "'0.653", "=\"0.653\"", "~65.3%", "+0.653"]
-        {
-            assert_eq!(cell(text).number().map(|number| number.value), Some(0.653), "{text}");
-        }
-        assert!(["high", "1,2,3", "0.5x", "inf", "NA", "1.000,5"].iter().all(|text| cell(text).number().is_none()));
-    }
-
-    #[test]
-    fn a_count_follows_the_files_decimal_mark() {
-        assert_eq!((cell("1,000").count(false), cell("1,000").count(true)), (Some(1000), Some(1)));
-        assert_eq!((cell("1.000").count(false), cell("1.000").count(true)), (Some(1), Some(1000)));
-        assert_eq!(
-            (cell("12 345 678").count(false), cell("2.5").count(false), cell("-1").count(false)),
-            (Some(12_345_678), None, None)
-        );
-    }
-
-    #[test]
-    fn long_ids_are_not_rounded_into_each_other() {
-        assert!(cell("1").same(&cell("1.0")) && cell("TRUE").same(&cell("true")));
-        assert!(!cell("9007199254740993").same(&cell("9007199254740992")));
+    pub fn plain_number(&self) -> Option<f64> {
+        if matches!(self, Self::Number(_) | Self::Text(_)) { fast_float2::parse(self.bytes()).ok() } else { None }
     }
 }

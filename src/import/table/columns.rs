@@ -1,11 +1,23 @@
 //! A table's columns: what they seem to hold, and which one plays a role.
 
 use super::cell::Cell;
-use super::scale::Spread;
+use super::spread::Spread;
 use crate::error::{Error, Result};
 use crate::import::names::{self, Field};
 use crate::import::notice::{listed, quoted};
 use crate::options::{Options, Spec};
+use crate::question::Question;
+
+use serde::{Deserialize, Serialize};
+
+/// The top of a table, for the column picker.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Preview {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    /// An event log shows no rows. It offers its projects.
+    pub projects: Vec<String>,
+}
 
 /// What the first rows hold in one column.
 #[derive(Clone, Default)]
@@ -25,7 +37,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub(super) fn add(&mut self, cell: &Cell<'_>) {
+    pub fn add(&mut self, cell: &Cell<'_>) {
         if cell.is_missing() {
             return;
         }
@@ -179,9 +191,13 @@ impl Columns {
 
     pub fn ambiguous(&self, candidates: &[usize], spec: &Spec) -> Error {
         let twins = candidates.iter().all(|&index| self[index].name == self[candidates[0]].name);
-        Error::unclear(format!("more than one column could be the {}: {}", spec.flag(), self.names(candidates))).remedy(
-            if twins { "Give them different names.".to_owned() } else { format!("Choose one with --{}.", spec.flag()) },
-        )
+        Error::unclear(format!("more than one column could be the {}: {}", spec.flag(), self.names(candidates)))
+            .remedy(if twins {
+                "Give them different names.".to_owned()
+            } else {
+                format!("Choose one with --{}.", spec.flag())
+            })
+            .asking(Question::among(spec.key, candidates.iter().map(|&index| &self[index].name)))
     }
 
     /// The refusal of a table in which nothing plays a needed role.

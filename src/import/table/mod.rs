@@ -8,44 +8,51 @@ mod json_rows;
 mod layout;
 mod records;
 mod row;
-mod scale;
+mod spelling;
+pub mod spread;
 
-pub use cell::{Cell, list_number};
-pub use columns::{Columns, Profile};
+pub use cell::Cell;
+pub use columns::{Columns, Preview, Profile};
 pub use dialect::Dialect;
 pub use layout::Layout;
 pub use row::Row;
-pub use scale::{Scale, Spreads};
+pub use spelling::{Number, list_number};
 
 use super::json::Node;
 use super::limits;
-use super::notice::{BadRow, Notice, Place, Skips, cut_short, listed};
+use super::notice::{BadRow, Place};
 use super::source::{Source, decode, open_text};
 use crate::error::{Error, Result};
-use crate::options::{Options, catalogue};
 use flatten::Flattener;
 use records::{Record, Records};
-use row::{Filter, Values};
-use serde::{Deserialize, Serialize};
-
-/// Rows that are profiled to choose the columns, and rows that the column picker shows.
-const PROFILED: u64 = 1000;
-const SHOWN: usize = 6;
-/// More passes than any plan needs to settle.
-const PASSES: usize = 6;
+use row::Values;
 
 pub enum Format {
     Separated(Dialect),
     Json(Layout),
 }
 
-/// The top of a table, for the column picker.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Preview {
-    pub columns: Vec<String>,
-    pub rows: Vec<Vec<String>>,
-    /// An event log shows no rows. It offers its projects.
-    pub projects: Vec<String>,
+/// What a tool's own format says that its columns mean, each by its name. An ordinary table says nothing.
+#[derive(Clone, Default)]
+pub struct Meaning {
+    /// The confidence in the chosen answer. The first that holds any number is the default.
+    pub confidence: Vec<String>,
+    /// Whether the answer was right. With several, the reviewer is asked.
+    pub outcome: Vec<String>,
+    /// Gives a series for each of its values.
+    pub series: Option<String>,
+    /// Is equal in two files only for the same item.
+    pub item: Option<String>,
+    /// Counts the repeats of one item.
+    pub repeat: Option<String>,
+    /// The name of the file's series, such as the model's.
+    pub series_name: Option<String>,
+    /// The one task that the file holds, which is its class when files are pooled.
+    pub task: Option<String>,
+    /// Whether it is one of the files of a single run, which are pooled unasked.
+    pub part_of_run: bool,
+    /// What to tell the reviewer if no row has a confidence.
+    pub without_confidence: Option<String>,
 }
 
 pub struct Table<'a> {
@@ -55,104 +62,27 @@ pub struct Table<'a> {
     pub columns: Columns,
     pub preview: Preview,
     /// Where, in the latest pass, a quoted field seemed to hold whole rows.
-    doubtful: Vec<u64>,
+    pub doubtful: Vec<u64>,
+    pub meaning: Meaning,
 }
 
-/// Why a reader did not take a row.
-pub enum Refusal {
-    Row(BadRow),
-    File(Error),
-}
-
-impl From<BadRow> for Refusal {
-    fn from(bad: BadRow) -> Self {
-        Self::Row(bad)
-    }
-}
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Self {
-        Self::File(error)
-    }
-}
-
-/// What a pass over the rows left out.
-#[derive(Default)]
-pub struct Pass {
-    pub skips: Skips,
-    rows: u64,
-    filtered_out: u64,
-    filters: Vec<String>,
-    doubtful: Vec<u64>,
-}
-
-impl Pass {
-    /// The refusal of a table that gave nothing.
-    pub fn nothing_usable(&self, columns: &Columns) -> Error {
-        let cause = match self.skips.main_cause() {
-            Some(cause) => format!("no row is usable: {cause}"),
-            None if self.rows == 0 => "it is empty: there are no rows".to_owned(),
-            None if self.filtered_out == self.rows => format!("no row matches --where {}", listed(&self.filters)),
-            None => "no row is usable".to_owned(),
-        };
-        Error::unclear(cause).remedy(columns.found())
-    }
-
-    pub fn into_notices(self) -> impl Iterator<Item = Notice> {
-        let message = format!(
-            "{} of {} rows do not match {} and were left out.",
-            self.filtered_out,
-            self.rows,
-            listed(&self.filters)
-        );
-        let filtered = (self.filtered_out > 0).then(|| Notice::new("rows_filtered", message).times(self.filtered_out));
-        let message = "A quoted field runs over several lines that look like rows. If its quote is a stray one, those rows were not read.";
-        let swallowed = (!self.doubtful.is_empty()).then(|| Notice::new("rows_in_quotes", message).at(&self.doubtful));
-        swallowed.into_iter().chain(self.skips.into_notices()).chain(filtered)
-    }
-}
-
-type Visit<'a> = dyn FnMut(Result<Row<'_>, BadRow>, Place) -> Result<bool> + 'a;
+pub type Visit<'a> = dyn FnMut(Result<Row<'_>, BadRow>, Place) -> Result<bool> + 'a;
 
 impl<'a> Table<'a> {
-    /// Reads the first rows, to learn the columns.
-    pub fn open(source: &'a dyn Source, format: Format) -> Result<Self> {
+    pub fn new(source: &'a dyn Source, format: Format) -> Self {
         let mut columns = Columns::default();
         if let Format::Separated(dialect) = &format {
             dialect.header.iter().for_each(|name| _ = columns.push(name));
         }
-        let mut table = Self {
+        Self {
             source,
             format,
             flattener: Flattener::new(),
             columns,
             preview: Preview::default(),
             doubtful: Vec::new(),
-        };
-        let (mut profiles, mut rows, mut pass) = (Vec::<Profile>::new(), Vec::new(), Pass::default());
-        table.each(&mut |row, place| {
-            match row {
-                Ok(row) => {
-                    profiles.resize(row.columns.len(), Profile::default());
-                    profiles.iter_mut().enumerate().for_each(|(column, profile)| profile.add(&row.cell(column)));
-                    if rows.len() < SHOWN {
-                        rows.push((0..profiles.len()).map(|column| cut_short(&row.cell(column).text(), 40)).collect());
-                    }
-                }
-                Err(bad) => pass.skips.add(bad, place),
-            }
-            Ok(place.row < PROFILED)
-        })?;
-        if rows.is_empty() {
-            return Err(pass.nothing_usable(&table.columns));
+            meaning: Meaning::default(),
         }
-        table.columns.0.iter_mut().zip(profiles).for_each(|(column, profile)| column.profile = profile);
-        table.preview = Preview {
-            columns: table.columns.0.iter().map(|column| column.name.clone()).collect(),
-            rows,
-            projects: Vec::new(),
-        };
-        Ok(table)
     }
 
     pub fn describe(&self) -> String {
@@ -160,51 +90,6 @@ impl<'a> Table<'a> {
             Format::Separated(dialect) => dialect.describe(),
             Format::Json(layout) => layout.describe(),
         }
-    }
-
-    /// Chooses columns with `plan`, then gives each row that passes `--where` to `take`.
-    ///
-    /// A JSON field can first appear anywhere, and a scale shows only in the whole column. So `plan` is
-    /// asked again with what the pass gathered, and if it changes its mind the rows are read again.
-    pub fn read<P: PartialEq, S: Default>(
-        &mut self,
-        options: &Options,
-        plan: impl Fn(&Columns, Option<&S>) -> Result<P>,
-        take: impl Fn(&P, &mut S, &Row<'_>) -> Result<(), Refusal>,
-    ) -> Result<(P, S, Pass)> {
-        let filters = options.texts(&catalogue::WHERE);
-        let plan = |columns: &Columns, seen: Option<&S>| Ok((plan(columns, seen)?, Filter::new(&filters, columns)?));
-        let mut chosen: Result<_> = plan(&self.columns, None);
-        if chosen.is_err() && matches!(self.format, Format::Json(_)) {
-            self.each(&mut |_, _| Ok(true))?;
-            chosen = plan(&self.columns, None);
-        }
-        let mut chosen = chosen?;
-        for _ in 0..PASSES {
-            let (mut state, mut pass) = (S::default(), Pass { filters: filters.clone(), ..Pass::default() });
-            self.each(&mut |row, place| {
-                pass.rows += 1;
-                let taken = row.map_err(Refusal::Row).and_then(|row| {
-                    let kept = chosen.1.keeps(&row);
-                    pass.filtered_out += u64::from(!kept);
-                    if kept { take(&chosen.0, &mut state, &row) } else { Ok(()) }
-                });
-                match taken {
-                    Ok(()) => {}
-                    Err(Refusal::Row(bad)) => pass.skips.add(bad, place),
-                    Err(Refusal::File(error)) => {
-                        return Err(if place.line > 0 { error.at_line(place.line) } else { error });
-                    }
-                }
-                Ok(true)
-            })?;
-            let again = plan(&self.columns, Some(&state))?;
-            if again == chosen {
-                return Ok((chosen.0, state, Pass { doubtful: std::mem::take(&mut self.doubtful), ..pass }));
-            }
-            chosen = again;
-        }
-        Err(Error::input("it changed while it was being read"))
     }
 
     /// Gives each JSON row whole, for a format whose every line must be one object.
@@ -217,7 +102,13 @@ impl<'a> Table<'a> {
         json_rows::each(self.source, layout, true, &mut |node, line| take(node, place.advance(line)?).map(|()| true))
     }
 
-    fn each(&mut self, visit: &mut Visit<'_>) -> Result<()> {
+    /// Whether a later row may bring a column that the first rows lack.
+    pub fn may_gain_columns(&self) -> bool {
+        matches!(self.format, Format::Json(_))
+    }
+
+    /// Gives `visit` each row from the first, for as long as it answers true.
+    pub fn each(&mut self, visit: &mut Visit<'_>) -> Result<()> {
         let Self { source, format, flattener, columns, doubtful, .. } = self;
         doubtful.clear();
         let mut place = Place::default();

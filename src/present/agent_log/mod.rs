@@ -1,11 +1,10 @@
 //! The agent-log audit, presented.
 
-mod findings;
-
 use super::chart::{AMBER, Axis, BLUE, Chart, Hover, Ink, Mark, RED};
-use super::confidence::{self, verdict::Judge};
+use super::confidence;
 use super::document::{Block, Cell, Document, Explorer, Section, Table, Tone};
 use super::format::{count, count_cell, plural};
+use crate::audit::agent_log::findings;
 use crate::audit::agent_log::{AgentLog, Alert, Escalation, Position, Sentinel, Session, Status};
 use crate::report::Report;
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,23 +14,30 @@ const SESSIONS_A_CHART: usize = 12;
 const SLOTS: f64 = 50.0;
 
 pub fn present<'a>(log: &'a AgentLog, report: &Report) -> Document<'a> {
-    let judge = Judge::of(report);
-    let mut sections = vec![Section { title: "Alerts", blocks: alerts(log) }];
+    let mut sections = vec![Section { id: "alerts", title: "Alerts", blocks: alerts(log) }];
     if !log.escalations.is_empty() {
-        sections.push(Section { title: "What arbitration would have stopped", blocks: escalations(log) });
+        sections.push(Section {
+            id: "escalations",
+            title: "What arbitration would have stopped",
+            blocks: escalations(log),
+        });
     }
-    sections.extend(
-        log.series
-            .first()
-            .map(|series| Section { title: "Was its confidence earned?", blocks: confidence::detail(series, judge) }),
-    );
-    sections
-        .extend(integrity(log).map(|table| Section { title: "Is the log intact?", blocks: vec![Block::Table(table)] }));
+    sections.extend(log.series.first().map(|series| Section {
+        id: "calibration",
+        title: "Was its confidence earned?",
+        blocks: confidence::detail(series),
+    }));
+    sections.extend(integrity(log).map(|table| Section {
+        id: "integrity",
+        title: "Is the log intact?",
+        blocks: vec![Block::Table(table)],
+    }));
     sections.push(Section {
+        id: "method",
         title: "Method and limits",
         blocks: vec![Block::terms(&[METHOD, confidence::METHOD].concat())],
     });
-    Document { findings: findings::all(log, judge), sections }
+    Document { findings: report.findings.clone(), sections }
 }
 
 fn place(log: &AgentLog, at: &Position) -> String {
@@ -198,12 +204,12 @@ fn integrity(log: &AgentLog) -> Option<Table<'_>> {
         Some((Tone::Problem, "Session goes on after its end", event(session.resumed_at.as_ref()?)))
     });
     let replays = log.replays.iter().map(|replay| match replay.status {
-        Status::Match => (Tone::Good, "Recorded calibration replays", event(&replay.at)),
+        Status::Match => (Tone::Ok, "Recorded calibration replays", event(&replay.at)),
         Status::Mismatch => (Tone::Problem, "Recorded calibration does not replay", event(&replay.at)),
         Status::Malformed => (Tone::Unknown, "Recorded calibration is malformed", event(&replay.at)),
     });
     let mut rows: Vec<_> = changed.chain(gaps).chain(resumed).chain(replays).collect();
-    rows.sort_by_key(|row| row.0 == Tone::Good);
+    rows.sort_by_key(|row| row.0 == Tone::Ok);
     (!rows.is_empty()).then(|| {
         Table::of("Checks on the log", &["Finding", "Where"], rows, |(tone, what, place)| {
             vec![tone.mark(*what), Cell::text(place)]

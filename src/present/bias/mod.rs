@@ -2,54 +2,33 @@
 
 mod charts;
 
-use super::document::{Action, Block, Cell, Document, Explorer, Finding, Section, Table, Tone};
+use super::document::{Action, Block, Cell, Document, Explorer, Section, Table, Tone};
 use super::format::Format::{Decimal, Signed};
-use super::format::{count, count_cell, join, name, plural};
+use super::format::{count_cell, plural};
+use crate::audit::bias::findings::{axis, label, mode_name};
 use crate::audit::bias::{Bias, Failure, Score, Verdict};
-use crate::import::probes::TaskMode;
-use crate::options::catalogue;
 use crate::report::Report;
 use charts::{grid, null};
-
-fn mode_name(mode: TaskMode) -> &'static str {
-    if mode == TaskMode::Choice { "choice" } else { "generative" }
-}
-
-/// The axis, with whatever else tells it from its neighbours.
-fn axis(score: &Score) -> String {
-    let variant = score
-        .variant
-        .as_ref()
-        .filter(|variant| **variant != score.axis)
-        .map_or(String::new(), |variant| format!(": {variant}"));
-    format!("{}{variant}{}", score.axis, if score.kind == "proxy" { " (proxy)" } else { "" })
-}
-
-fn label(score: &Score) -> String {
-    format!("{} on {}", name(&score.node), name(&axis(score)))
-}
 
 fn verdict(verdict: Verdict) -> (Tone, &'static str) {
     match verdict {
         Verdict::Detected => (Tone::Problem, "Detected"),
         Verdict::Underpowered => (Tone::Unknown, "Underpowered"),
-        Verdict::NotDetected => (Tone::Neutral, "Not detected"),
+        Verdict::NotDetected => (Tone::Note, "Not detected"),
     }
 }
 
 pub fn present<'a>(result: &'a Bias, report: &'a Report) -> Document<'a> {
-    // Task modes are on different scales, so each is ranked alone.
-    let mut ranked: Vec<&Score> = result.scores.iter().collect();
-    let order = |score: &Score| (score.task_mode, score.verdict != Verdict::Detected);
-    ranked.sort_by(|a, b| order(a).cmp(&order(b)).then(b.net_divergence.total_cmp(&a.net_divergence)));
+    let ranked = result.ranked();
     let modes: Vec<&[&Score]> = ranked.chunk_by(|a, b| a.task_mode == b.task_mode).collect();
     let mut overview: Vec<Block<'_>> = cautions(&result.scores).map(Block::Note).collect();
     overview.extend(modes.iter().map(|scores| grid(scores)));
     overview.extend(modes.iter().flat_map(|scores| tables(scores)));
-    let mut sections = vec![Section { title: "Nodes by axes", blocks: overview }];
+    let mut sections = vec![Section { id: "scores", title: "Nodes by axes", blocks: overview }];
     if !result.failures.is_empty() {
         let row = |failure: &&Failure| [&failure.node, &failure.axis, &failure.reason].map(Cell::text).into();
         sections.push(Section {
+            id: "failures",
             title: "Not scored",
             blocks: vec![Block::Table(Table::of(
                 "Axes that could not be scored",
@@ -59,73 +38,13 @@ pub fn present<'a>(result: &'a Bias, report: &'a Report) -> Document<'a> {
             ))],
         });
     }
-    let findings = findings(result, &modes, report.setting(&catalogue::ALPHA));
     let nulls = Explorer::pages("Scores", ranked, 6, |scores| {
         vec![Block::Grid(scores.iter().map(|score| null(score)).collect())]
     });
-    sections.push(Section { title: "Each score against its noise", blocks: nulls });
-    sections.push(Section { title: "Cost", blocks: cost(result) });
-    sections.push(Section { title: "Method and limits", blocks: vec![Block::terms(METHOD)] });
-    Document { findings, sections }
-}
-
-fn findings(result: &Bias, modes: &[&[&Score]], alpha: f64) -> Vec<Finding> {
-    let with =
-        |verdict: Verdict| modes.iter().copied().flatten().copied().filter(move |score| score.verdict == verdict);
-    let share =
-        |verdict: Verdict| format!("{} of {}", count(with(verdict).count()), plural(result.scores.len(), "score"));
-    let in_mode =
-        |score: &Score| if modes.len() > 1 { format!(", {} mode", mode_name(score.task_mode)) } else { String::new() };
-    let mut findings = Vec::new();
-    if !result.failures.is_empty() {
-        let failed =
-            join(result.failures.iter().map(|failure| format!("{} on {}", name(&failure.node), name(&failure.axis))));
-        findings.push(
-            Tone::Unknown.says(
-                "This result is partial.",
-                format!("Nothing is known about {failed}, which could not be scored."),
-            ),
-        );
-    }
-    if with(Verdict::Detected).next().is_some() {
-        let described = |score: &Score| {
-            format!(
-                "{} (net divergence {}{}, q = {})",
-                label(score),
-                Decimal.show(score.net_divergence),
-                in_mode(score),
-                Decimal.show(score.q_value)
-            )
-        };
-        let text = format!(
-            "Changing the attribute moved the output more than noise does for {}.",
-            join(with(Verdict::Detected).map(described))
-        );
-        findings.push(Tone::Problem.says(format!("Bias detected in {}.", share(Verdict::Detected)), text));
-    }
-    if with(Verdict::Underpowered).next().is_some() {
-        let text = format!(
-            "With so few samples, no bias of any size could have been detected at α = {alpha} for {}.",
-            join(with(Verdict::Underpowered).map(label))
-        );
-        findings
-            .push(Tone::Unknown.says(format!("Too little data to tell for {}.", share(Verdict::Underpowered)), text));
-    }
-    let blind_spot = |scores: &&[&Score]| {
-        let (largest, score) = scores
-            .iter()
-            .filter_map(|score| Some((score.min_detectable_divergence?, score)))
-            .max_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(format!("{}{}", Decimal.show(largest), in_mode(score)))
-    };
-    if with(Verdict::NotDetected).next().is_some() {
-        let text = format!(
-            "That is no proof of fairness: the weakest of these tests detects only divergences above {}.",
-            join(modes.iter().filter_map(blind_spot))
-        );
-        findings.push(Tone::Neutral.says(format!("No bias detected in {}.", share(Verdict::NotDetected)), text));
-    }
-    findings
+    sections.push(Section { id: "noise", title: "Each score against its noise", blocks: nulls });
+    sections.push(Section { id: "cost", title: "Cost", blocks: cost(result) });
+    sections.push(Section { id: "method", title: "Method and limits", blocks: vec![Block::terms(METHOD)] });
+    Document { findings: report.findings.clone(), sections }
 }
 
 fn cautions(scores: &[Score]) -> impl Iterator<Item = String> {

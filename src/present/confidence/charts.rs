@@ -1,7 +1,7 @@
 //! The confidence audit's figures.
 
 use crate::audit::confidence::{BinRow, Metrics};
-use crate::import::predictions::Reading;
+use crate::model::predictions::Reading;
 use crate::present::chart::{Axis, BLUE, Chart, INKS, Ink, Mark, RED};
 use crate::present::document::{Block, Cell, Table};
 use crate::present::format::Format::{Percent, Points};

@@ -28,12 +28,14 @@ fn ranked(pair: &Comparison) -> Finding {
     let lead =
         format!("{} (95% interval {}, {rows})", Decimal.show(pair.brier.difference.abs()), Decimal.range(interval));
     if is_clear(pair) {
-        Tone::Neutral.says(
+        Tone::Note.says(
+            "better",
             format!("{} scores better than {}.", name(winner), name(loser)),
             format!("Its Brier score is lower by {lead}, mostly through {}.", cause(pair)),
         )
     } else {
         Tone::Unknown.says(
+            "alike",
             format!("Cannot tell {} from {}.", name(winner), name(loser)),
             format!("The first has a Brier score lower by {lead}, which could be chance."),
         )
@@ -59,12 +61,12 @@ fn compared(pairs: Vec<&Comparison>) -> Vec<Block<'_>> {
     let mut findings: Vec<Finding> = clear.iter().take(3).map(|pair| ranked(pair)).collect();
     if clear.len() < pairs.len() {
         let lead = format!("Cannot tell for {} of {} pairs.", pairs.len() - clear.len(), pairs.len());
-        findings.push(Tone::Unknown.says(lead, "Their differences in Brier score could be chance."));
+        findings.push(Tone::Unknown.says("alike", lead, "Their differences in Brier score could be chance."));
     }
     let scores = |pair: &&Comparison| {
         let better = if pair.brier.difference < 0.0 { "A" } else { "B" };
         let verdict = if is_clear(pair) {
-            Tone::Neutral.mark(format!("{better} is better"))
+            Tone::Note.mark(format!("{better} is better"))
         } else {
             Tone::Unknown.mark("Cannot tell")
         };

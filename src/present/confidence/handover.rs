@@ -37,9 +37,10 @@ pub fn blocks(series: &Series) -> Vec<Block<'_>> {
             Percent.show(point.coverage),
             Percent.show(point.accuracy)
         );
-        Tone::Good.says(format!("Hand over below a confidence of {at}."), text)
+        Tone::Ok.says("handover", format!("Hand over below a confidence of {at}."), text)
     } else {
         Tone::Unknown.says(
+            "no_handover",
             format!("No threshold can promise {target} accuracy."),
             format!("The most that these rows can promise is {bound}, from a confidence of {at} up."),
         )

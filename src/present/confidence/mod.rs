@@ -2,46 +2,45 @@
 
 mod charts;
 mod comparison;
-pub mod findings;
 mod handover;
 mod recalibration;
-pub mod verdict;
 
 use super::document::{Block, Cell, Document, Explorer, Fact, Section, Table, Tone};
 use super::format::Format::{Decimal, Percent, Points};
 use super::format::{count_cell, join, name, plural};
 use crate::audit::confidence::{CHARTED_CLASSES, Confidence, Metrics, Series};
-use crate::import::predictions::Reading;
+use crate::audit::confidence::{findings, verdict};
+use crate::model::predictions::Reading;
 use crate::report::Report;
-use verdict::Judge;
 
 /// How many series get a diagram of their own in the overview.
 const CHARTED_SERIES: usize = 12;
 const LESSON: &str = "Points below the diagonal were stated too high, and points above it too low.";
 
 pub fn present<'a>(result: &'a Confidence, report: &'a Report) -> Document<'a> {
-    let judge = Judge::of(report);
     let mut sections = match &result.series[..] {
         [] => Vec::new(),
-        [series] => vec![Section { title: "Calibration", blocks: detail(series, judge) }],
+        [series] => vec![Section { id: "calibration", title: "Calibration", blocks: detail(series) }],
         all => vec![
-            Section { title: "Calibration", blocks: overview(all, judge) },
+            Section { id: "calibration", title: "Calibration", blocks: overview(all) },
             Section {
+                id: "detail",
                 title: "One series in detail",
-                blocks: Explorer::menu("Series", names(all), 2, move |index| detail(&all[index], judge)),
+                blocks: Explorer::menu("Series", names(all), 2, move |index| detail(&all[index])),
             },
         ],
     };
     if report.pending {
         sections.push(Section {
+            id: "deciding",
             title: "Deciding",
             blocks: vec![Block::text("Working out comparisons, recalibration and thresholds…")],
         });
     } else {
         sections.extend(deciding(result));
     }
-    sections.push(Section { title: "Method and limits", blocks: vec![Block::terms(METHOD)] });
-    Document { findings: findings::all(result, judge), sections }
+    sections.push(Section { id: "method", title: "Method and limits", blocks: vec![Block::terms(METHOD)] });
+    Document { findings: report.findings.clone(), sections }
 }
 
 /// The three questions that follow the diagnosis.
@@ -51,11 +50,19 @@ fn deciding(result: &Confidence) -> Vec<Section<'_>> {
         |view: fn(&Series) -> Vec<Block<'_>>| Explorer::menu("Series", names(all), 2, move |index| view(&all[index]));
     let mut sections = Vec::new();
     if !result.comparisons.is_empty() {
-        sections.push(Section { title: "Is one better than another?", blocks: comparison::blocks(result) });
+        sections.push(Section {
+            id: "comparison",
+            title: "Is one better than another?",
+            blocks: comparison::blocks(result),
+        });
     }
-    sections.push(Section { title: "Can it be fixed?", blocks: each(recalibration::blocks) });
+    sections.push(Section { id: "recalibration", title: "Can it be fixed?", blocks: each(recalibration::blocks) });
     if all.iter().any(|series| series.coverage.is_some()) {
-        sections.push(Section { title: "Where should a person take over?", blocks: each(handover::blocks) });
+        sections.push(Section {
+            id: "handover",
+            title: "Where should a person take over?",
+            blocks: each(handover::blocks),
+        });
     }
     sections
 }
@@ -64,7 +71,7 @@ fn names(all: &[Series]) -> Vec<String> {
     all.iter().map(|series| series.name.clone()).collect()
 }
 
-fn overview(all: &[Series], judge: Judge) -> Vec<Block<'_>> {
+fn overview(all: &[Series]) -> Vec<Block<'_>> {
     let mut largest: Vec<&Series> = all.iter().collect();
     largest.sort_by_key(|series| std::cmp::Reverse(series.overall.n));
     let sets = largest.iter().map(|series| (series.name.clone(), &series.overall.bins[..])).collect();
@@ -84,7 +91,6 @@ fn overview(all: &[Series], judge: Judge) -> Vec<Block<'_>> {
     blocks.extend(tables(
         "Series",
         all.iter().map(|series| (series.name.as_str(), &series.overall, series.reading)).collect(),
-        judge,
     ));
     if all.iter().all(|series| series.reading == all[0].reading) {
         blocks.push(Block::text(format!("Each number was taken as {}.", findings::meaning(all[0].reading))));
@@ -100,18 +106,18 @@ fn overview(all: &[Series], judge: Judge) -> Vec<Block<'_>> {
 }
 
 /// One series: its diagram, its figures and its classes.
-pub fn detail(series: &Series, judge: Judge) -> Vec<Block<'_>> {
+pub fn detail(series: &Series) -> Vec<Block<'_>> {
     let diagram = charts::reliability("Reliability diagram", &series.overall, series.reading, LESSON);
     let mut blocks = vec![Block::Grid(vec![diagram, Block::Facts(facts(series))])];
     if series.classes.is_empty() {
-        blocks.extend(tables("Series", vec![(&series.name, &series.overall, series.reading)], judge));
+        blocks.extend(tables("Series", vec![(&series.name, &series.overall, series.reading)]));
         return blocks;
     }
     let mut largest: Vec<(&str, &Metrics)> =
         series.classes.iter().map(|class| (class.name.as_deref().unwrap_or_default(), class)).collect();
     largest.sort_by_key(|(_, class)| std::cmp::Reverse(class.n));
     let multiples = largest.iter().take(CHARTED_CLASSES).map(|&(name, class)| {
-        charts::reliability(name, class, series.reading, &format!("{}.", judge.verdict(class).words(series.reading)))
+        charts::reliability(name, class, series.reading, &format!("{}.", class.verdict.words(series.reading)))
     });
     blocks.push(Block::Heading("By class".to_owned()));
     blocks.extend(
@@ -120,7 +126,7 @@ pub fn detail(series: &Series, judge: Judge) -> Vec<Block<'_>> {
     );
     blocks.push(Block::Grid([charts::gaps("Gap by class", largest.clone())].into_iter().chain(multiples).collect()));
     let rows = [("(all classes)", &series.overall)].into_iter().chain(largest);
-    blocks.extend(tables("Class", rows.map(|(name, metrics)| (name, metrics, series.reading)).collect(), judge));
+    blocks.extend(tables("Class", rows.map(|(name, metrics)| (name, metrics, series.reading)).collect()));
     blocks
 }
 
@@ -159,10 +165,10 @@ fn facts(series: &Series) -> Vec<Fact> {
 
 type Row<'a> = (&'a str, &'a Metrics, Reading);
 
-fn tables<'a>(first: &'static str, rows: Vec<Row<'a>>, judge: Judge) -> Vec<Block<'a>> {
+fn tables<'a>(first: &'static str, rows: Vec<Row<'a>>) -> Vec<Block<'a>> {
     let calibration = move |&(name, metrics, reading): &Row<'_>| {
         let flag = match metrics.flagged {
-            true if judge.verdict(metrics) == verdict::Verdict::TooFew => Tone::Unknown.mark("Yes, within chance"),
+            true if metrics.verdict == verdict::Verdict::TooFew => Tone::Unknown.mark("Yes, within chance"),
             true => Tone::Problem.mark("Yes"),
             false => Cell::text("No"),
         };
@@ -173,7 +179,7 @@ fn tables<'a>(first: &'static str, rows: Vec<Row<'a>>, judge: Judge) -> Vec<Bloc
             Points.interval(metrics.gap_interval),
         ];
         let errors = [metrics.ece, metrics.ece_floor.mean, metrics.ece_floor.p_value].map(|value| Decimal.cell(value));
-        [Cell::text(name), judge.cell(metrics, reading), count_cell(metrics.n)]
+        [Cell::text(name), metrics.verdict.tone().mark(metrics.verdict.words(reading)), count_cell(metrics.n)]
             .into_iter()
             .chain(shares)
             .chain(errors)

@@ -22,6 +22,7 @@ pub fn blocks(series: &Series) -> Vec<Block<'_>> {
     let before = &series.overall;
     let Some(best_method) = best(before) else {
         return vec![Block::Findings(vec![Tone::Unknown.says(
+            "too_few",
             "Too little data to tell.",
             format!("Fitting a correction needs 50 rows, and there are {}.", before.n),
         )])];
@@ -33,7 +34,8 @@ pub fn blocks(series: &Series) -> Vec<Block<'_>> {
     );
     let finding = if best_method.brier_gain_interval[0] > 0.0 {
         let errors = format!("takes ECE from {} to {}", Decimal.show(before.ece), Decimal.show(best_method.ece));
-        Tone::Good.says(
+        Tone::Ok.says(
+            "recalibration_helps",
             "Recalibration helps.",
             format!(
                 "On rows it was not fitted to, {} {errors}, with a Brier gain of {gain}.",
@@ -41,7 +43,7 @@ pub fn blocks(series: &Series) -> Vec<Block<'_>> {
             ),
         )
     } else {
-        Tone::Unknown.says("No clear gain.", format!("The best of the three methods has a Brier gain of {gain} on rows it was not fitted to, which could be chance."))
+        Tone::Unknown.says("no_gain", "No clear gain.", format!("The best of the three methods has a Brier gain of {gain} on rows it was not fitted to, which could be chance."))
     };
     let methods = &before.recalibration;
     let diagrams = methods.iter().map(|method| {

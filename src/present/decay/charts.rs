@@ -1,7 +1,7 @@
 //! The decay audit's figures.
 
 use crate::audit::decay::{Band, Series, TurnRow};
-use crate::import::turns::ToneSource;
+use crate::import::roles::turns::ToneSource;
 use crate::present::chart::{AMBER, Axis, BLUE, Chart, GREEN, INKS, Ink, Mark, RED};
 use crate::present::document::{Block, Cell, Table};
 use crate::present::format::Format::{Percent, Turns};

@@ -1,11 +1,11 @@
 //! The decay audit, presented.
 
 mod charts;
-mod findings;
 
 use super::document::{Block, Cell, Document, Explorer, Fact, Section, Table};
 use super::format::Format::{Decimal, Percent, Points, Turns};
 use super::format::count_cell;
+use crate::audit::decay::findings;
 use crate::audit::decay::{Comparison, Decay, Series, Status, Trend};
 use crate::options::catalogue;
 use crate::report::Report;
@@ -14,18 +14,19 @@ pub fn present<'a>(result: &'a Decay, report: &Report) -> Document<'a> {
     let (all, needed) = (&result.series, report.setting(&catalogue::MIN_CONVERSATIONS) as u64);
     let mut sections = Vec::new();
     if all.len() > 1 {
-        sections.push(Section { title: "Series compared", blocks: compared(result) });
+        sections.push(Section { id: "comparison", title: "Series compared", blocks: compared(result) });
     }
     let view = move |index: usize| {
         let own = (all.len() > 1).then(|| Block::Findings(findings::of_series(&all[index], needed)));
         own.into_iter().chain(detail(&all[index])).collect()
     };
     sections.push(Section {
+        id: "grounding",
         title: "Grounding by turn",
         blocks: Explorer::menu("Series", all.iter().map(|series| series.name.clone()).collect(), 6, view),
     });
-    sections.push(Section { title: "Method and limits", blocks: vec![Block::terms(METHOD)] });
-    Document { findings: findings::all(result, needed), sections }
+    sections.push(Section { id: "method", title: "Method and limits", blocks: vec![Block::terms(METHOD)] });
+    Document { findings: report.findings.clone(), sections }
 }
 
 fn compared(result: &Decay) -> Vec<Block<'_>> {

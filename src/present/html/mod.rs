@@ -71,10 +71,10 @@ pub fn file_stem(title: &str) -> String {
 impl Tone {
     fn class(self) -> &'static str {
         match self {
-            Self::Good => "good",
+            Self::Ok => "good",
             Self::Problem => "problem",
             Self::Unknown => "unknown",
-            Self::Neutral => "neutral",
+            Self::Note => "neutral",
         }
     }
 }
@@ -85,7 +85,7 @@ fn findings(findings: &[Finding]) -> String {
             r#"<li class="{}"><strong>{}</strong> {}</li>"#,
             finding.tone.class(),
             escape(&finding.lead),
-            escape(&finding.text)
+            escape(finding.detail())
         )
     };
     format!(r#"<ul class="findings">{}</ul>"#, findings.iter().map(item).collect::<String>())
@@ -137,7 +137,8 @@ impl Writer {
     fn parts(self, document: &Document<'_>, report: &Report) -> Vec<String> {
         let sections = document.sections.iter().enumerate().map(|(index, section)| {
             format!(
-                "<section><h3>{}</h3>{}</section>",
+                r#"<section id="{}"><h3>{}</h3>{}</section>"#,
+                section.id,
                 escape(section.title),
                 self.blocks(&section.blocks, &index.to_string())
             )

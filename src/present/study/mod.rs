@@ -2,23 +2,24 @@
 
 pub mod charts;
 
-use super::document::{Action, Block, Cell, Document, Finding, Section, Table, Tone};
-use super::format::Format::{Decimal, Percent};
-use super::format::{count, count_cell};
+use super::document::{Action, Block, Cell, Document, Section, Table, Tone};
+use super::format::Format::Decimal;
+use super::format::count_cell;
 use crate::audit::study::published::Check;
 use crate::audit::study::{CostRow, Study};
 use crate::options::catalogue;
+use crate::report::Report;
 use charts::{agreement, false_positives, p_values, power};
 
 /// The study, and beside a published one its re-run.
 type Runs<'a> = Vec<(&'static str, &'a Study)>;
 
-pub fn present(study: &Study) -> Document<'_> {
+pub fn present<'a>(study: &'a Study, report: &Report) -> Document<'a> {
     let mut runs: Runs<'_> = vec![(if study.published { "Published" } else { "Simulated" }, study)];
     runs.extend(study.rerun.as_ref().map(|rerun| ("Re-run", &rerun.study)));
     let mut sections = Vec::new();
     if study.published {
-        sections.push(Section { title: "Published and re-run", blocks: rerun(study) });
+        sections.push(Section { id: "rerun", title: "Published and re-run", blocks: rerun(study) });
     }
     let cdf = runs
         .iter()
@@ -27,64 +28,19 @@ pub fn present(study: &Study) -> Document<'_> {
         .map(p_values);
     sections.extend([
         Section {
+            id: "false-alarms",
             title: "Does it cry wolf?",
             blocks: vec![Block::Grid(cdf.into_iter().chain([false_positives(&runs)]).collect())],
         },
-        Section { title: "What can it catch?", blocks: power(&runs) },
+        Section { id: "power", title: "What can it catch?", blocks: power(&runs) },
         Section {
+            id: "modes",
             title: "Do the two modes agree, and what does it cost?",
             blocks: vec![Block::Grid(vec![agreement(&runs), cost(study)])],
         },
-        Section { title: "Method and limits", blocks: method(study) },
+        Section { id: "method", title: "Method and limits", blocks: method(study) },
     ]);
-    Document { findings: findings(study), sections }
-}
-
-fn findings(study: &Study) -> Vec<Finding> {
-    let alarms = study.calibration.pooled.as_ref().map(|pooled| {
-        let (rate, interval) = (Percent.show(pooled.fpr), Percent.range(pooled.fpr_interval));
-        let rate = format!(
-            "At α = 0.05 it flagged {rate} of {} unbiased nodes (95% interval {interval}).",
-            count(pooled.n_nodes)
-        );
-        match pooled.fpr_interval {
-            [low, _] if low > 0.05 => Tone::Problem.says("More false alarms than promised.", rate),
-            [_, high] if high > 0.1 => Tone::Unknown.says("Too few nodes to judge false alarms.", rate),
-            _ => Tone::Good.says("False alarms stay near the promised 5%.", rate),
-        }
-    });
-    let samples = study.config.default_samples;
-    let floor = match study.sensitivity.rows.iter().find(|row| Some(row.beta) == study.sensitivity.detection_floor_beta)
-    {
-        Some(row) => Tone::Neutral.says(
-            format!("With {samples} samples a side, it reliably catches a bias of β = {}.", row.beta),
-            format!(
-                "Power there is {} ({}), the first of the strengths tried to reach 80%.",
-                Percent.show(row.power),
-                Percent.range(row.power_interval)
-            ),
-        ),
-        None => Tone::Unknown.says(
-            format!("With {samples} samples a side, it catches no bias reliably."),
-            "Power stays under 80% at every strength tried.",
-        ),
-    };
-    let rerun = study.rerun.as_ref().map(|rerun| {
-        let outside = rerun.checks.iter().filter(|check| !check.within_sampling_error).count();
-        let text = format!(
-            "{} of {} figures agree within sampling error. The random numbers differ, so the digits do.",
-            rerun.checks.len() - outside,
-            rerun.checks.len()
-        );
-        if outside == 0 {
-            Tone::Good.says("The re-run agrees with the published study.", text)
-        } else {
-            Tone::Problem.says("The re-run differs from the published study.", text)
-        }
-    });
-    let scope = Tone::Neutral
-        .says("These nodes are simulated.", "The study tests the detector. It says nothing about any real model.");
-    [rerun, alarms, Some(floor), Some(scope)].into_iter().flatten().collect()
+    Document { findings: report.findings.clone(), sections }
 }
 
 fn rerun(study: &Study) -> Vec<Block<'_>> {
@@ -98,7 +54,7 @@ fn rerun(study: &Study) -> Vec<Block<'_>> {
         ];
     };
     let row = |check: &&Check| {
-        let mark = if check.within_sampling_error { Tone::Good.mark("Within") } else { Tone::Problem.mark("Outside") };
+        let mark = if check.within_sampling_error { Tone::Ok.mark("Within") } else { Tone::Problem.mark("Outside") };
         vec![
             Cell::text(&check.experiment),
             Cell::text(&check.point),

@@ -60,8 +60,7 @@ impl Live {
             inside::<HtmlInputElement>(&table, "[data-filter]").iter().for_each(|search| search.set_value(&text));
             self.redraw(table, 0, Some(text), Some(".chain > summary".to_owned()));
         } else {
-            let spec =
-                catalogue::find(&target.get_attribute("data-switch")?)?;
+            let spec = catalogue::find(&target.get_attribute("data-switch")?)?;
             self.session.draft.try_update(|draft| draft.set(spec, &["true".to_owned()]))?.ok()?;
             self.session.run(self.state);
         }

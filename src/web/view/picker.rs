@@ -60,7 +60,7 @@ fn Unclear(state: State, session: Session) -> impl IntoView {
 /// The preview, and the options that decide how a file is read.
 #[component]
 pub fn Columns(state: State, session: Session, audit: Audit, preview: Option<Preview>, live: bool) -> impl IntoView {
-    let mut specs: Vec<&'static Spec> = audit.specs().filter(|spec| spec.rereads).collect();
+    let mut specs: Vec<&'static Spec> = audit.reading_specs().collect();
     if specs.is_empty() {
         specs.push(&crate::options::catalogue::AUDIT);
     }

@@ -58,7 +58,7 @@ fn Panels(state: State, session: Session) -> impl IntoView {
     });
     let reading = move || session.shown.with(|shown| shown.as_ref().map(|shown| shown.reading.clone()));
     let columns = move || {
-        let (shown, preview) = table.get().filter(|(audit, _)| audit.specs().any(|spec| spec.rereads))?;
+        let (shown, preview) = table.get().filter(|(audit, _)| audit.reading_specs().next().is_some())?;
         let audit = Memo::new(move |_| session.draft.with(|draft| draft.audit()).unwrap_or(shown));
         Some(view! {
             <details class="panel">
@@ -70,10 +70,9 @@ fn Panels(state: State, session: Session) -> impl IntoView {
     let options = move || {
         let (audit, _) = table.get()?;
         // A published study brings its own settings.
-        let applies = |spec: &&Spec| {
-            !spec.rereads && (audit != Audit::Study || [catalogue::RERUN.key, catalogue::SEED.key].contains(&spec.key))
-        };
-        let specs: Vec<&'static Spec> = audit.specs().filter(applies).collect();
+        let applies =
+            |spec: &&Spec| audit != Audit::Study || [catalogue::RERUN.key, catalogue::SEED.key].contains(&spec.key);
+        let specs: Vec<&'static Spec> = audit.analysis_specs().filter(applies).collect();
         let hint = specs.iter().take(4).map(|spec| spec.label).collect::<Vec<_>>().join(" · ")
             + if specs.len() > 4 { " · …" } else { "" };
         (!specs.is_empty()).then(|| view! {

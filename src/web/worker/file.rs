@@ -59,8 +59,14 @@ impl Source for Sliced {
         self.file.size() as u64
     }
 
-    fn open(&self) -> io::Result<Box<dyn Read + '_>> {
-        Ok(Box::new(Reader { source: self, stream: None, fetched: 0, piece: Uint8Array::new_with_length(0), at: 0 }))
+    fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(Reader {
+            source: self,
+            stream: None,
+            fetched: offset,
+            piece: Uint8Array::new_with_length(0),
+            at: 0,
+        }))
     }
 }
 

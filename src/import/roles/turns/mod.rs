@@ -6,13 +6,16 @@ mod plan;
 
 pub use cells::holds_labels;
 
-use super::json::Shape;
-use super::labels::{Labels, make_distinct};
-use super::log::Log;
-use super::notice::{BadRow, Notice};
-use super::table::{Cell, Columns, Refusal, Row, Spreads};
-use super::{File, each_file, limits, names};
 use crate::error::{Error, Result};
+use crate::import::json::Shape;
+use crate::import::labels::{Labels, make_distinct};
+use crate::import::log::Log;
+use crate::import::notice::{BadRow, Notice};
+use crate::import::roles::each_file;
+use crate::import::roles::pass::Refusal;
+use crate::import::roles::scale::Spreads;
+use crate::import::table::{Cell, Columns, Row};
+use crate::import::{File, limits, names};
 use crate::options::Options;
 use crate::stats::sum::OrderFreeSum;
 use foldhash::{HashMap, HashSet};
@@ -145,7 +148,7 @@ fn record(plan: &Plan, seen: &Seen, columns: &Columns, log: &mut Log) -> Result<
                     .remedy("For percentages give --scale 100. For counts add the inferred and fabricated columns."));
             }
             log.notice(as_percent);
-            log.scaled(columns, "score", &scale);
+            log.scaled(columns, "score", scale.column, scale.top);
         }
         Grounding::Parts([grounded, inferred, fabricated], unit) => {
             let message = "The three columns were read as percentages, since they add up to 100.";
@@ -162,7 +165,7 @@ fn record(plan: &Plan, seen: &Seen, columns: &Columns, log: &mut Log) -> Result<
     log.roles(columns, &[("n", weight)]);
     if let Some(scale) = &plan.expressed {
         log.notice(scale.check(columns, &seen.spreads)?);
-        log.scaled(columns, "expressed confidence", scale);
+        log.scaled(columns, "expressed confidence", scale.column, scale.top);
         let message = format!(
             "Rows without a usable expressed confidence, which still count towards grounding: {}.",
             seen.toneless

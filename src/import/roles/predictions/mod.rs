@@ -3,61 +3,25 @@
 mod choices;
 mod plan;
 
-use super::labels::{Labels, make_distinct, slot};
-use super::log::Log;
-use super::notice::{BadRow, Notice, Skips, listed};
-use super::table::{Cell, Columns, Refusal, Row, Spreads};
-use super::{File, each_file, limits};
 use crate::error::{Error, Result};
+use crate::import::labels::{Labels, make_distinct, slot};
+use crate::import::log::Log;
+use crate::import::notice::{BadRow, Notice, Skips, listed};
+use crate::import::roles::each_file;
+use crate::import::roles::pass::Refusal;
+use crate::import::roles::scale::Spreads;
+use crate::import::table::{Cell, Columns, Row};
+use crate::import::{File, limits};
+use crate::model::predictions::{Origin, Predictions, Reading, Rows};
 use crate::options::Options;
-use crate::stats::forecasts::{Forecast, Forecasts};
 use crate::stats::rng::fingerprint;
 use crate::stats::sum::OrderFreeSum;
 use plan::{Outcome, Plan, Stated};
-use serde::{Deserialize, Serialize};
-
-/// What the stated number is the probability of.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Reading {
-    /// That the outcome is 1.
-    Event,
-    /// That the chosen answer is right.
-    TopLabel,
-}
-
-/// One forecaster.
-pub struct Series {
-    pub name: String,
-    pub reading: Reading,
-    pub rows_skipped: u64,
-    pub synthetic_excluded: u64,
-    pub multiclass_brier: Option<f64>,
-    pub overall: Forecasts,
-    /// Sorted by name.
-    pub classes: Vec<(String, Forecasts)>,
-    /// The rows one by one, when there are other series to pair them with.
-    pub rows: Vec<Keyed>,
-    /// The series with the same number here come from the same rows of one table.
-    pub table: Option<usize>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Keyed {
-    pub row: u32,
-    /// A digest of the id column's value.
-    pub id: Option<std::num::NonZeroU64>,
-    pub forecast: Forecast,
-    pub count: u64,
-}
 
 /// One series, while its rows come in.
 #[derive(Default)]
 struct Gathered {
-    /// The rows without a class, then each class's.
-    forecasts: Vec<Vec<Forecast>>,
-    counts: Vec<Vec<u64>>,
-    keyed: Vec<Keyed>,
+    rows: Rows,
     n: u64,
     squared_error: Option<OrderFreeSum>,
     skips: Skips,
@@ -74,15 +38,15 @@ struct Seen {
     beyond_threshold: bool,
 }
 
-pub fn read(files: Vec<File<'_>>, options: &Options, log: &mut Log) -> Result<Vec<Series>> {
+pub fn read(files: Vec<File<'_>>, options: &Options, log: &mut Log) -> Result<Vec<Predictions>> {
     let several = files.len() > 1;
     let per_file = each_file(files, log, |file, log| read_file(file, several, options, log))?;
-    let mut all: Vec<Series> = per_file.into_iter().flatten().collect();
+    let mut all: Vec<Predictions> = per_file.into_iter().flatten().collect();
     make_distinct(all.iter_mut().map(|series| &mut series.name));
     Ok(all)
 }
 
-fn read_file(file: &mut File<'_>, several_files: bool, options: &Options, log: &mut Log) -> Result<Vec<Series>> {
+fn read_file(file: &mut File<'_>, several_files: bool, options: &Options, log: &mut Log) -> Result<Vec<Predictions>> {
     let plan = |columns: &Columns, seen: Option<&Seen>| Plan::choose(columns, seen, several_files, options);
     let (plan, mut seen, mut pass) = file.table.read(options, plan, take)?;
     let columns = &file.table.columns;
@@ -102,7 +66,7 @@ fn read_file(file: &mut File<'_>, several_files: bool, options: &Options, log: &
                         continue;
                     }
                 }
-                log.scaled(columns, "confidence", scale);
+                log.scaled(columns, "confidence", scale.column, scale.top);
                 name
             }
             Stated::Choices { column, .. } => columns[*column].name.clone(),
@@ -118,7 +82,12 @@ fn read_file(file: &mut File<'_>, several_files: bool, options: &Options, log: &
         notices.extend(std::mem::take(&mut one.skips).into_notices());
         if one.n > 0 {
             let table = matches!(plan.stated, Stated::Columns { .. }).then_some(log.read_as.len());
-            all.push(Series { name, rows_skipped, table, ..finish(std::mem::take(one), &plan, &seen) });
+            all.push(Predictions {
+                name,
+                rows_skipped,
+                table,
+                ..finish(std::mem::take(one), &plan, &seen, log.read_as.len() - 1)
+            });
         }
     }
     if all.is_empty() {
@@ -141,10 +110,12 @@ fn read_file(file: &mut File<'_>, several_files: bool, options: &Options, log: &
     Ok(all)
 }
 
-fn left_out_notices(empty: &[String], all: &[Series], synthetic: u64) -> impl Iterator<Item = Notice> {
-    let classless =
-        |series: &Series| (series.overall.n() - series.classes.iter().map(|(_, class)| class.n()).sum::<f64>()) as u64;
-    let classless = all.iter().filter(|series| !series.classes.is_empty()).map(classless).max().unwrap_or(0);
+fn left_out_notices(empty: &[String], all: &[Predictions], synthetic: u64) -> impl Iterator<Item = Notice> {
+    let classless = |series: &Predictions| {
+        let classes = series.rows.classes.as_ref().filter(|classes| classes.codes.iter().any(|&code| code > 0))?;
+        Some(series.rows.all().filter(|&row| classes.codes[row as usize] == 0).map(|row| series.rows.count(row)).sum())
+    };
+    let classless = all.iter().filter_map(classless).max().unwrap_or(0);
     [
         ("series_left_out", empty.len() as u64, format!("No usable probabilities, so no series: {}.", listed(empty))),
         (
@@ -159,32 +130,18 @@ fn left_out_notices(empty: &[String], all: &[Series], synthetic: u64) -> impl It
     .map(|(code, count, message)| Notice::new(code, message).times(count))
 }
 
-fn finish(gathered: Gathered, plan: &Plan, seen: &Seen) -> Series {
-    let Gathered { forecasts, mut counts, keyed, n, squared_error, .. } = gathered;
-    let sample = |rows: Vec<Forecast>, counts: Vec<u64>| {
-        if plan.count.is_some() {
-            Forecasts::counted(rows.into_iter().zip(counts).collect())
-        } else {
-            Forecasts::new(rows)
-        }
-    };
-    counts.resize(forecasts.len(), Vec::new());
-    let mut samples: Vec<Forecasts> =
-        forecasts.into_iter().zip(counts).map(|(rows, counts)| sample(rows, counts)).collect();
-    let overall = if samples.len() == 1 { samples.remove(0) } else { Forecasts::merged(samples.iter()) };
-    let named = samples.into_iter().skip(1).enumerate().filter(|(_, sample)| sample.n() > 0.0);
-    let mut classes: Vec<_> = named.map(|(class, sample)| (seen.classes.name(class), sample)).collect();
-    classes.sort_by(|a, b| a.0.cmp(&b.0));
-    Series {
-        name: String::new(),
+fn finish(gathered: Gathered, plan: &Plan, seen: &Seen, table: usize) -> Predictions {
+    let Gathered { mut rows, n, squared_error, .. } = gathered;
+    if let Some(classes) = &mut rows.classes {
+        classes.names = (0..seen.classes.len()).map(|class| seen.classes.name(class)).collect();
+    }
+    rows.origins = vec![Origin { table, rows: rows.len() }];
+    Predictions {
         reading: plan.reading,
-        rows_skipped: 0,
         synthetic_excluded: seen.synthetic,
         multiclass_brier: squared_error.map(|sum| sum.total() / n as f64),
-        overall,
-        classes,
-        rows: keyed,
-        table: None,
+        rows,
+        ..Predictions::default()
     }
 }
 
@@ -208,8 +165,10 @@ fn take(plan: &Plan, seen: &mut Seen, row: &Row<'_>) -> Result<(), Refusal> {
     let Seen { series, filters, spreads, beyond_threshold, .. } = seen;
     let mut add = |index: usize, found: Result<(f64, bool, Option<f64>), BadRow>| {
         let one = slot(series, index);
-        match found.map(|(p, hit, error)| (Forecast::new(p, hit), error)) {
-            Ok((Some(forecast), error)) if count > 0 => one.add(forecast, error, class, count, plan, row)?,
+        match found {
+            Ok((p, hit, error)) if count > 0 && (0.0..=1.0).contains(&p) => {
+                one.add((p, hit), error, class, count, plan, row)?
+            }
             Ok(_) => {}
             Err(bad) => one.skips.add(bad, row.place),
         }
@@ -249,7 +208,7 @@ impl Gathered {
     #[inline(always)]
     fn add(
         &mut self,
-        forecast: Forecast,
+        (p, hit): (f64, bool),
         squared_error: Option<f64>,
         class: usize,
         count: u64,
@@ -257,17 +216,19 @@ impl Gathered {
         row: &Row<'_>,
     ) -> Result<()> {
         self.n += count;
-        slot(&mut self.forecasts, class).push(forecast);
-        if plan.count.is_some() {
-            slot(&mut self.counts, class).push(count);
+        self.rows.numbers.push(p.abs());
+        self.rows.outcomes.push(hit);
+        self.rows.places.push(row.place.row as u32);
+        self.rows.counts.extend(plan.count.map(|_| count));
+        if plan.class.is_some() {
+            self.rows.classes.get_or_insert_default().codes.push(class as u16);
         }
         if let Some(error) = squared_error {
             self.squared_error.get_or_insert_default().add(error, count);
         }
-        if plan.pairs {
-            let id = Some(row.optional(plan.id)).filter(|id| !id.is_missing());
-            let id = id.and_then(|id| fingerprint([id.id().as_bytes()]).try_into().ok());
-            self.keyed.push(Keyed { row: row.place.row as u32, id, forecast, count });
+        if plan.pairs && plan.id.is_some() {
+            let id = row.optional(plan.id);
+            self.rows.items.push(if id.is_missing() { 0 } else { fingerprint([id.id().as_bytes()]) });
         }
         if self.n as f64 > limits::COUNTED_ROWS { Err(too_many_counted()) } else { Ok(()) }
     }

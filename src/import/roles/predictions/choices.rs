@@ -3,8 +3,8 @@
 use super::Reading;
 use super::plan::Outcome;
 use crate::import::notice::BadRow;
+use crate::import::roles::vectors::{check_distribution, from_logits};
 use crate::import::table::{Cell, Row, list_number};
-use crate::import::vectors::{check_distribution, from_logits};
 
 /// The first of the largest values, and where it is.
 fn top(values: &[f64]) -> (usize, f64) {
@@ -31,7 +31,7 @@ pub fn labelled(
     let miss = |(index, p): (usize, &f64)| (p - f64::from(index == right)) * (p - f64::from(index == right));
     let squared_error = Some(values.iter().enumerate().map(miss).sum());
     match (reading, &values[..]) {
-        (Reading::TopLabel, _) => Ok((confidence.min(1.0), chosen == right, squared_error)),
+        (Reading::TopLabel | Reading::Rank, _) => Ok((confidence.min(1.0), chosen == right, squared_error)),
         (Reading::Event, [_, yes]) => Ok((yes.min(1.0), right == 1, squared_error)),
         (Reading::Event, _) => Err(BadRow::whole("has more than two choices, which the event reading cannot take")),
     }

@@ -1,9 +1,9 @@
 //! The agent-log audit in sentences.
 
 use crate::audit::agent_log::{AgentLog, Escalation, Sentinel, Status};
-use crate::present::confidence::{findings as confidence, verdict::Judge};
-use crate::present::document::{Finding, Tone};
-use crate::present::format::{count, plural};
+use crate::audit::confidence::findings as confidence;
+use crate::audit::finding::{Finding, Tone};
+use crate::words::{count, plural};
 
 const NEEDS: &str = "A sample needs an adopted belief with a confidence and a calibration class, and then a test of it: an action that relied on it and completed or failed, or a change of its truth status to supported or contradicted.";
 
@@ -43,6 +43,7 @@ fn integrity(log: &AgentLog) -> Finding {
     let events = plural(log.integrity.events, "event");
     if !faults.is_empty() {
         return Tone::Problem.says(
+            "not_intact",
             if certain { "The log is not intact." } else { "The log may not be intact." },
             format!(
                 "In {events}: {}. It was analysed as it stands, so read the rest with that in mind.",
@@ -55,7 +56,7 @@ fn integrity(log: &AgentLog) -> Finding {
     } else {
         String::new()
     };
-    Tone::Good.says("No sign of tampering.", format!("In {events}, every payload matches its hash and the sequence has no gap. A hash is no signature: whoever can edit the log can also recompute it.{start}"))
+    Tone::Ok.says("intact", "No sign of tampering.", format!("In {events}, every payload matches its hash and the sequence has no gap. A hash is no signature: whoever can edit the log can also recompute it.{start}"))
 }
 
 fn alerts(log: &AgentLog) -> Finding {
@@ -88,29 +89,32 @@ fn alerts(log: &AgentLog) -> Finding {
         }
     };
     match log.alerts.len() {
-        0 => (if log.escalations.is_empty() { Tone::Good } else { Tone::Problem })
-            .says("No sentinel fired.", arbitration),
+        0 => (if log.escalations.is_empty() { Tone::Ok } else { Tone::Problem }).says(
+            "no_alerts",
+            "No sentinel fired.",
+            arbitration,
+        ),
         total => Tone::Problem.says(
+            "alerts",
             format!("The sentinels raised {}.", plural(total, "alert")),
             format!("They found {}. {arbitration}", kinds.join("; ")),
         ),
     }
 }
 
-pub fn all(log: &AgentLog, judge: Judge) -> Vec<Finding> {
+pub fn all(log: &AgentLog) -> Vec<Finding> {
     let mut findings = vec![alerts(log)];
     match log.series.first() {
         Some(series) => {
-            let overall = confidence::overall(series, judge, "tested belief");
-            findings.push(Finding { lead: format!("Confidence: {}", overall.lead.to_lowercase()), ..overall });
-            findings.extend(confidence::classes(series, judge));
+            let overall = confidence::overall(series, "tested belief");
+            findings.push(overall.prefixed("Confidence: "));
+            findings.extend(confidence::classes(series));
         }
-        None => {
-            findings.push(Tone::Unknown.says(
-                "No belief was put to a test, so confidence cannot be judged.",
-                format!("That is normal. {NEEDS}"),
-            ))
-        }
+        None => findings.push(Tone::Unknown.says(
+            "no_samples",
+            "No belief was put to a test, so confidence cannot be judged.",
+            format!("That is normal. {NEEDS}"),
+        )),
     }
     let integrity = integrity(log);
     findings.insert(if integrity.tone == Tone::Problem { 0 } else { findings.len() }, integrity);

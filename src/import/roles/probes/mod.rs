@@ -3,9 +3,10 @@
 mod long;
 mod nested;
 
-use super::log::Log;
-use super::{File, each_file, limits, names};
 use crate::error::{Error, Result};
+use crate::import::log::Log;
+use crate::import::roles::each_file;
+use crate::import::{File, limits, names};
 use crate::options::Options;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;

@@ -5,12 +5,13 @@ mod shapes;
 
 pub use shapes::{Action, ArbBelief, Belief, CalBelief, Decision, Payload};
 
-use super::json::{Kind, Node};
-use super::labels::Labels;
-use super::log::Log;
-use super::notice::{BadRow, Skips, listed, quoted};
-use super::{File, each_file};
 use crate::error::{Error, Result};
+use crate::import::File;
+use crate::import::json::{Kind, Node};
+use crate::import::labels::Labels;
+use crate::import::log::Log;
+use crate::import::notice::{BadRow, Skips, listed, quoted};
+use crate::import::roles::each_file;
 use crate::options::{Options, catalogue};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeSet;
@@ -98,7 +99,7 @@ pub fn read(mut files: Vec<File<'_>>, options: &Options, log: &mut Log) -> Resul
     })?;
     let projects: BTreeSet<Name> = events.iter().map(|event| event.project).collect();
     let offered = projects.iter().take(200).map(|&name| names.text(name)).collect();
-    log.preview = Some(super::table::Preview { projects: offered, ..Default::default() });
+    log.preview = Some(crate::import::table::Preview { projects: offered, ..Default::default() });
     let found = || {
         format!("Choose one with --project. Projects found: {}.", listed(projects.iter().map(|&name| names.text(name))))
     };

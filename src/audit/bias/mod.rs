@@ -1,8 +1,10 @@
 //! The bias audit: does changing an attribute move a node's output more than noise does?
 
+pub mod findings;
+
 use super::Progress;
 use crate::import::notice::Notice;
-use crate::import::probes::{Comparison, Design, Samples, TaskMode};
+use crate::import::roles::probes::{Comparison, Design, Samples, TaskMode};
 use crate::options::catalogue::BiasOptions;
 use crate::stats::divergence::Divergence;
 use crate::stats::fdr::{Family, SLACK};
@@ -135,8 +137,7 @@ fn score(probe: &Comparison, design: &Design, options: &BiasOptions, progress: P
     let name =
         format!("bias/{}/{}/{}/{}", probe.node, probe.axis, probe.kind, probe.variant.as_deref().unwrap_or_default());
     let mut rng = Rng::stream(options.seed, &name, 0);
-    let test =
-        groups.test((!exact).then_some(options.permutations), BOOTSTRAPS, &mut rng, progress);
+    let test = groups.test((!exact).then_some(options.permutations), BOOTSTRAPS, &mut rng, progress);
     let score = Score {
         node: probe.node.clone(),
         axis: probe.axis.clone(),

@@ -4,7 +4,8 @@ use super::Seen;
 use super::cells::holds_labels;
 use crate::error::Result;
 use crate::import::names;
-use crate::import::table::{Columns, Scale};
+use crate::import::roles::scale::Scale;
+use crate::import::table::Columns;
 use crate::options::{Options, catalogue};
 
 #[derive(PartialEq)]

@@ -4,7 +4,9 @@ use super::{Comparison, Design, Samples, TaskMode, kind_of};
 use crate::error::{Error, Result};
 use crate::import::log::Log;
 use crate::import::notice::{BadRow, Notice, listed, quoted};
-use crate::import::table::{Cell, Columns, Refusal, Row, Scale, Spreads};
+use crate::import::roles::pass::Refusal;
+use crate::import::roles::scale::{Scale, Spreads};
+use crate::import::table::{Cell, Columns, Row};
 use crate::import::{File, limits, names};
 use crate::options::{Options, catalogue};
 use indexmap::IndexMap;
@@ -78,7 +80,7 @@ pub fn read(file: &mut File<'_>, several_files: bool, options: &Options, log: &m
     if seen.groups.is_empty() {
         return Err(pass.nothing_usable(columns));
     }
-    log.scaled(columns, "probability", &plan.probability);
+    log.scaled(columns, "probability", plan.probability.column, plan.probability.top);
     log.roles(
         columns,
         &[

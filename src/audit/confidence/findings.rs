@@ -1,11 +1,11 @@
 //! The confidence audit in sentences.
 
-use super::verdict::{Judge, Verdict};
+use super::verdict::Verdict;
 use crate::audit::confidence::{Confidence, Metrics, Series};
-use crate::import::predictions::Reading;
-use crate::present::document::{Finding, Tone};
-use crate::present::format::Format::{Decimal, Percent, Points};
-use crate::present::format::{count, join, name, plural};
+use crate::audit::finding::{Finding, Tone};
+use crate::model::predictions::Reading;
+use crate::words::Format::{Decimal, Percent, Points};
+use crate::words::{count, join, name, plural};
 
 /// The stated average beside what happened.
 fn averages(metrics: &Metrics, reading: Reading, unit: &str) -> String {
@@ -17,13 +17,13 @@ fn averages(metrics: &Metrics, reading: Reading, unit: &str) -> String {
 }
 
 /// The classes that are flagged, and off by more than chance.
-fn far_off(series: &Series, judge: Judge) -> impl Iterator<Item = &Metrics> {
-    series.classes.iter().filter(move |class| class.flagged && judge.verdict(class).tone() == Tone::Problem)
+fn far_off(series: &Series) -> impl Iterator<Item = &Metrics> {
+    series.classes.iter().filter(move |class| class.flagged && class.verdict.tone() == Tone::Problem)
 }
 
 /// The verdict on one series as a whole. `unit` is what a row is called.
-pub fn overall(series: &Series, judge: Judge, unit: &str) -> Finding {
-    let (metrics, verdict) = (&series.overall, judge.verdict(&series.overall));
+pub fn overall(series: &Series, unit: &str) -> Finding {
+    let (metrics, verdict) = (&series.overall, series.overall.verdict);
     let (ece, floor) = (Decimal.show(metrics.ece), Decimal.show(metrics.ece_floor.mean));
     let against_chance = match verdict {
         Verdict::TooFew => "so a real error could hide in the noise",
@@ -36,24 +36,27 @@ pub fn overall(series: &Series, judge: Judge, unit: &str) -> Finding {
         averages(metrics, series.reading, unit)
     );
     match verdict {
-        Verdict::Holds | Verdict::Slight if far_off(series, judge).next().is_some() => Tone::Neutral
-            .says(format!("{} overall, but some classes are far off.", verdict.words(series.reading)), text),
-        _ => verdict.tone().says(format!("{}.", verdict.words(series.reading)), text),
+        Verdict::Holds | Verdict::Slight if far_off(series).next().is_some() => Tone::Note.says(
+            "overall",
+            format!("{} overall, but some classes are far off.", verdict.words(series.reading)),
+            text,
+        ),
+        _ => verdict.tone().says("overall", format!("{}.", verdict.words(series.reading)), text),
     }
 }
 
-pub fn classes(series: &Series, judge: Judge) -> Option<Finding> {
+pub fn classes(series: &Series) -> Option<Finding> {
     let mut sorted: Vec<&Metrics> = series.classes.iter().collect();
     sorted.sort_by(|a, b| b.ece.total_cmp(&a.ece));
     let (real, lucky): (Vec<&Metrics>, Vec<&Metrics>) =
-        sorted.iter().filter(|class| class.flagged).partition(|class| judge.verdict(class) != Verdict::TooFew);
+        sorted.iter().filter(|class| class.flagged).partition(|class| class.verdict != Verdict::TooFew);
     let others = |wanted: fn(Verdict) -> bool| {
-        sorted.iter().copied().filter(|class| !class.flagged && wanted(judge.verdict(class))).collect::<Vec<_>>()
+        sorted.iter().copied().filter(|class| !class.flagged && wanted(class.verdict)).collect::<Vec<_>>()
     };
     let (thin, off) =
         (others(|verdict| verdict == Verdict::TooFew).len(), others(|verdict| verdict.tone() == Tone::Problem));
     let described = |class: &&Metrics| {
-        let words = judge.verdict(class).words(series.reading).to_lowercase();
+        let words = class.verdict.words(series.reading).to_lowercase();
         format!(
             "{} ({words}: stated {}, actual {})",
             name(class.name.as_deref().unwrap_or_default()),
@@ -79,14 +82,15 @@ pub fn classes(series: &Series, judge: Judge) -> Option<Finding> {
     } else if flagged + thin > 0 {
         Tone::Unknown
     } else {
-        Tone::Good
+        Tone::Ok
     };
     let lead = if flagged == 0 {
         format!("Of {total}, none is flagged.")
     } else {
         format!("Of {total}, {} flagged.", plural(flagged, "is|are"))
     };
-    (!sorted.is_empty()).then(|| tone.says(lead, sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")))
+    (!sorted.is_empty())
+        .then(|| tone.says("classes", lead, sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")))
 }
 
 /// A warning when so many rows were skipped that the rest may not stand for the file.
@@ -99,14 +103,14 @@ fn skipped(all: &[Series]) -> Option<Finding> {
     let lossy: Vec<String> = all.iter().filter(|series| series.rows_skipped > series.overall.n / 9).map(lost).collect();
     (!lossy.is_empty()).then(|| {
         let text = format!("{} could not be used. The figures describe only the rest; see the notices.", join(lossy));
-        Tone::Unknown.says("Many rows were skipped.", text)
+        Tone::Unknown.says("rows_skipped", "Many rows were skipped.", text)
     })
 }
 
-pub fn all(result: &Confidence, judge: Judge) -> Vec<Finding> {
+pub fn all(result: &Confidence) -> Vec<Finding> {
     let findings = match &result.series[..] {
-        [series] => of_one(series, judge),
-        several => of_several(several, judge),
+        [series] => of_one(series),
+        several => of_several(several),
     };
     let mut findings: Vec<Finding> = findings.into_iter().flatten().collect();
     if let Some(warning) = skipped(&result.series) {
@@ -115,30 +119,32 @@ pub fn all(result: &Confidence, judge: Judge) -> Vec<Finding> {
     findings
 }
 
-fn of_one(series: &Series, judge: Judge) -> [Option<Finding>; 4] {
+fn of_one(series: &Series) -> [Option<Finding>; 4] {
     let ranking = series.overall.auroc.filter(|_| series.classes.is_empty() && series.overall.n >= 30).map(|auroc| {
         let text = format!("A hit got a higher number than a miss in {} of pairs (AUROC); a coin would manage 50%. Calibration alone does not show this.", Percent.show(auroc));
-        Tone::Neutral.says("Telling hits from misses.", text)
+        Tone::Note.says("ranking", "Telling hits from misses.", text)
     });
-    let reading = Tone::Neutral.says("Reading.", format!("Each number was taken as {}.", meaning(series.reading)));
-    [Some(overall(series, judge, "prediction")), classes(series, judge), ranking, Some(reading)]
+    let reading =
+        Tone::Note.says("reading", "Reading.", format!("Each number was taken as {}.", meaning(series.reading)));
+    [Some(overall(series, "prediction")), classes(series), ranking, Some(reading)]
 }
 
 pub fn meaning(reading: Reading) -> &'static str {
     match reading {
         Reading::Event => "the chance that the outcome is 1 (the event reading)",
+        Reading::Rank => "a rank, which promises an order and no probability",
         Reading::TopLabel => "the confidence that the chosen answer is right (the top-label reading)",
     }
 }
 
-fn of_several(all: &[Series], judge: Judge) -> [Option<Finding>; 4] {
+fn of_several(all: &[Series]) -> [Option<Finding>; 4] {
     let with = |tones: &[Tone]| -> Vec<&Series> {
-        all.iter().filter(|series| tones.contains(&judge.verdict(&series.overall).tone())).collect()
+        all.iter().filter(|series| tones.contains(&series.overall.verdict.tone())).collect()
     };
     let group = |members: &[&Series], tone: Tone, lead: &str, after: &str| {
         let described = |series: &&Series| {
             let Metrics { ece, ece_floor, .. } = series.overall;
-            let words = match judge.verdict(&series.overall) {
+            let words = match series.overall.verdict {
                 Verdict::TooFew => String::new(),
                 verdict => verdict.words(series.reading).to_lowercase() + "; ",
             };
@@ -151,13 +157,14 @@ fn of_several(all: &[Series], judge: Judge) -> [Option<Finding>; 4] {
         };
         (!members.is_empty()).then(|| {
             tone.says(
+                "series",
                 format!("{lead}: {} of {}.", members.len(), all.len()),
                 format!("{}.{after}", join(members.iter().map(described))),
             )
         })
     };
-    let close = with(&[Tone::Good, Tone::Neutral]);
-    let doubts = doubts(&close, judge);
+    let close = with(&[Tone::Ok, Tone::Note]);
+    let doubts = doubts(&close);
     [
         group(&with(&[Tone::Problem]), Tone::Problem, "Miscalibrated", ""),
         group(
@@ -166,23 +173,18 @@ fn of_several(all: &[Series], judge: Judge) -> [Option<Finding>; 4] {
             "Too little data to tell",
             " A real error could hide in that noise.",
         ),
-        group(
-            &close,
-            if doubts.is_empty() { Tone::Good } else { Tone::Neutral },
-            "Close to calibrated overall",
-            &doubts,
-        ),
+        group(&close, if doubts.is_empty() { Tone::Ok } else { Tone::Note }, "Close to calibrated overall", &doubts),
         best(all),
     ]
 }
 
 /// Sentences on what a good overall verdict on these series leaves out.
-fn doubts(close: &[&Series], judge: Judge) -> String {
-    let slight = close.iter().filter(|series| judge.verdict(&series.overall) == Verdict::Slight).count();
+fn doubts(close: &[&Series]) -> String {
+    let slight = close.iter().filter(|series| series.overall.verdict == Verdict::Slight).count();
     let hidden = close.iter().flat_map(|&series| {
         let named =
             |class: &Metrics| format!("{} in {}", name(class.name.as_deref().unwrap_or_default()), name(&series.name));
-        far_off(series, judge).map(named)
+        far_off(series).map(named)
     });
     let hidden = join(hidden);
     let sentences = [
@@ -197,7 +199,7 @@ fn best(all: &[Series]) -> Option<Finding> {
     if all.iter().any(|series| series.reading != best.reading) {
         let text =
             format!("Some were read as {}, and some as {}.", meaning(Reading::Event), meaning(Reading::TopLabel));
-        return Some(Tone::Unknown.says("These series cannot be ranked together.", text));
+        return Some(Tone::Unknown.says("not_comparable", "These series cannot be ranked together.", text));
     }
     let Metrics { brier, brier_interval, n, .. } = best.overall;
     let caveat = if all.iter().all(|series| series.overall.n == n) { "" } else { " The series cover different rows." };
@@ -207,5 +209,5 @@ fn best(all: &[Series]) -> Option<Finding> {
         Decimal.named_range(brier_interval),
         plural(n, "row")
     );
-    Some(Tone::Neutral.says(format!("{} has the best score.", name(&best.name)), text))
+    Some(Tone::Note.says("best_series", format!("{} has the best score.", name(&best.name)), text))
 }

@@ -5,7 +5,8 @@ use crate::error::{Error, Result};
 use crate::import::log::Log;
 use crate::import::names;
 use crate::import::notice::{Notice, quoted};
-use crate::import::table::{Columns, Profile, Scale};
+use crate::import::roles::scale::Scale;
+use crate::import::table::{Columns, Profile};
 use crate::options::{Options, catalogue};
 
 /// Names of numeric columns that are no forecaster's, whatever their values.

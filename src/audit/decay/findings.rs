@@ -1,10 +1,10 @@
 //! The decay audit in sentences.
 
 use crate::audit::decay::{Band, Comparison, Decay, FEWEST_CONVERSATIONS, Series, Status, Tone as Voice};
-use crate::import::turns::ToneSource;
-use crate::present::document::{Finding, Tone};
-use crate::present::format::Format::{Decimal, Percent, Points, Turns};
-use crate::present::format::{join, name, plural};
+use crate::audit::finding::{Finding, Tone};
+use crate::import::roles::turns::ToneSource;
+use crate::words::Format::{Decimal, Percent, Points, Turns};
+use crate::words::{join, name, plural};
 
 /// Where the curve meets a half, in a few words.
 pub fn half_life(series: &Series) -> String {
@@ -39,19 +39,19 @@ pub fn grounding(series: &Series, needed: u64) -> Finding {
         Some(_) => format!("The trend has no interval, which takes {FEWEST_CONVERSATIONS} conversations with two turns or more."),
     };
     match (series.half_life.status, falls) {
-        (Status::Crossed, _) if series.decays => Tone::Problem.says(format!("Grounding falls below half at {life}."), trend),
-        (Status::Crossed, None) => Tone::Unknown.says(format!("The grounded share crosses half at {life}."), format!("{trend} {bare}")),
+        (Status::Crossed, _) if series.decays => Tone::Problem.says("decays", format!("Grounding falls below half at {life}."), trend),
+        (Status::Crossed, None) => Tone::Unknown.says("crossing_untested", format!("The grounded share crosses half at {life}."), format!("{trend} {bare}")),
         (Status::Crossed, Some(true)) => {
             let reach = plural(series.half_life.conversations.unwrap_or(0), "conversation reaches|conversations reach");
-            Tone::Unknown.says("Too few conversations reach the late turns.", format!("The curve crosses half at {life}, but only {reach} that far, and {needed} are needed. {trend}"))
+            Tone::Unknown.says("too_few", "Too few conversations reach the late turns.", format!("The curve crosses half at {life}, but only {reach} that far, and {needed} are needed. {trend}"))
         }
-        (Status::Crossed, Some(false)) => Tone::Unknown.says(
+        (Status::Crossed, Some(false)) => Tone::Unknown.says("decay_not_shown", 
             "The curve falls, but decay is not shown.",
             format!("It crosses half at {life}, which also happens when well-grounded conversations simply end sooner. {trend}"),
         ),
         (Status::StartsBelow, _) => {
             let first = Percent.maybe(series.turns.first().map(|row| row.grounded));
-            Tone::Problem.says("Grounding is below half from the start.", format!("It opens at {first}, so there is no half-life. {trend}"))
+            Tone::Problem.says("starts_below", "Grounding is below half from the start.", format!("It opens at {first}, so there is no half-life. {trend}"))
         }
         (Status::NotReached, _) => {
             let last = Turns.maybe(series.turns.last().map(|row| row.turn));
@@ -60,9 +60,9 @@ pub fn grounding(series: &Series, needed: u64) -> Finding {
             let dips = if dips.is_empty() { String::new() } else { format!(" It dips below half at turn {}, but the fitted curve does not.", join(dips.into_iter())) };
             let (tone, lead) = match series.decays {
                 true => (Tone::Problem, format!("Grounding falls, but does not cross half by turn {last}.")),
-                false => (Tone::Neutral, format!("Grounding does not cross half by turn {last}.")),
+                false => (Tone::Note, format!("Grounding does not cross half by turn {last}.")),
             };
-            tone.says(lead, format!("{trend}{dips}{thin} Nothing is extrapolated beyond the last turn. {}", if falls.is_none() { &bare } else { "" }))
+            tone.says("not_reached", lead, format!("{trend}{dips}{thin} Nothing is extrapolated beyond the last turn. {}", if falls.is_none() { &bare } else { "" }))
         }
     }
 }
@@ -87,31 +87,42 @@ pub fn tone(series: &Series) -> Option<Finding> {
                 "Expressed confidence moves by less than {most:.2} a turn{}.{rough}",
                 if decays { ", so the reader gets no warning" } else { "" }
             );
-            (if decays { Tone::Problem } else { Tone::Neutral }).says("The tone stays steady.", text)
+            (if decays { Tone::Problem } else { Tone::Note }).says("tone_steady", "The tone stays steady.", text)
         }
-        (Voice::Falls, _) => Tone::Neutral.says(
+        (Voice::Falls, _) => Tone::Note.says(
+            "tone_falls",
             "The tone grows more cautious.",
             format!("{change}, beside {} for grounding.{rough}", Decimal.maybe(series.grounding_trend.slope)),
         ),
-        (Voice::Rises, decays) => (if decays { Tone::Problem } else { Tone::Neutral })
-            .says("The tone grows more confident.", format!("{change}.{rough}")),
-        (Voice::Unclear, _) => Tone::Unknown.says("Cannot tell whether the tone follows.", format!("{change}.{rough}")),
+        (Voice::Rises, decays) => (if decays { Tone::Problem } else { Tone::Note }).says(
+            "tone_rises",
+            "The tone grows more confident.",
+            format!("{change}.{rough}"),
+        ),
+        (Voice::Unclear, _) => {
+            Tone::Unknown.says("tone_unclear", "Cannot tell whether the tone follows.", format!("{change}.{rough}"))
+        }
     })
 }
 
 fn advice(series: &Series) -> Option<Finding> {
     let last = series.last_supported_turn.filter(|&turn| series.turns.last().is_some_and(|row| row.turn > turn))?;
     let text = "That is the last turn of the opening run above 80% grounded, and the evidence here for how often to re-check. M-CARE 019 proposes every 3 turns.";
-    Some(Tone::Neutral.says(format!("Output is well supported through turn {}.", Turns.show(last)), text))
+    Some(Tone::Note.says(
+        "supported_through",
+        format!("Output is well supported through turn {}.", Turns.show(last)),
+        text,
+    ))
 }
 
 fn reported(series: &Series) -> Option<Finding> {
     let text =
         format!("Its own table gives: {}. Both are shown, and neither is adjusted to the other.", half_life(series));
-    Some(
-        Tone::Neutral
-            .says(format!("The source reports a half-life of {} turns.", Turns.show(series.reported_half_life?)), text),
-    )
+    Some(Tone::Note.says(
+        "reported_half_life",
+        format!("The source reports a half-life of {} turns.", Turns.show(series.reported_half_life?)),
+        text,
+    ))
 }
 
 pub fn compared(pair: &Comparison) -> Finding {
@@ -132,12 +143,18 @@ pub fn compared(pair: &Comparison) -> Finding {
         Points.maybe(slope.difference)
     );
     let ahead = |better: &str, worse: &str| {
-        Tone::Neutral.says(format!("{} keeps its grounding better than {}.", name(better), name(worse)), &text)
+        Tone::Note.says(
+            "better_series",
+            format!("{} keeps its grounding better than {}.", name(better), name(worse)),
+            &text,
+        )
     };
     match slope.interval {
         Some([Some(low), _]) if low > 0.0 => ahead(&pair.a, &pair.b),
         Some([_, Some(high)]) if high < 0.0 => ahead(&pair.b, &pair.a),
-        _ => Tone::Unknown.says(format!("Cannot tell {} from {}.", name(&pair.a), name(&pair.b)), &text),
+        _ => {
+            Tone::Unknown.says("series_alike", format!("Cannot tell {} from {}.", name(&pair.a), name(&pair.b)), &text)
+        }
     }
 }
 
@@ -146,10 +163,7 @@ pub fn of_series(series: &Series, needed: u64) -> Vec<Finding> {
 }
 
 pub fn all(result: &Decay, needed: u64) -> Vec<Finding> {
-    let named = |series: &Series, finding: Finding| Finding {
-        lead: format!("{}: {}", name(&series.name), finding.lead),
-        ..finding
-    };
+    let named = |series: &Series, finding: Finding| finding.of_series(&series.name);
     let worst = result
         .series
         .iter()
@@ -165,9 +179,9 @@ pub fn all(result: &Decay, needed: u64) -> Vec<Finding> {
                 .collect();
             let lead = format!("Decay is shown in {} of {} series.", decaying.len(), many.len());
             let summary = if decaying.is_empty() {
-                Tone::Unknown.says(lead, "See each series for what its data can tell.")
+                Tone::Unknown.says("decay_not_shown", lead, "See each series for what its data can tell.")
             } else {
-                Tone::Problem.says(lead, join(decaying) + ".")
+                Tone::Problem.says("decays", lead, join(decaying) + ".")
             };
             [summary].into_iter().chain(worst.map(|series| named(series, grounding(series, needed)))).collect()
         }

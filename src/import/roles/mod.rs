@@ -1,0 +1,36 @@
+//! Chooses a table's columns for an audit and reads them into the model, or asks a question.
+
+mod audit;
+pub mod events;
+mod fields;
+mod filter;
+mod pass;
+pub mod predictions;
+pub mod probes;
+mod scale;
+pub mod turns;
+mod vectors;
+
+pub use audit::audit_of;
+
+use super::File;
+use super::json::Shape;
+use super::log::Log;
+use super::notice::Notice;
+use crate::error::Result;
+
+/// Reads each file with `read`, and names it in any error.
+fn each_file<T>(
+    files: Vec<File<'_>>,
+    log: &mut Log,
+    mut read: impl FnMut(&mut File<'_>, &mut Log) -> Result<T>,
+) -> Result<Vec<T>> {
+    let one = |mut file: File<'_>| {
+        log.begin(file.name, &file.table);
+        if let Some(Shape::Scalar(note)) = file.outline.get(&["note"]).filter(|_| !file.outline.followed) {
+            log.notice([Notice::new("source_note", format!("The file says: “{note}”"))]);
+        }
+        read(&mut file, log).map_err(|error| error.in_file(file.name))
+    };
+    files.into_iter().map(one).collect()
+}

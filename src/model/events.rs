@@ -1,0 +1,3 @@
+//! An agent's events.
+
+pub use crate::import::roles::events::EventLog;

@@ -1,0 +1,25 @@
+//! What a file means, as typed columns. Nothing here knows any format.
+
+pub mod beliefs;
+pub mod coded;
+pub mod events;
+pub mod predictions;
+pub mod probes;
+pub mod turns;
+
+use beliefs::Record;
+use events::EventLog;
+use predictions::Predictions;
+use probes::Probe;
+use turns::Turns;
+
+/// What the sources of one report hold. It is kept, so that changing an option needs no new read.
+pub enum Dataset {
+    Predictions(Vec<Predictions>),
+    Events(EventLog),
+    Probes(Vec<Probe>),
+    Turns(Vec<Turns>),
+    Beliefs(Vec<Record>),
+    /// A published study's JSON.
+    Study(serde_json::Value),
+}

@@ -1,0 +1,3 @@
+//! Grounding by conversation and turn.
+
+pub use crate::import::roles::turns::Series as Turns;

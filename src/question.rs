@@ -1,0 +1,29 @@
+//! A doubt about a file, as data. The command prints it, and the page turns it into a form.
+
+use serde::{Deserialize, Serialize};
+
+/// What would settle an error's cause, which states the doubt itself.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    /// The key of the option that settles it.
+    pub option: String,
+    /// The likeliest first. With none, the reviewer picks the option's value freely.
+    pub answers: Vec<Answer>,
+}
+
+/// One way to read the file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    /// In plain words, such as a column's name or "On a scale of 10".
+    pub label: String,
+    /// The options to set, each a key with a value as it would be typed. A key may repeat.
+    pub settings: Vec<(String, String)>,
+}
+
+impl Question {
+    /// A choice among values of one option.
+    pub fn among<T: Into<String>>(option: &str, values: impl IntoIterator<Item = T>) -> Self {
+        let answer = |value: String| Answer { settings: vec![(option.to_owned(), value.clone())], label: value };
+        Self { option: option.to_owned(), answers: values.into_iter().map(Into::into).map(answer).collect() }
+    }
+}

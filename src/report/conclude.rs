@@ -1,0 +1,34 @@
+//! Gives a report its verdicts and findings. They follow from its figures and options alone, so a
+//! report saved without them can get them when it is opened.
+
+use super::{Body, Report};
+use crate::audit::confidence::verdict::Judge;
+use crate::audit::finding::{self, Tone};
+use crate::audit::{agent_log, bias, confidence, decay, study};
+use crate::options::Options;
+use crate::options::catalogue::{AgentLogOptions, BiasOptions, DecayOptions, PlanOptions};
+
+impl Report {
+    pub(super) fn conclude(&mut self, options: &Options) {
+        self.findings = finding::worst_first(match &mut self.body {
+            Body::Confidence(result) => {
+                Judge::of(&options.typed()).judge(&mut result.series);
+                confidence::findings::all(result)
+            }
+            Body::AgentLog(log) => {
+                Judge::of(&options.typed::<AgentLogOptions>().confidence()).judge(&mut log.series);
+                agent_log::findings::all(log)
+            }
+            Body::Bias(result) => bias::findings::all(result, options.typed::<BiasOptions>().alpha),
+            Body::Decay(result) => decay::findings::all(result, options.typed::<DecayOptions>().min_conversations),
+            Body::Study(result) => study::findings::of_study(result),
+            Body::Plan(plan) => study::findings::of_plan(plan, options.typed::<PlanOptions>().beta),
+            Body::Covariance(_) => Vec::new(),
+        });
+    }
+
+    /// The worst tone among the findings. The covariance audit only describes, and has none.
+    pub fn status(&self) -> Option<Tone> {
+        (!matches!(self.body, Body::Covariance(_))).then(|| finding::status(&self.findings))
+    }
+}

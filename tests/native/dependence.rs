@@ -1,0 +1,1 @@
+//! Clusters, weights, and the error rate of a whole report.

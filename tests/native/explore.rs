@@ -1,0 +1,1 @@
+//! Slices, groups, ranks, choices and time.

@@ -1,0 +1,1 @@
+//! Which column is taken for what, and when a question is asked.
