@@ -5,6 +5,7 @@ pub mod coded;
 pub mod events;
 pub mod predictions;
 pub mod probes;
+pub mod subset;
 pub mod turns;
 
 use beliefs::Record;
