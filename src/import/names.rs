@@ -27,6 +27,10 @@ pub const COUNT: Field = &["count"];
 pub const SYNTHETIC: Field = &["synthetic", "is_synthetic"];
 pub const AUTHORITY: Field = &["authority"];
 pub const ID: Field = &["id", "doc_id"];
+pub const QUESTION: Field = &["question_id"];
+pub const REPEAT: Field = &["epoch"];
+pub const MODEL: Field = &["model", "model_name", "model_id"];
+pub const SAMPLE_WEIGHT: Field = &["sample_weight", "sample_weights"];
 pub const RESPONSES: Field = &["filtered_resps"];
 
 pub const COUNTERFACTUALS: Field = &["counterfactuals"];
@@ -107,4 +111,13 @@ pub fn could_matter(name: &str) -> bool {
         .iter()
         .chain(&[SYNTHETIC, AUTHORITY, ID, ITEM, WEIGHT, EXPRESSED, TEXT])
         .any(|field| position(field, &normal).is_some())
+}
+
+/// Whether a name is that of an id, a prediction or an outcome, none of which says what kind of case a row is.
+pub fn describes_no_case(name: &str) -> bool {
+    let last = normal(name.rsplit('.').next().unwrap_or_default());
+    name.to_lowercase().ends_with("_id")
+        || [CONFIDENCE, CORRECT, TRUE_LABEL, PRED_LABEL, ID, REPEAT]
+            .iter()
+            .any(|field| position(field, &last).is_some())
 }

@@ -10,8 +10,8 @@ specs! {
         "The column that says what happened, as yes or no";
     COUNT "count" "Count column", Kind::OptionalColumn,
         "A column that says how many identical rows each row stands for";
-    READING "reading" "Reading", detected(&["event", "top_label"]),
-        "event: the chance that the outcome is 1; top_label: confidence in the chosen answer";
+    READING "reading" "Reading", detected(&["event", "top_label", "rank"]),
+        "event: the chance that the outcome is 1; top_label: confidence in the chosen answer; rank: only an order";
     WEIGHT "weight" "Weight column", Kind::OptionalColumn,
         "A column of sampling weights";
     ATTRIBUTE "attribute" "Attributes", Kind::Columns,

@@ -7,7 +7,9 @@ mod filter;
 mod pass;
 pub mod predictions;
 pub mod probes;
+mod repeats;
 mod scale;
+mod times;
 pub mod turns;
 mod vectors;
 

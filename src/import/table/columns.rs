@@ -34,6 +34,8 @@ pub struct Profile {
     pub lists: u32,
     /// The first few different values.
     pub values: Vec<String>,
+    /// How often each of `values` occurs.
+    counts: Vec<u32>,
 }
 
 impl Profile {
@@ -52,9 +54,23 @@ impl Profile {
             self.last = number.value;
         }
         self.lists += u32::from(matches!(cell, Cell::List(_)) || cell.numbers().is_some());
-        if self.values.len() < 20 && cell.bytes().len() < 40 && !self.values.iter().any(|value| *value == cell.text()) {
-            self.values.push(cell.text().into_owned());
+        match self.values.iter().position(|value| *value == cell.text()) {
+            Some(known) => self.counts[known] += 1,
+            None if self.values.len() <= 50 && cell.bytes().len() <= 80 => {
+                self.values.push(cell.text().into_owned());
+                self.counts.push(1);
+            }
+            None => {}
         }
+    }
+
+    pub fn tally(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.values.iter().map(String::as_str).zip(self.counts.iter().copied())
+    }
+
+    /// Whether `count` is over nine tenths of the filled cells.
+    pub fn nearly_all(&self, count: u32) -> bool {
+        count * 10 > self.filled * 9
     }
 
     /// Whether `count` is more than half of the filled cells.

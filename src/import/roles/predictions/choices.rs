@@ -18,6 +18,7 @@ pub fn labelled(
     logits: bool,
     outcome: &Outcome,
     reading: Reading,
+    shares: &mut (Vec<f64>, Option<usize>),
 ) -> Result<(f64, bool, Option<f64>), BadRow> {
     let mut values = row.get(column, "is not a list of numbers", Cell::numbers)?;
     let checked = if logits { from_logits(&mut values) } else { check_distribution(&values).map(drop) };
@@ -30,6 +31,7 @@ pub fn labelled(
     let right = row.get(label, "is not the position of a choice, counting from 0", position)? as usize;
     let miss = |(index, p): (usize, &f64)| (p - f64::from(index == right)) * (p - f64::from(index == right));
     let squared_error = Some(values.iter().enumerate().map(miss).sum());
+    *shares = (values.clone(), Some(right));
     match (reading, &values[..]) {
         (Reading::TopLabel | Reading::Rank, _) => Ok((confidence.min(1.0), chosen == right, squared_error)),
         (Reading::Event, [_, yes]) => Ok((yes.min(1.0), right == 1, squared_error)),

@@ -1,5 +1,8 @@
 //! Chooses the columns of a confidence table, or says why it cannot.
 
+use super::attributes::AttributeChoice;
+use super::context::ContextColumns;
+use super::levels::Levels;
 use super::{Reading, Seen};
 use crate::error::{Error, Result};
 use crate::import::log::Log;
@@ -44,10 +47,12 @@ const BOOKKEEPING: names::Field = &[
 pub enum Stated {
     /// A series for each column. `inferred` columns were picked by their values, not their names.
     Columns { scales: Vec<Scale>, inferred: bool },
+    /// A series for each column of numbers or words that only rank.
+    Ranks(Vec<(usize, Option<Levels>)>),
     /// A probability or logit for every choice.
     Choices { column: usize, logits: bool },
     /// lm-evaluation-harness samples. When `doubled`, unconditional likelihoods follow the real ones.
-    Harness { responses: usize, filter: Option<usize>, doubled: bool },
+    Harness { responses: usize, doubled: bool },
 }
 
 #[derive(PartialEq)]
@@ -66,11 +71,7 @@ pub struct Plan {
     pub stated: Stated,
     pub outcome: Outcome,
     pub reading: Reading,
-    pub class: Option<usize>,
-    pub count: Option<usize>,
-    pub synthetic: Option<usize>,
-    pub authority: Option<usize>,
-    pub id: Option<usize>,
+    pub context: ContextColumns,
     /// Whether rows must be kept one by one, to pair with another series.
     pub pairs: bool,
     outcome_guessed: bool,
@@ -83,16 +84,24 @@ impl Plan {
         several_files: bool,
         options: &Options,
     ) -> Result<Self> {
-        let fixtures = |field| columns.first(field).filter(|_| !options.flag(&catalogue::INCLUDE_SYNTHETIC));
+        let mut plan = Self::choose_numbers(columns, seen, several_files, options)?;
+        let mut taken: Vec<usize> = plan.context.in_use().chain(plan.outcome.columns()).collect();
+        match &plan.stated {
+            Stated::Columns { scales, .. } => taken.extend(scales.iter().map(|scale| scale.column)),
+            Stated::Ranks(ranks) => taken.extend(ranks.iter().map(|rank| rank.0)),
+            Stated::Choices { column, .. } => taken.push(*column),
+            Stated::Harness { .. } => taken.extend(0..columns.len()),
+        }
+        plan.context.attributes = AttributeChoice::of(columns, taken, options)?;
+        Ok(plan)
+    }
+
+    fn choose_numbers(columns: &Columns, seen: Option<&Seen>, several_files: bool, options: &Options) -> Result<Self> {
         let mut plan = Self {
             stated: Stated::Columns { scales: Vec::new(), inferred: false },
             outcome: Outcome::Binary(0),
             reading: Reading::TopLabel,
-            class: columns.optional(options, &catalogue::CLASS, columns.first(names::CLASS))?,
-            count: columns.optional(options, &catalogue::COUNT, columns.top_level(names::COUNT))?,
-            synthetic: fixtures(names::SYNTHETIC),
-            authority: fixtures(names::AUTHORITY),
-            id: columns.first(names::ID),
+            context: ContextColumns::choose(columns, options)?,
             pairs: true,
             outcome_guessed: false,
         };
@@ -101,9 +110,11 @@ impl Plan {
             .iter()
             .map(|name| columns.named(name, &catalogue::CONFIDENCE))
             .collect::<Result<_>>()?;
-        let given = options
-            .text(&catalogue::READING)
-            .map(|name| if name == "event" { Reading::Event } else { Reading::TopLabel });
+        let given = options.text(&catalogue::READING).map(|name| match &name[..] {
+            "event" => Reading::Event,
+            "rank" => Reading::Rank,
+            _ => Reading::TopLabel,
+        });
         if let Some(responses) = columns.first(names::RESPONSES).filter(|_| named.is_empty()) {
             return plan.for_harness(columns, responses, options);
         }
@@ -125,6 +136,10 @@ impl Plan {
             }
             _ => Reading::TopLabel,
         });
+        let ranks: Vec<_> = stated.iter().map(|&column| (column, Levels::of(&columns[column].profile))).collect();
+        if !ranks.is_empty() && (given == Some(Reading::Rank) || ranks.iter().all(|rank| rank.1.is_some())) {
+            return Ok(Self { stated: Stated::Ranks(ranks), reading: Reading::Rank, ..plan });
+        }
         let inferred = stated.is_empty();
         let stated = if inferred { plan.forecasters(columns, options)? } else { stated };
         let scales =
@@ -140,19 +155,18 @@ impl Plan {
                 .remedy(format!("Use a multiple-choice task. {}", columns.found()))
         })?;
         Ok(Self {
-            stated: Stated::Harness {
-                responses,
-                filter: columns.top_level(&["filter"]),
-                doubled: columns.top_level(&["acc_mutual_info"]).is_some(),
-            },
+            stated: Stated::Harness { responses, doubled: columns.top_level(&["acc_mutual_info"]).is_some() },
             outcome: Outcome::Binary(accuracy),
-            // The document's own fields are the task's data, not instructions to the audit.
-            class: self
-                .class
-                .filter(|&column| options.is_set(&catalogue::CLASS) || !columns[column].name.contains('.')),
-            synthetic: None,
-            authority: None,
-            id: columns.top_level(&["doc_id"]),
+            context: ContextColumns {
+                // The document's own fields are the task's data, not instructions to the audit.
+                class: (self.context.class)
+                    .filter(|&column| options.is_set(&catalogue::CLASS) || !columns[column].name.contains('.')),
+                synthetic: None,
+                authority: None,
+                series: columns.top_level(&["filter"]),
+                id: columns.top_level(&["doc_id"]),
+                ..self.context
+            },
             ..self
         })
     }
@@ -181,7 +195,7 @@ impl Plan {
     }
 
     fn uses(&self, column: usize) -> bool {
-        [self.class, self.count, self.synthetic, self.id].contains(&Some(column))
+        self.context.in_use().any(|used| used == column)
     }
 
     /// Every other column that could hold probabilities.
@@ -227,13 +241,15 @@ impl Plan {
     pub fn log(&self, columns: &Columns, log: &mut Log) {
         match self.stated {
             Stated::Columns { .. } => {}
+            Stated::Ranks(ref ranks) => {
+                ranks.iter().for_each(|rank| log.roles(columns, &[("confidence", Some(rank.0))]))
+            }
             Stated::Choices { column, logits } => {
                 log.roles(columns, &[(if logits { "logits" } else { "probabilities" }, Some(column))])
             }
-            Stated::Harness { responses, filter, .. } => {
-                log.roles(columns, &[("log-likelihoods", Some(responses)), ("series", filter)])
-            }
+            Stated::Harness { responses, .. } => log.roles(columns, &[("log-likelihoods", Some(responses))]),
         }
+        log.roles(columns, &[("series", self.context.series)]);
         match self.outcome {
             Outcome::Labels { truth, predicted } if self.reading == Reading::TopLabel => {
                 log.roles(columns, &[("true label", Some(truth)), ("predicted label", Some(predicted))]);
@@ -243,17 +259,7 @@ impl Plan {
                 log.roles(columns, &[("outcome", Some(column))])
             }
         }
-        let id = self.id.filter(|_| self.pairs);
-        log.roles(
-            columns,
-            &[
-                ("class", self.class),
-                ("count", self.count),
-                ("synthetic", self.synthetic),
-                ("authority", self.authority),
-                ("id", id),
-            ],
-        );
+        self.context.log(columns, self.pairs, log);
     }
 }
 

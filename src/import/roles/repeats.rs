@@ -1,0 +1,53 @@
+//! Digests of ids, and whether any of them repeats.
+
+use crate::import::table::Cell;
+use crate::stats::rng::fingerprint;
+
+/// A digest of an id, or 0 if there is none.
+#[inline]
+pub fn digest(id: &Cell<'_>) -> u64 {
+    match id.bytes() {
+        [] => 0,
+        plain if plain.is_ascii() && !plain.ends_with(b".0") => fingerprint([plain]),
+        _ => fingerprint([id.id().as_bytes()]),
+    }
+}
+
+/// One digest of two. It stays 0 if the first is.
+pub fn combined(first: u64, second: u64) -> u64 {
+    if first == 0 { 0 } else { fingerprint([&first.to_le_bytes()[..], &second.to_le_bytes()]) }
+}
+
+/// Whether a digest other than 0 occurs twice. A bitmap clears most of them, so that few are sorted.
+pub fn any_repeats(digests: &[u64]) -> bool {
+    let bits = (digests.len().max(4).ilog2() + 4).min(28);
+    let place = |digest: u64| {
+        let bit = (digest.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - bits)) as usize;
+        (bit / 64, 1_u64 << (bit % 64))
+    };
+    let (mut once, mut twice) = (vec![0_u64; 1 << (bits - 6)], vec![0_u64; 1 << (bits - 6)]);
+    for (word, bit) in digests.iter().map(|&digest| place(digest)) {
+        if once[word] & bit != 0 {
+            twice[word] |= bit;
+        }
+        once[word] |= bit;
+    }
+    let suspect = |&digest: &u64| digest != 0 && twice[place(digest).0] & place(digest).1 != 0;
+    let mut suspects: Vec<u64> = digests.iter().copied().filter(suspect).collect();
+    suspects.sort_unstable();
+    suspects.windows(2).any(|pair| pair[0] == pair[1])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_repeat_among_many_ids_is_found_and_missing_ids_are_none() {
+        let id = |text: &str| digest(&Cell::from_text(text.as_bytes()));
+        let mut digests: Vec<u64> = (0..20_000).map(|number| id(&number.to_string())).chain([0, 0]).collect();
+        assert!(!any_repeats(&digests) && !any_repeats(&[]));
+        digests.push(id("777.0"));
+        assert!(any_repeats(&digests));
+    }
+}

@@ -1,0 +1,68 @@
+//! Reads a moment from a cell: an ISO date or time, or Unix time.
+
+use crate::import::table::Cell;
+use chrono::{NaiveDate, NaiveTime, Timelike};
+
+/// Unix time from here on is in a smaller unit than the second: in seconds it would be after the year 5000.
+const LAST_SECOND: f64 = 1e11;
+
+/// Seconds since 1970 in UTC. A time without a zone is taken as UTC.
+pub fn seconds(cell: &Cell<'_>) -> Option<f64> {
+    let Some(number) = cell.plain_number() else { return written(&cell.text()) };
+    match cell.bytes() {
+        digits @ ([b'1', b'9', ..] | [b'2', b'0', ..]) if digits.len() == 8 => {
+            Some(midnight(NaiveDate::parse_from_str(&cell.text(), "%Y%m%d").ok()?))
+        }
+        // A small number is a year, a step or a spreadsheet's day, and would land in early 1970.
+        _ if number < 1e8 => None,
+        _ => [1.0, 1e3, 1e6, 1e9].into_iter().map(|unit| number / unit).find(|&seconds| seconds < LAST_SECOND),
+    }
+}
+
+fn midnight(date: NaiveDate) -> f64 {
+    date.and_time(NaiveTime::MIN).and_utc().timestamp() as f64
+}
+
+fn written(text: &str) -> Option<f64> {
+    text.get(..4).filter(|year| year.bytes().all(|byte| byte.is_ascii_digit()))?;
+    let dated = ["%Y-%m-%d", "%Y/%m/%d"].into_iter().find_map(|form| NaiveDate::parse_and_remainder(text, form).ok());
+    let Some((date, rest)) = dated else {
+        return NaiveDate::parse_from_str(&format!("{text}-01"), "%Y-%m-%d").ok().map(midnight);
+    };
+    let rest = rest.trim_start_matches(['T', 't', ' ']);
+    if rest.is_empty() {
+        return Some(midnight(date));
+    }
+    let (time, zone) =
+        ["%H:%M:%S%.f", "%H:%M"].into_iter().find_map(|form| NaiveTime::parse_and_remainder(rest, form).ok())?;
+    let offset = match zone.trim().trim_end_matches("UTC").trim() {
+        "" | "Z" | "z" | "GMT" => 0,
+        hours if hours.len() == 3 => hours.parse::<i32>().ok()? * 3600,
+        zone => zone.parse::<chrono::FixedOffset>().ok()?.local_minus_utc(),
+    };
+    Some(midnight(date) + f64::from(time.num_seconds_from_midnight()) - f64::from(offset))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_spelling_of_a_moment_gives_its_unix_time() {
+        let read = |text: &str| seconds(&Cell::from_text(text.as_bytes()));
+        // date -u -d 2026-03-07T12:30:00Z +%s
+        for text in [
+            "2026-03-07T12:30:00Z",
+            "2026-03-07 12:30",
+            "2026/03/07 12:30:00.25 UTC",
+            "2026-03-07T14:30:00+02:00",
+            "2026-03-07 07:30:00-05",
+            "1772886600",
+            "1772886600000",
+        ] {
+            assert_eq!(read(text), Some(1_772_886_600.0), "{text}");
+        }
+        assert_eq!([read("2026-03-07"), read("20260307")], [Some(1_772_841_600.0); 2]);
+        assert!(["03/07/2026", "2026", "17", "2026-13-01", "soon"].into_iter().all(|text| read(text).is_none()));
+    }
+}
