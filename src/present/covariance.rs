@@ -94,7 +94,7 @@ fn records(rows: &[Row]) -> Table<'_> {
         "Position ratio (lower bound)",
         "Orientation ratio (lower bound)",
     ];
-    Table { caption: "Records".to_owned(), columns, length: rows.len(), row: Box::new(row) }
+    Table { caption: "Records".to_owned(), columns, length: rows.len(), kept: 0, row: Box::new(row) }
 }
 
 /// Seconds since the first record, from exact nanoseconds.

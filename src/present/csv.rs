@@ -5,7 +5,8 @@ use super::format::Format;
 
 pub fn write(table: &Table<'_>) -> String {
     let first = if table.length > 0 { (table.row)(0) } else { Vec::new() };
-    let heading = |(index, name): (usize, &&str)| match first.get(index) {
+    let heading = |(index, name): (usize, &&str)| match first.get(index).map(Cell::content) {
+        Some(Cell::Chain(..)) => format!("{},{}", text(name), text("Chain")),
         Some(Cell::Range(..)) => format!("{},{}", text(&format!("{name} low")), text(&format!("{name} high"))),
         _ => text(name),
     };
@@ -23,7 +24,11 @@ fn number(value: Option<f64>, format: Format) -> String {
 }
 
 fn field(cell: &Cell) -> String {
-    match cell {
+    match cell.content() {
+        Cell::Chain(summary, steps) => {
+            let steps: Vec<String> = steps.iter().map(|[kind, what, place]| format!("{kind}: {what} ({place})")).collect();
+            format!("{},{}", text(summary), text(&steps.join(" → ")))
+        }
         Cell::Number(value, format) => number(*value, *format),
         Cell::Exact(digits) => digits.replace('–', ""),
         Cell::Range(range, format) => range.unwrap_or_default().map(|bound| number(bound, *format)).join(","),
@@ -31,7 +36,8 @@ fn field(cell: &Cell) -> String {
     }
 }
 
-fn text(text: &str) -> String {
+/// One field of text, quoted.
+pub fn text(text: &str) -> String {
     let formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
         || text.starts_with(['\t', '\r', '\n']);
     format!("\"{}{}\"", if formula { "'" } else { "" }, text.replace('"', "\"\""))

@@ -3,6 +3,11 @@
 use super::chart::Chart;
 use super::format::Format;
 pub use crate::audit::finding::{Finding, Tone};
+use crate::model::subset::Subset;
+use crate::options::Spec;
+
+/// The label of the menus that all follow the reviewer's one choice of series.
+pub const SERIES: &str = "Series";
 
 pub struct Document<'a> {
     pub findings: Vec<Finding>,
@@ -55,6 +60,8 @@ pub enum Action {
         label: &'static str,
         option: &'static str,
     },
+    /// An option's own control, beside the figures that it moves.
+    Control(&'static Spec),
 }
 
 impl<'a> Block<'a> {
@@ -104,6 +111,11 @@ pub struct Explorer<'a> {
 }
 
 impl<'a> Explorer<'a> {
+    /// The series that this choice stands for, if the choices are series.
+    pub fn series(&self, choice: usize) -> Option<&str> {
+        (self.label == SERIES).then(|| self.choices[choice].as_str())
+    }
+
     /// A menu of views; with just one, that view alone.
     pub fn menu(
         label: &'static str,
@@ -146,6 +158,8 @@ pub struct Table<'a> {
     pub caption: String,
     pub columns: Vec<&'static str>,
     pub length: usize,
+    /// How many of the first rows an export shows, even if it would otherwise cut the table sooner.
+    pub kept: usize,
     pub row: Box<dyn Fn(usize) -> Vec<Cell> + 'a>,
 }
 
@@ -161,8 +175,13 @@ impl<'a> Table<'a> {
             caption: caption.into(),
             columns: columns.to_vec(),
             length: items.len(),
+            kept: 0,
             row: Box::new(move |index| row(&items[index])),
         }
+    }
+
+    pub fn keeping(self, kept: usize) -> Self {
+        Self { kept, ..self }
     }
 
     /// Leaves out the columns of numbers in which no row has one.
@@ -176,8 +195,8 @@ impl<'a> Table<'a> {
         fn only<T>(items: Vec<T>, kept: &[bool]) -> Vec<T> {
             items.into_iter().zip(kept).filter_map(|(item, kept)| kept.then_some(item)).collect()
         }
-        let Self { caption, columns, length, row } = self;
-        Self { caption, columns: only(columns, &kept), length, row: Box::new(move |index| only(row(index), &kept)) }
+        let (columns, row) = (only(self.columns, &kept), self.row);
+        Self { columns, row: Box::new(move |index| only(row(index), &kept)), ..self }
     }
 }
 
@@ -191,6 +210,8 @@ pub enum Cell {
     Range(Option<[Option<f64>; 2]>, Format),
     /// A sentence that opens into steps, each with its kind, its text and its place.
     Chain(String, Vec<[String; 3]>),
+    /// A cell that, on the live page, opens the rows behind it.
+    Rows(Box<Cell>, Box<Subset>),
 }
 
 impl Cell {
@@ -198,10 +219,20 @@ impl Cell {
         Self::Text(text.into())
     }
 
+    pub fn opening(self, rows: Subset) -> Self {
+        Self::Rows(Box::new(self), Box::new(rows))
+    }
+
+    /// The cell without the rows that it may open.
+    pub fn content(&self) -> &Self {
+        if let Self::Rows(cell, _) = self { cell } else { self }
+    }
+
     /// The cell as it reads.
     pub fn plain(&self) -> String {
         match self {
             Self::Text(text) | Self::Mark(_, text) | Self::Exact(text) | Self::Chain(text, _) => text.clone(),
+            Self::Rows(cell, _) => cell.plain(),
             Self::Number(value, format) => format.maybe(*value),
             Self::Range(range, format) => range.map_or("–".to_owned(), |range| format.open_range(range)),
         }

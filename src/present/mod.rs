@@ -6,7 +6,7 @@ mod bias;
 mod chart;
 mod confidence;
 mod covariance;
-mod csv;
+pub mod csv;
 mod decay;
 mod document;
 mod format;

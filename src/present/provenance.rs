@@ -1,10 +1,14 @@
 //! The closing section: what was read, how, and with which options.
 
 use super::document::{Block, Cell, Section, Table};
-use super::format::count;
+use super::format::{count, plural, shortened};
 use crate::import::log::{ReadAs, Role};
-use crate::options::as_texts;
+use crate::options::{as_texts, catalogue};
 use crate::report::{Body, Report, SourceInfo};
+
+const TITLE: &str = "Sources and options";
+/// The most files that are described one by one.
+const LISTED: usize = 100;
 
 impl Report {
     /// A numeric option as the report recorded it.
@@ -13,7 +17,28 @@ impl Report {
     }
 }
 
-pub fn reading(file: &ReadAs) -> String {
+/// What was read, for the line under a report's title. Files that were read alike share a sentence.
+pub fn summary(report: &Report) -> String {
+    let named = |file: &ReadAs| format!("{}: {}", shortened(&file.source, 60), reading(file));
+    match &report.read_as[..] {
+        [] => String::new(),
+        [first, rest @ ..] if rest.iter().all(|other| reading(other) == reading(first)) => reading(first),
+        [first, second] => format!("{} {}", named(first), named(second)),
+        [first, rest @ ..] => format!("{} The other {} are under “{TITLE}”.", named(first), plural(rest.len(), "file")),
+    }
+}
+
+/// The conditions of `--where`, in words.
+pub fn filter(report: &Report) -> Option<String> {
+    let conditions = as_texts(report.options.get(catalogue::WHERE.key)?);
+    (!conditions.is_empty()).then(|| format!("Only rows where {}", conditions.join(", ")))
+}
+
+/// A report saved by 0.1.0 has no sentence, and gets one from its columns.
+fn reading(file: &ReadAs) -> String {
+    if !file.sentence.is_empty() {
+        return file.sentence.clone();
+    }
     let role = |alike: &[Role]| {
         let columns: Vec<String> = alike.iter().map(|role| format!("“{}”", role.column)).collect();
         format!(
@@ -37,11 +62,16 @@ fn hash(digits: &str) -> String {
 }
 
 pub fn section(report: &Report) -> Section<'_> {
+    // Each reading is taken once and in order, since two files may have one name.
+    let mut unclaimed: Vec<&ReadAs> = report.read_as.iter().collect();
     let source = |source: &SourceInfo| {
-        let read = report.read_as.iter().find(|file| file.source == source.name).map_or(String::new(), reading);
+        let own = unclaimed.iter().position(|file| file.source == source.name);
+        let read = own.map_or(String::new(), |own| reading(unclaimed.remove(own)));
         (source.name.clone(), format!("{} bytes, {}. {read}", count(source.bytes), hash(&source.sha256)))
     };
-    let mut terms: Vec<(String, String)> = report.sources.iter().take(100).map(source).collect();
+    let mut terms: Vec<(String, String)> = report.sources.iter().take(LISTED).map(source).collect();
+    // What is left was read from inside an archive.
+    terms.extend(unclaimed.iter().take(LISTED - terms.len()).map(|file| (file.source.clone(), reading(file))));
     let mut blocks = Vec::new();
     if let Body::Covariance(artifact) = &report.body {
         terms = vec![("Belief report".to_owned(), hash(&artifact.source_sha256))];
@@ -56,9 +86,9 @@ pub fn section(report: &Report) -> Section<'_> {
         terms.push(("Computed by".to_owned(), format!("Credence {}", report.credence_version)));
     }
     blocks.push(Block::Terms(terms));
-    if report.sources.len() > 100 {
+    if report.sources.len() > LISTED {
         let row = |source: &&SourceInfo| vec![Cell::text(&source.name), Cell::text(&source.sha256)];
         blocks.push(Block::Table(Table::of("All sources", &["File", "SHA-256"], &report.sources, row)));
     }
-    Section { id: "sources", title: "Sources and options", blocks }
+    Section { id: "sources", title: TITLE, blocks }
 }

@@ -1,8 +1,9 @@
 //! Draws a [`Chart`] with plotters. Nothing here measures text, which plotters cannot do in a worker.
 
-use super::{Axis, Chart, Ink, Layer, Mark, Point, compact};
+use super::{Axis, Chart, Hover, Ink, Layer, Mark, Point, compact};
 use crate::present::format::{Format, shortened};
-use crate::present::html::{escape, printable};
+use crate::present::html::printable;
+use maud::{Markup, PreEscaped, html};
 use plotters::coord::Shift;
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
@@ -64,26 +65,21 @@ struct Frame<'a> {
 
 impl Chart {
     /// The chart as an element for a page, `description` being its text alternative. When `wide`,
-    /// it is drawn across two columns.
-    pub fn svg(&self, description: &str, wide: bool) -> String {
-        self.document(description, wide, &[])
+    /// it is drawn across two columns. When `live`, its hovers say what a click opens.
+    pub fn svg(&self, description: &str, wide: bool, live: bool) -> Markup {
+        self.document(description, wide, live, &[])
     }
 
     /// The chart as a file, with its title and legend drawn in.
     #[cfg(feature = "web")]
     pub fn svg_file(&self, title: &str, description: &str) -> String {
         let named = self.layers.iter().filter(|layer| !layer.legend.is_empty());
-        self.document(
-            description,
-            self.wide,
-            &[(None, title)]
-                .into_iter()
-                .chain(named.map(|layer| (Some(layer), layer.legend.as_str())))
-                .collect::<Vec<_>>(),
-        )
+        let footer: Vec<_> =
+            [(None, title)].into_iter().chain(named.map(|layer| (Some(layer), layer.legend.as_str()))).collect();
+        printable(&self.document(description, self.wide, false, &footer).0)
     }
 
-    fn document(&self, description: &str, wide: bool, footer: &[(Option<&Layer>, &str)]) -> String {
+    fn document(&self, description: &str, wide: bool, live: bool, footer: &[(Option<&Layer>, &str)]) -> Markup {
         let width = if wide { 2 * WIDTH + 80 } else { WIDTH };
         let longest = self.y.ticks.iter().map(|(_, text)| text.chars().count()).max().unwrap_or(0) as i32;
         let left = (longest * LETTER).min(width / 3) + if self.y.named { 30 } else { 2 * TEXT + 4 };
@@ -111,11 +107,13 @@ impl Chart {
         // Writing to a string cannot fail.
         let _ = frame.draw(&area, footer);
         drop(area);
-        let (body, label) = (compact::elements(&svg), escape(description));
-        format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="{TEXT}" role="img" aria-label="{label}">{body}{}</svg>"#,
-            frame.hovers()
-        )
+        html! {
+            svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (height) } font-family="sans-serif"
+                font-size=(TEXT) role="img" aria-label=(description) {
+                (PreEscaped(compact::elements(&svg)))
+                (frame.hovers(live))
+            }
+        }
     }
 }
 
@@ -272,24 +270,25 @@ impl Frame<'_> {
     }
 
     /// Unseen shapes with a `title` each, which plotters has no way to write.
-    fn hovers(&self) -> String {
+    fn hovers(&self, live: bool) -> Markup {
         let column = ((self.right - self.left) / self.chart.hovers.len().max(1) as i32).max(2);
-        let shape = |hover: &super::Hover| {
-            let (x, finds) = (
-                self.x(hover.at.0)?,
-                hover.finds.as_ref().map_or(String::new(), |text| format!(" data-find=\"{}\"", escape(text))),
-            );
-            let (left, top, width, height) = self
+        let shape = |(index, hover): (usize, &Hover)| {
+            let x = self.x(hover.at.0)?;
+            let [left, top, width, height] = self
                 .y(hover.at.1)
-                .map_or((x - column / 2, self.top, column, self.base - self.top), |y| (x - 18, y - 18, 36, 36));
-            Some(format!(
-                r#"<rect x="{left}" y="{top}" width="{width}" height="{height}"{finds}><title>{}</title></rect>"#,
-                escape(&hover.text)
-            ))
+                .map_or([x - column / 2, self.top, column, self.base - self.top], |y| [x - 18, y - 18, 36, 36]);
+            let finds = hover.finds.as_ref().filter(|_| live);
+            let rows = self.chart.subsets.get(&index).filter(|_| live).map(|rows| serde_json::json!(rows).to_string());
+            Some(html! {
+                rect x=(left) y=(top) width=(width) height=(height) data-find=[finds] data-rows=[rows] {
+                    title { (hover.text) }
+                }
+            })
         };
-        format!(
-            r#"<g class="hovers" fill="none" pointer-events="all">{}</g>"#,
-            self.chart.hovers.iter().filter_map(shape).collect::<String>()
-        )
+        html! {
+            g.hovers fill="none" pointer-events="all" {
+                @for shape in self.chart.hovers.iter().enumerate().filter_map(shape) { (shape) }
+            }
+        }
     }
 }

@@ -6,6 +6,9 @@ mod draw;
 
 pub use axis::Axis;
 
+use crate::model::subset::Subset;
+use std::collections::BTreeMap;
+
 pub type Point = (f64, f64);
 /// An x, a y, and the interval of y.
 pub type Estimate = (f64, f64, Option<[f64; 2]>);
@@ -17,6 +20,8 @@ pub struct Chart {
     /// Bars under the plot, on the same x axis: their title, and each one's span and height.
     pub strip: Option<(&'static str, Vec<[f64; 3]>)>,
     pub hovers: Vec<Hover>,
+    /// The rows that a click opens, by the position of its hover.
+    subsets: BTreeMap<usize, Subset>,
     /// Whether it spans the page.
     pub wide: bool,
 }
@@ -68,13 +73,13 @@ pub struct Hover {
     /// With a y that is not finite, the whole column at x.
     pub at: Point,
     pub text: String,
-    /// What to search the section's table for when it is clicked.
+    /// The first cell of the row that a click opens, in one of the same section's tables.
     pub finds: Option<String>,
 }
 
 impl Chart {
     pub fn new(x: Axis, y: Axis) -> Self {
-        Self { x, y, layers: Vec::new(), strip: None, hovers: Vec::new(), wide: false }
+        Self { x, y, layers: Vec::new(), strip: None, hovers: Vec::new(), subsets: BTreeMap::new(), wide: false }
     }
 
     pub fn add(&mut self, mark: Mark, ink: Ink, legend: impl Into<String>) -> &mut Self {
@@ -84,6 +89,12 @@ impl Chart {
 
     pub fn hover(&mut self, at: Point, text: String) {
         self.hovers.push(Hover { at, text, finds: None });
+    }
+
+    /// A hover that, on the live page, opens the rows behind it.
+    pub fn hover_opening(&mut self, at: Point, text: String, rows: Subset) {
+        self.subsets.insert(self.hovers.len(), rows);
+        self.hover(at, text);
     }
 
     pub fn diagonal(&mut self, legend: &str) -> &mut Self {

@@ -1,89 +1,124 @@
 //! Whole pages that need no script: an exported report, and the index of a site.
 
-use super::{Writer, escape, seal, subject};
+use super::answer::{answer, notices, subject, tone_class, warning};
+use super::text::printable;
+use super::{export, seal};
 use crate::import::document::EMBEDDED;
 use crate::present::format::count;
-use crate::present::present;
+use crate::present::{present, provenance};
 use crate::report::{Body, Report};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 const STYLE: &str = include_str!("../../../styles/report.css");
 /// A covariance artifact holds every record, so it is embedded only up to this many.
 const EMBEDDED_RECORDS: usize = 1000;
 /// What opens the names of a report's sources.
-pub(super) const SUBJECT: &str = r#"<p class="subject">"#;
+const SUBJECT: &str = r#"<p class="subject">"#;
 
-/// Both are HTML.
-fn page(title: &str, body: &str) -> String {
+fn page(title: Markup, body: Markup) -> String {
     let style = STYLE.replace('\r', "");
     let hash = seal::digest(&style);
-    format!(
-        r#"<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'sha256-{hash}'; img-src data:; base-uri 'none'; form-action 'none'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>{title} · Credence</title>
-<style>{style}</style>
-</head>
-<body>
-<header class="masthead"><h1>Credence</h1></header>
-<main>{body}</main>
-</body>
-</html>
-"#
-    )
+    let page = html! {
+        (DOCTYPE) "\n"
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content={
+                    "default-src 'none'; style-src 'sha256-" (hash) "'; img-src data:; base-uri 'none'; form-action 'none'"
+                };
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                link rel="icon" href="data:,"; "\n"
+                title { (PreEscaped(printable(&title.0))) " · Credence" } "\n"
+                style { (PreEscaped(style)) }
+            } "\n"
+            body {
+                header.masthead { h1 { "Credence" } } "\n"
+                main { (PreEscaped(printable(&body.0))) }
+            }
+        } "\n"
+    };
+    page.0
 }
 
 pub fn report(report: &Report) -> String {
-    let page = seal::close(without_data(report, &escape(&subject(report))));
+    let page = seal::close(without_data(report, html! { (subject(report)) }));
     let Some((before, after)) = page.split_once(EMBEDDED) else { return page };
     let json = if let Body::Covariance(_) = report.body { report.to_json() } else { report.to_value().to_string() };
     // In JSON a `<` can only stand inside a string, where its escape means the same.
     [before, EMBEDDED, &json.replace('<', "\\u003c"), after].concat()
 }
 
-/// The page with an empty place for its data. `subject` is HTML.
-pub(super) fn without_data(report: &Report, subject: &str) -> String {
-    let carries = |what: &str| {
-        let check = "To check it, drop this file with its sources on Credence, or run credence verify.";
-        (format!("\n{EMBEDDED}</script>\n"), format!("This file carries its {what} as data. {check}"))
-    };
-    let (data, closing) = match &report.body {
-        Body::Covariance(artifact) if artifact.rows.len() > EMBEDDED_RECORDS => {
-            let records = count(artifact.rows.len());
-            (
-                String::new(),
-                format!(
-                    "The artifact has {records} records, too many to embed here. To reopen or verify this result, use its JSON file."
-                ),
-            )
+/// The page that this version draws from the data of the exported page `shown`, to compare with it.
+pub fn redrawn(saved: &Report, shown: &str) -> String {
+    let subject = match saved.body {
+        // An artifact does not record its source's name, so that is taken over: up to the next tag, it is only text.
+        Body::Covariance(_) => {
+            PreEscaped(shown.split_once(SUBJECT).and_then(|(_, rest)| rest.split('<').next()).unwrap_or_default().into())
         }
-        Body::Covariance(_) => carries("artifact"),
-        _ => carries("report"),
+        _ => html! { (subject(saved)) },
     };
-    let (title, parts) = (report.audit().label(), Writer { live: false }.parts(&present(report), report).join("\n"));
-    let body = format!(
-        r#"<article class="report"><h2>{title}</h2>{SUBJECT}{subject}</p>{parts}<p class="closing">{closing}</p></article>{data}"#
-    );
-    page(format!("{title}: {subject}").trim_end_matches([':', ' ']), &body)
+    without_data(saved, subject)
 }
 
-/// A report's entry in the index, with its first finding.
+/// The page with an empty place for its data.
+fn without_data(report: &Report, subject: Markup) -> String {
+    let (document, title, reading) = (present(report), report.audit().label(), provenance::summary(report));
+    let (carried, records) = match &report.body {
+        Body::Covariance(artifact) => ("artifact", artifact.rows.len()),
+        _ => ("report", 0),
+    };
+    let body = html! {
+        article.report {
+            div.title {
+                h2 { (title) }
+                p.subject { (subject) }
+                @if let Some(filter) = provenance::filter(report) { p.filtered { (filter) } }
+            }
+            div.rail {
+                nav aria-label="Sections" {
+                    @for section in &document.sections {
+                        a href={ "#" (section.id) } class=[warning(&document, section.id).map(tone_class)] { (section.title) }
+                    }
+                }
+            }
+            div.content {
+                @if !reading.is_empty() { p.reading { (reading) } }
+                (answer(&document, report, None))
+                (notices(report, None))
+                @for section in &document.sections {
+                    section id=(section.id) { h3 { (section.title) } (export::blocks(&section.blocks, None)) }
+                }
+                p.closing {
+                    @if records > EMBEDDED_RECORDS {
+                        "The artifact has " (count(records)) " records, too many to embed here. "
+                        "To reopen or verify this result, use its JSON file."
+                    } @else {
+                        "This file carries its " (carried) " as data. "
+                        "To check it, drop this file with its sources on Credence, or run credence verify."
+                    }
+                }
+            }
+        }
+        @if records <= EMBEDDED_RECORDS { (PreEscaped(EMBEDDED)) (PreEscaped("</script>")) }
+    };
+    page(html! { (title) @if !subject.0.is_empty() { ": " (subject) } }, body)
+}
+
+/// A report's entry in the index, with its status and its worst finding.
 #[cfg(feature = "cli")]
-pub fn index_entry(report: &Report, name: &str, link: &str) -> String {
+pub fn index_entry(report: &Report, name: &str, link: &str) -> Markup {
     let findings = present(report).findings;
-    let first = super::findings(&findings[..findings.len().min(1)]);
-    format!(
-        r#"<section><h3><a href="{}">{}</a></h3><p class="subject">{}</p>{first}</section>"#,
-        escape(link),
-        escape(name),
-        report.audit().label()
-    )
+    html! {
+        section {
+            h3 { a href=(link) { (name) } }
+            p.subject { (report.audit().label()) }
+            (super::answer::status(report))
+            (super::answer::findings(&findings[..findings.len().min(1)]))
+        }
+    }
 }
 
 #[cfg(feature = "cli")]
-pub fn index(entries: &[String]) -> String {
-    page("Reports", &format!(r#"<article class="report"><h2>Reports</h2>{}</article>"#, entries.join("\n")))
+pub fn index(entries: &[Markup]) -> String {
+    page(html! { "Reports" }, html! { article.index { h2 { "Reports" } @for entry in entries { (entry) } } })
 }

@@ -1,75 +1,13 @@
-//! Checks that what an exported page shows is what its data says.
-//!
-//! The proof is to draw the data again and compare. Another version may draw it differently, so each
-//! page also carries a digest of itself, which tells an old page from an edited one. Anyone can
-//! recompute that digest, so it proves nothing: it only decides between a caveat and a failure.
+//! The former way to `report::seal`.
 
-use super::page::{SUBJECT, without_data};
-use super::{escape, subject};
-use crate::error::Result;
-use crate::import::document;
+#[path = "../../report/seal.rs"]
+mod decided;
+
+pub(super) use decided::{close, digest};
+
 use crate::import::source::Source;
-use crate::report::verify::Verdict;
-use crate::report::{Body, Report};
-use base64::Engine;
-use sha2::{Digest, Sha256};
+use crate::report::{Report, verify::Verdict};
 
-const OPEN: &str = r#"<meta name="credence-page-sha256" content=""#;
-const CLOSE: &str = "\">\n";
-/// The characters shown on each side of a difference.
-const CONTEXT: usize = 40;
-
-/// SHA-256 in base64.
-pub(super) fn digest(text: &str) -> String {
-    base64::engine::general_purpose::STANDARD.encode(Sha256::digest(text))
-}
-
-/// Adds to a page the digest of all the rest of it.
-pub(super) fn close(page: String) -> String {
-    page.replacen("<title>", &format!("{OPEN}{}{CLOSE}<title>", digest(page.trim())), 1)
-}
-
-/// A page as it was before [`close`], and whether its digest still holds.
-fn open(page: &str) -> (String, bool) {
-    let parts = page.split_once(OPEN).and_then(|(before, rest)| Some((before, rest.split_once(CLOSE)?)));
-    match parts.filter(|(_, (recorded, _))| !recorded.contains(['<', '>'])) {
-        Some((before, (recorded, after))) => {
-            let page = [before, after].concat();
-            let intact = digest(page.trim()) == recorded;
-            (page, intact)
-        }
-        None => (page.to_owned(), false),
-    }
-}
-
-/// Extends the verdict on the data of `saved` to the page around it, if `file` is one.
-pub fn check(mut verdict: Verdict, saved: &Report, file: &dyn Source) -> Result<Verdict> {
-    if !verdict.reproduced {
-        return Ok(verdict);
-    }
-    let Some(page) = document::page(file)? else { return Ok(verdict) };
-    let (page, intact) = open(&page);
-    let subject = match saved.body {
-        // An artifact does not record its source's name.
-        Body::Covariance(_) => {
-            page.split_once(SUBJECT).and_then(|(_, rest)| rest.split('<').next()).unwrap_or_default().to_owned()
-        }
-        _ => escape(&subject(saved)),
-    };
-    let drawn = without_data(saved, &subject);
-    let (page, drawn) = (page.trim(), drawn.trim());
-    if page == drawn {
-        return Ok(verdict);
-    }
-    let advice = "Read it on the dashboard, which draws it from the data, or export it again.";
-    if intact {
-        let cause = "This version draws the data differently, so the page's visible text was not verified.";
-        verdict.details.push(format!("{cause} {advice}"));
-        return Ok(verdict);
-    }
-    let same = page.chars().zip(drawn.chars()).take_while(|(a, b)| a == b).count();
-    let [has, wanted] =
-        [page, drawn].map(|text| text.chars().skip(same.saturating_sub(CONTEXT)).take(2 * CONTEXT).collect::<String>());
-    let first = format!("The page has “…{has}…”, and its data gives “…{wanted}…”.");
-    Ok(Verdict::failed("its data holds, but the page was changed after its export", vec![first, advice.to_owned()]))
+pub fn check(verdict: Verdict, saved: &Report, file: &dyn Source) -> crate::error::Result<Verdict> {
+    decided::check(verdict, file, |shown| super::page::redrawn(saved, shown))
 }

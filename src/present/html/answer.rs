@@ -1,0 +1,187 @@
+//! The top of a report: what it is of, its status, its findings and its notices.
+
+use crate::import::notice::Notice;
+use crate::options::{catalogue, in_page_words};
+use crate::present::document::{Document, Finding, Tone};
+use crate::present::format::{join, plural, shortened};
+use crate::report::Report;
+use maud::{Markup, html};
+
+/// How many findings follow the leading one before the rest are folded away, live and in an export.
+const NEXT_LIVE: usize = 3;
+const NEXT_EXPORTED: usize = 8;
+const NOTICES: usize = 200;
+
+/// What only the live page's answer has.
+#[derive(Clone, Copy)]
+pub struct Live<'a> {
+    /// What goes before a section's id to make its address.
+    pub address: &'a str,
+    /// Whether the reviewer has opened the part with this id.
+    pub is_open: &'a dyn Fn(&str) -> bool,
+    /// Whether options can be changed, which they cannot in a saved report.
+    pub has_controls: bool,
+}
+
+/// The class that gives a tone its colour and symbol.
+pub fn tone_class(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Ok => "good",
+        Tone::Problem => "problem",
+        Tone::Unknown => "unknown",
+        Tone::Note => "neutral",
+    }
+}
+
+/// What a report is of, for its heading.
+pub fn subject(report: &Report) -> String {
+    let named = if report.sources.len() > 3 { 2 } else { 3 };
+    let more = report.sources.get(named..).filter(|rest| !rest.is_empty()).map(|rest| plural(rest.len(), "more file"));
+    join(report.sources.iter().take(named).map(|source| shortened(&source.name, 60)).chain(more))
+}
+
+/// The worst news whose evidence is in this section, if it is bad or unclear.
+pub fn warning(document: &Document<'_>, section: &str) -> Option<Tone> {
+    let own = document.findings.iter().filter(|finding| evidence(document, finding) == Some(section));
+    own.map(|finding| finding.tone).min().filter(|tone| *tone < Tone::Ok)
+}
+
+/// The id of the section that a finding points to. A verdict that names none rests on the first.
+fn evidence(document: &Document<'_>, finding: &Finding) -> Option<&'static str> {
+    let mut ids = document.sections.iter().map(|section| section.id);
+    match &finding.evidence {
+        Some(named) => ids.find(|id| id == named),
+        None => ids.next().filter(|_| finding.tone != Tone::Note),
+    }
+}
+
+/// The status so far. While sections are still being computed, it can only get worse, so "ok" is withheld.
+pub fn settled_status(report: &Report) -> Option<Tone> {
+    report.status().filter(|status| !report.pending || *status == Tone::Problem)
+}
+
+pub fn status(report: &Report) -> Markup {
+    let tone = settled_status(report);
+    let (code, words) = match tone {
+        Some(Tone::Problem) => ("problem", "Problem found"),
+        Some(Tone::Unknown) => ("unknown", "Cannot tell"),
+        Some(_) => ("ok", "No problem found"),
+        None if report.pending => ("pending", "Still checking…"),
+        None => ("none", "Described, not judged"),
+    };
+    html! { p class={ "status mark " (tone_class(tone.unwrap_or(Tone::Note))) } data-status=(code) { (words) } }
+}
+
+fn item(finding: &Finding, link: Markup) -> Markup {
+    html! { li class=(tone_class(finding.tone)) { strong { (finding.lead) } " " (finding.detail()) (link) } }
+}
+
+pub fn findings(findings: &[Finding]) -> Markup {
+    html! { div.findings { ul { @for finding in findings { (item(finding, html! {})) } } } }
+}
+
+/// The status and the leading finding, with the next ones beside them. On the live page those show
+/// their leads, and open into their numbers.
+pub fn answer(document: &Document<'_>, report: &Report, live: Option<Live<'_>>) -> Markup {
+    let is_open = |id: &str| live.is_some_and(|live| (live.is_open)(id));
+    let link = |finding: &Finding| {
+        html! {
+            @if let Some(section) = evidence(document, finding) {
+                " "
+                a.evidence href={ (live.map_or("#", |live| live.address)) (section) }
+                    data-series=[live.and(finding.series.as_ref())] { "See the evidence" }
+            }
+        }
+    };
+    let (leading, others) = document.findings.split_at(document.findings.len().min(1));
+    let room = if live.is_some() { NEXT_LIVE } else { NEXT_EXPORTED };
+    let (next, rest) = others.split_at(if others.len() > room + 1 { room } else { others.len() });
+    let folded = |finding: &Finding| {
+        let id = format!("finding/{}/{}", finding.code, finding.lead);
+        html! {
+            li class=(tone_class(finding.tone)) {
+                details data-opens=(id) open[is_open(&id)] {
+                    summary { strong { (finding.lead) } }
+                    (finding.detail()) (link(finding))
+                }
+            }
+        }
+    };
+    let problems = rest.iter().filter(|finding| finding.tone == Tone::Problem).count();
+    html! {
+        div.findings.answer.brief[live.is_some() && !next.is_empty()] {
+            div class={ "leading " (tone_class(settled_status(report).unwrap_or(Tone::Note))) } {
+                (status(report))
+                @for finding in leading { p { strong { (finding.lead) } " " (finding.detail()) (link(finding)) } }
+            }
+            @if !next.is_empty() {
+                div.others {
+                    ul {
+                        @for finding in next {
+                            @if live.is_some() { (folded(finding)) } @else { (item(finding, link(finding))) }
+                        }
+                    }
+                    @if !rest.is_empty() {
+                        details.more data-opens=[live.and(Some("findings"))] open[is_open("findings")] {
+                            summary {
+                                (plural(rest.len(), "more finding"))
+                                @if problems > 0 { ", with " (plural(problems, "problem")) }
+                            }
+                            ul { @for finding in rest { (item(finding, link(finding))) } }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The column that a `several_models` notice is about. Its message quotes it first.
+fn models_column(notice: &Notice) -> Option<&str> {
+    let quoted = notice.message.split_once('“')?.1.split_once('”')?.0;
+    (notice.code == "several_models").then_some(quoted)
+}
+
+fn notice(notice: &Notice, names_source: bool, has_controls: bool) -> Markup {
+    // Where rows share a line, their numbers say more than the line's.
+    let by_row = !notice.rows.is_empty()
+        && (notice.lines.is_empty() || notice.lines.iter().zip(&notice.rows).any(|(line, row)| line < row));
+    let (unit, places) = if by_row { ("Row", &notice.rows) } else { ("Line", &notice.lines) };
+    let list = places.iter().map(u64::to_string).collect::<Vec<_>>().join(", ");
+    html! {
+        li {
+            @if let Some(source) = notice.source.as_ref().filter(|_| names_source) { (source) ": " }
+            @if has_controls { (in_page_words(&notice.message)) } @else { (notice.message) }
+            @if !places.is_empty() {
+                " " (unit) @if places.len() > 1 { "s" } " " (list)
+                @if places.len() > 1 && notice.count > places.len() as u64 { " and more" } "."
+            }
+            @if let Some(column) = models_column(notice).filter(|_| has_controls) {
+                " "
+                button type="button" data-set=(catalogue::SERIES.key) data-value=(column) { "Compare the models" }
+            }
+        }
+    }
+}
+
+/// The first notices, and the rest on request.
+pub fn notices(report: &Report, live: Option<Live<'_>>) -> Markup {
+    let mut all: Vec<&Notice> = report.notices.iter().collect();
+    all.sort_by_key(|notice| models_column(notice).is_none());
+    let room = if live.is_some() { 1 } else { 3 };
+    let (shown, rest) = all.split_at(if all.len() > room + 1 { room } else { all.len() });
+    let item = |one: &Notice| notice(one, report.read_as.len() > 1, live.is_some_and(|live| live.has_controls));
+    html! {
+        @if !shown.is_empty() {
+            div.notices role="note" {
+                ul { @for one in shown { (item(one)) } }
+                @if !rest.is_empty() {
+                    details.more data-opens=[live.and(Some("notices"))] open[live.is_some_and(|live| (live.is_open)("notices"))] {
+                        summary { (plural(rest.len(), "more notice")) }
+                        ul { @for one in rest.iter().take(NOTICES) { (item(one)) } }
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Gives each block on show an id, made of its parent's id and its own title or kind.
+
+use super::view::View;
+use crate::present::document::{Action, Block};
+use crate::present::html::text::file_stem;
+use std::collections::BTreeMap;
+
+pub struct Placed<'a> {
+    pub id: String,
+    /// The series that it is about, in a report of several.
+    pub series: Option<String>,
+    /// A grid has given its blocks to `inside`.
+    pub block: Block<'a>,
+    pub inside: Vec<Placed<'a>>,
+}
+
+/// An explorer's choice is no part of the ids inside it, so a table stays open when the series changes.
+pub fn place<'a>(blocks: Vec<Block<'a>>, parent: &str, series: Option<&str>, view: &View) -> Vec<Placed<'a>> {
+    let mut seen: BTreeMap<String, usize> = BTreeMap::new();
+    let placed = |mut block: Block<'a>| {
+        let name = name(&block);
+        let earlier = *seen.entry(name.clone()).and_modify(|count| *count += 1).or_default();
+        let id = if earlier == 0 { format!("{parent}/{name}") } else { format!("{parent}/{name}~{earlier}") };
+        let inside = match &mut block {
+            Block::Grid(blocks) => place(std::mem::take(blocks), &id, series, view),
+            Block::Explorer(explorer) => {
+                let chosen = view.chosen(&id, explorer);
+                place((explorer.view)(chosen), &id, explorer.series(chosen).or(series), view)
+            }
+            _ => Vec::new(),
+        };
+        Placed { id, series: series.map(str::to_owned), block, inside }
+    };
+    blocks.into_iter().map(placed).collect()
+}
+
+/// It opens with the kind of part that the block becomes, so one id never names two kinds.
+fn name(block: &Block<'_>) -> String {
+    match block {
+        Block::Figure(figure) => format!("figure-{}", file_stem(&figure.title)),
+        Block::Table(table) => format!("table-{}", file_stem(&table.caption)),
+        Block::Explorer(explorer) => format!("explorer-{}", file_stem(explorer.label)),
+        Block::Grid(_) => "grid".to_owned(),
+        Block::Action(Action::Control(spec)) => format!("control-{}", spec.key),
+        _ => "text".to_owned(),
+    }
+}
+
+/// These blocks and all that are inside them, in reading order.
+pub fn flattened<'p, 'a>(list: &'p [Placed<'a>]) -> Vec<&'p Placed<'a>> {
+    list.iter().flat_map(|placed| [placed].into_iter().chain(flattened(&placed.inside))).collect()
+}

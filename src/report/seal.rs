@@ -1,0 +1,66 @@
+//! Decides whether an exported page shows what its data says.
+//!
+//! The proof is to draw the data again and compare. Another version may draw it differently, so each
+//! page also carries a digest of itself, which tells an old page from an edited one. Anyone can
+//! recompute that digest, so it proves nothing: it only decides between a caveat and a failure.
+
+use crate::error::Result;
+use crate::import::document;
+use crate::import::source::Source;
+use crate::report::verify::Verdict;
+use base64::Engine;
+use sha2::{Digest, Sha256};
+
+const OPEN: &str = r#"<meta name="credence-page-sha256" content=""#;
+const CLOSE: &str = "\">\n";
+/// The characters shown on each side of a difference.
+const CONTEXT: usize = 40;
+
+/// SHA-256 in base64.
+pub fn digest(text: &str) -> String {
+    base64::engine::general_purpose::STANDARD.encode(Sha256::digest(text))
+}
+
+/// Adds to a page the digest of all the rest of it.
+pub fn close(page: String) -> String {
+    page.replacen("<title>", &format!("{OPEN}{}{CLOSE}<title>", digest(page.trim())), 1)
+}
+
+/// A page as it was before [`close`], and whether its digest still holds.
+fn open(page: &str) -> (String, bool) {
+    let parts = page.split_once(OPEN).and_then(|(before, rest)| Some((before, rest.split_once(CLOSE)?)));
+    match parts.filter(|(_, (recorded, _))| !recorded.contains(['<', '>'])) {
+        Some((before, (recorded, after))) => {
+            let page = [before, after].concat();
+            let intact = digest(page.trim()) == recorded;
+            (page, intact)
+        }
+        None => (page.to_owned(), false),
+    }
+}
+
+/// Extends the verdict on a saved report's data to the page around it, if `file` is one.
+/// `redraw` is given that page, and returns the page that this version draws from the same data.
+pub fn check(mut verdict: Verdict, file: &dyn Source, redraw: impl FnOnce(&str) -> String) -> Result<Verdict> {
+    if !verdict.reproduced {
+        return Ok(verdict);
+    }
+    let Some(page) = document::page(file)? else { return Ok(verdict) };
+    let (page, intact) = open(&page);
+    let drawn = redraw(&page);
+    let (page, drawn) = (page.trim(), drawn.trim());
+    if page == drawn {
+        return Ok(verdict);
+    }
+    let advice = "Read it on the dashboard, which draws it from the data, or export it again.";
+    if intact {
+        let cause = "This version draws the data differently, so the page's visible text was not verified.";
+        verdict.details.push(format!("{cause} {advice}"));
+        return Ok(verdict);
+    }
+    let same = page.chars().zip(drawn.chars()).take_while(|(a, b)| a == b).count();
+    let [has, wanted] =
+        [page, drawn].map(|text| text.chars().skip(same.saturating_sub(CONTEXT)).take(2 * CONTEXT).collect::<String>());
+    let first = format!("The page has “…{has}…”, and its data gives “…{wanted}…”.");
+    Ok(Verdict::failed("its data holds, but the page was changed after its export", vec![first, advice.to_owned()]))
+}
