@@ -26,7 +26,8 @@ fn number(value: Option<f64>, format: Format) -> String {
 fn field(cell: &Cell) -> String {
     match cell.content() {
         Cell::Chain(summary, steps) => {
-            let steps: Vec<String> = steps.iter().map(|[kind, what, place]| format!("{kind}: {what} ({place})")).collect();
+            let steps: Vec<String> =
+                steps.iter().map(|[kind, what, place]| format!("{kind}: {what} ({place})")).collect();
             format!("{},{}", text(summary), text(&steps.join(" → ")))
         }
         Cell::Number(value, format) => number(*value, *format),

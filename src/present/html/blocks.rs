@@ -10,12 +10,15 @@ use maud::{Markup, html};
 /// A title with the name of the series that it is about, unless it names it already.
 pub fn titled(title: &str, series: Option<&str>) -> String {
     let names = |series: &str| title == series || title.ends_with(&format!(": {series}"));
-    series.filter(|series| !names(series)).map_or(title.to_owned(), |series| format!("{title} · {}", shortened(series, 60)))
+    series
+        .filter(|series| !names(series))
+        .map_or(title.to_owned(), |series| format!("{title} · {}", shortened(series, 60)))
 }
 
 /// A file's name, led by that of its series unless it holds it already.
 pub fn file_name(name: &str, series: Option<&str>) -> String {
-    let stem = series.map(file_stem).filter(|stem| !format!("-{name}").replace('.', "-").contains(&format!("-{stem}-")));
+    let stem =
+        series.map(file_stem).filter(|stem| !format!("-{name}").replace('.', "-").contains(&format!("-{stem}-")));
     stem.map_or(name.to_owned(), |stem| format!("{stem}-{name}"))
 }
 

@@ -52,9 +52,9 @@ pub fn report(report: &Report) -> String {
 pub fn redrawn(saved: &Report, shown: &str) -> String {
     let subject = match saved.body {
         // An artifact does not record its source's name, so that is taken over: up to the next tag, it is only text.
-        Body::Covariance(_) => {
-            PreEscaped(shown.split_once(SUBJECT).and_then(|(_, rest)| rest.split('<').next()).unwrap_or_default().into())
-        }
+        Body::Covariance(_) => PreEscaped(
+            shown.split_once(SUBJECT).and_then(|(_, rest)| rest.split('<').next()).unwrap_or_default().into(),
+        ),
         _ => html! { (subject(saved)) },
     };
     without_data(saved, subject)

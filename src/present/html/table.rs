@@ -26,7 +26,8 @@ pub fn key(table: &Table<'_>) -> Option<Markup> {
 /// The rows with these indexes, in a box that scrolls sideways and is named `label`.
 pub fn rows(table: &Table<'_>, label: &str, indexes: impl Iterator<Item = usize>, live: Option<Live<'_>>) -> Markup {
     let rows: Vec<(usize, Vec<Cell>)> = indexes.map(|index| (index, (table.row)(index))).collect();
-    let class = |cell: &Cell| matches!(cell.content(), Cell::Number(..) | Cell::Range(..) | Cell::Exact(_)).then_some("number");
+    let class =
+        |cell: &Cell| matches!(cell.content(), Cell::Number(..) | Cell::Range(..) | Cell::Exact(_)).then_some("number");
     html! {
         div.scroll role="group" tabindex="0" aria-label=(label) {
             table {

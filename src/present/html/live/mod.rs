@@ -141,7 +141,8 @@ pub struct Found {
 pub fn find(report: &Report, view: &View, id: &str, name: &str) -> Option<Found> {
     flattened(&section(report, view, id)?).into_iter().find_map(|placed| {
         let Block::Table(table) = &placed.block else { return None };
-        let row = (0..table.length).position(|row| (table.row)(row).first().is_some_and(|cell| cell.plain() == name))?;
+        let row =
+            (0..table.length).position(|row| (table.row)(row).first().is_some_and(|cell| cell.plain() == name))?;
         Some(Found { table: placed.id.clone(), row })
     })
 }
@@ -150,7 +151,8 @@ pub fn find(report: &Report, view: &View, id: &str, name: &str) -> Option<Found>
 pub fn file(report: &Report, view: &View, id: &str) -> Option<(String, String)> {
     let (blocks, owner) = (section(report, view, id)?, id.strip_suffix(TWIN).unwrap_or(id));
     let placed = flattened(&blocks).into_iter().find(|placed| placed.id == owner)?;
-    let (series, csv) = (placed.series.as_deref(), |table: &Table<'_>| (file_stem(&table.caption) + ".csv", csv::write(table)));
+    let (series, csv) =
+        (placed.series.as_deref(), |table: &Table<'_>| (file_stem(&table.caption) + ".csv", csv::write(table)));
     let (name, content) = match &placed.block {
         Block::Table(table) => csv(table),
         Block::Figure(figure) if owner != id => csv(&figure.twin),
