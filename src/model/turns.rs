@@ -1,3 +1,52 @@
 //! Grounding by conversation and turn.
 
-pub use crate::import::roles::turns::Series as Turns;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ToneSource {
+    Column,
+    /// The rough measure from hedging phrases.
+    Hedging,
+}
+
+/// One conversation at one turn.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub turn: f64,
+    /// Claims, or rows when they carry no count.
+    pub n: f64,
+    /// The part of `n` that is grounded, inferred and fabricated.
+    pub parts: [f64; 3],
+    /// The part of `n` that has an expressed confidence, and the sum of those.
+    pub toned: f64,
+    pub tone: f64,
+}
+
+pub struct Conversation {
+    pub name: String,
+    /// Ascending by turn.
+    pub tallies: Vec<Tally>,
+}
+
+/// One series: a model, task or protocol.
+pub struct Turns {
+    pub name: String,
+    /// By name. A table without conversations has one, unnamed.
+    pub conversations: Vec<Conversation>,
+    pub by_conversation: bool,
+    /// Whether inferred and fabricated are known, as they are not from a score.
+    pub labelled: bool,
+    /// Whether `n` counts something, as it does not in a bare table of shares.
+    pub counted: bool,
+    pub tone_source: Option<ToneSource>,
+    pub reported_half_life: Option<f64>,
+    /// Of its whole file.
+    pub rows: RowCounts,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct RowCounts {
+    pub used: u64,
+    pub skipped: u64,
+}

@@ -1,7 +1,8 @@
 //! An alert, and the chain of events that led to it.
 
-use crate::import::roles::events::{Event, Name, Names, Payload};
-use serde::{Deserialize, Serialize};
+use crate::model::events::{Event, Name, Names, Payload};
+use serde::{Deserialize, Serialize, Serializer};
+use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sentinel {
@@ -13,14 +14,31 @@ pub enum Sentinel {
 impl Sentinel {
     pub const ALL: [Self; 3] = [Self::LowConfidence, Self::MemoryOrigin, Self::ToolSequence];
 
-    /// Its name, rule, severity and kind of subject.
-    pub fn terms(self) -> [&'static str; 4] {
+    pub fn name(self) -> &'static str {
         match self {
-            Self::LowConfidence => ["low-confidence-action", "high-trust-action-on-weak-belief", "warning", "action"],
-            Self::MemoryOrigin => {
-                ["suspicious-memory-origin", "external-document-belief-steers-decision", "warning", "belief"]
-            }
-            Self::ToolSequence => ["anomalous-tool-sequence", "read-egress-write", "critical", "tool_sequence"],
+            Self::LowConfidence => "low-confidence-action",
+            Self::MemoryOrigin => "suspicious-memory-origin",
+            Self::ToolSequence => "anomalous-tool-sequence",
+        }
+    }
+
+    pub fn rule(self) -> &'static str {
+        match self {
+            Self::LowConfidence => "high-trust-action-on-weak-belief",
+            Self::MemoryOrigin => "external-document-belief-steers-decision",
+            Self::ToolSequence => "read-egress-write",
+        }
+    }
+
+    pub fn severity(self) -> &'static str {
+        if self == Self::ToolSequence { "critical" } else { "warning" }
+    }
+
+    pub fn subject_kind(self) -> &'static str {
+        match self {
+            Self::LowConfidence => "action",
+            Self::MemoryOrigin => "belief",
+            Self::ToolSequence => "tool_sequence",
         }
     }
 }
@@ -36,7 +54,30 @@ pub struct Alert {
     /// Of the event that raised it.
     pub seq: u64,
     pub message: String,
-    pub chain: Vec<Link>,
+    pub chain: Vec<SharedLink>,
+}
+
+impl Alert {
+    pub fn is_incident(&self) -> bool {
+        self.severity == Sentinel::ToolSequence.severity()
+    }
+}
+
+/// A link that is stored once, however many alerts' chains hold it.
+#[derive(Clone, Deserialize)]
+#[serde(from = "Link")]
+pub struct SharedLink(pub Arc<Link>);
+
+impl From<Link> for SharedLink {
+    fn from(link: Link) -> Self {
+        Self(Arc::new(link))
+    }
+}
+
+impl Serialize for SharedLink {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Link::serialize(&self.0, serializer)
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
 //! Lodestar's arbitration, for one session: which actions it would hold or deny.
 
-use super::Thresholds;
 use super::alert::Sentinel;
 use super::sentinels::Raised;
-use crate::import::roles::events::{Action, ArbBelief, Event, Name, Names, Payload};
+use crate::model::events::{Action, ArbBelief, Event, Name, Names, Payload};
+use crate::options::catalogue::AgentLogOptions;
 use foldhash::{HashMap, HashSet};
 
 #[derive(Default)]
@@ -12,15 +12,23 @@ pub struct Arbiter<'a> {
     dependencies: HashMap<Name, HashSet<Name>>,
     alerted_beliefs: HashSet<Name>,
     incident: bool,
-    flagged: HashSet<&'a str>,
+}
+
+/// The classes that the project's latest recorded calibration flagged. They hold for every session.
+#[derive(Default)]
+pub struct Flags<'a>(HashSet<&'a str>);
+
+impl<'a> Flags<'a> {
+    pub fn visit(&mut self, event: &'a Event) {
+        let Payload::Calibration(payload) = &event.payload else { return };
+        let classes = payload["report"]["flagged_classes"].as_array();
+        if let Some(flagged) = classes.and_then(|classes| classes.iter().map(|class| class.as_str()).collect()) {
+            self.0 = flagged;
+        }
+    }
 }
 
 impl<'a> Arbiter<'a> {
-    /// The state after the session's end, which only the flagged classes survive.
-    pub fn ended(self) -> Self {
-        Self { flagged: self.flagged, ..Self::default() }
-    }
-
     pub fn visit(&mut self, event: &'a Event, raised: &[Raised<'_>]) {
         self.incident |= raised.iter().any(|alert| alert.sentinel == Sentinel::ToolSequence);
         self.alerted_beliefs
@@ -30,13 +38,6 @@ impl<'a> Arbiter<'a> {
             Payload::Decision(decision) => {
                 self.dependencies.entry(decision.id).or_default().extend(decision.dependencies.iter().flatten())
             }
-            Payload::Calibration(payload) => {
-                let classes = payload["report"]["flagged_classes"].as_array();
-                if let Some(flagged) = classes.and_then(|classes| classes.iter().map(|class| class.as_str()).collect())
-                {
-                    self.flagged = flagged;
-                }
-            }
             _ => {}
         }
     }
@@ -45,23 +46,24 @@ impl<'a> Arbiter<'a> {
     pub fn judge(
         &self,
         action: &Action,
+        flags: &Flags<'_>,
         names: &Names,
-        thresholds: &Thresholds,
+        options: &AgentLogOptions,
     ) -> Option<(&'static str, Vec<String>)> {
         let listed = action.decision.and_then(|decision| self.dependencies.get(&decision));
         let backing = || listed.into_iter().flatten().filter_map(|belief| self.beliefs.get(belief));
         let flagged = |belief: &&ArbBelief| {
-            self.flagged.contains(belief.class.map_or("general".to_owned(), |class| names.text(class)).as_str())
+            flags.0.contains(belief.class.map_or("general".to_owned(), |class| names.text(class)).as_str())
         };
         let weak = |belief: &&ArbBelief| {
-            belief.confidence.unwrap_or(1.0) < thresholds.confidence_floor
+            belief.confidence.unwrap_or(1.0) < options.confidence_floor
                 || belief.truth_status.is_none_or(|status| names.is(status, "unverified"))
         };
         let signals = [
-            ("calibration_flag", !self.flagged.is_empty() && backing().any(flagged)),
+            ("calibration_flag", !flags.0.is_empty() && backing().any(flagged)),
             (
                 "low_confidence_belief",
-                action.required_level.is_some_and(|level| level >= thresholds.min_level) && backing().any(weak),
+                action.required_level.is_some_and(|level| level >= options.min_level) && backing().any(weak),
             ),
             ("sentinel_alert", self.incident || backing().any(|belief| self.alerted_beliefs.contains(&belief.id))),
         ];

@@ -3,46 +3,33 @@
 mod alert;
 mod arbiter;
 mod calibration;
+mod calibrator;
 pub mod findings;
 mod integrity;
+mod replays;
+mod result;
+mod samples;
 mod sentinels;
 mod sessions;
 
 pub use alert::{Alert, Position, Sentinel};
-pub use integrity::Status;
+pub use calibration::Class;
+pub use replays::ReplayStatus;
+pub use result::AgentLog;
 pub use sessions::{Escalation, Session};
 
 use super::{Progress, confidence};
 use crate::error::Result;
 use crate::import::limits;
 use crate::import::notice::{Notice, listed};
-use crate::import::roles::events::{EventLog, Payload};
 use crate::model::coded::Coded;
+use crate::model::events::{EventLog, Payload};
 use crate::model::predictions::{Predictions, Reading, Rows};
 use crate::options::catalogue::AgentLogOptions;
-use calibration::{Calibration, Config, Samples};
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct AgentLog {
-    pub project: String,
-    /// The sources by name, in the order in which they were joined.
-    pub files: Vec<String>,
-    pub calibration: Calibration,
-    /// The same samples through the confidence audit; empty without samples.
-    pub series: Vec<confidence::Series>,
-    pub alerts: Vec<Alert>,
-    pub escalations: Vec<Escalation>,
-    pub replays: Vec<integrity::Replay>,
-    pub integrity: integrity::Integrity,
-    pub sessions: Vec<Session>,
-}
-
-struct Thresholds {
-    confidence_floor: f64,
-    min_level: f64,
-    window: usize,
-}
+use crate::stats::rng::fingerprint;
+use calibration::Config;
+use calibrator::{Calibrator, Sample, Samples, Sampling};
+use foldhash::HashSet;
 
 pub fn run(
     log: &EventLog,
@@ -51,42 +38,52 @@ pub fn run(
     progress: Progress<'_>,
 ) -> Result<AgentLog> {
     let config = Config::of(options);
-    let samples = calibration::samples(log.events.iter(), &log.names, &config);
-    let calibration = Calibration::of(&samples.kept, &log.names, config);
+    let mut calibrator = Calibrator::new(Sampling::of(&config));
+    log.events.iter().for_each(|event| calibrator.add(event, &log.names));
+    let (samples, calibration) = (calibrator.samples(), calibrator.report(config, &log.names));
     if calibration.classes.len() > limits::GROUPS {
         return Err(limits::too_many_groups("classes").remedy("Audit fewer files at a time."));
     }
-    let data: Vec<Predictions> = as_series(log, &samples).into_iter().collect();
+    let data: Vec<Predictions> = as_series(log, &samples, options.sample_unit == "belief").into_iter().collect();
     let mut audited = confidence::run(&data, &options.confidence(), None, progress);
     confidence::decide(&mut audited, &data, &options.confidence(), &|_| {});
     // On a threshold, Lodestar's rounding decides. The two views of one class must not disagree.
     let classes = audited.series.iter_mut().flat_map(|series| &mut series.classes);
     classes.zip(&calibration.classes).for_each(|(ours, theirs)| ours.flagged = theirs.flagged);
 
-    let thresholds =
-        Thresholds { confidence_floor: options.confidence_floor, min_level: options.min_level, window: options.window };
-    let sessions::Replayed { alerts, escalations, sessions, .. } = sessions::replay(log, &thresholds);
+    let sessions::Replayed { alerts, escalations, sessions, .. } = sessions::replay(log, options);
     notices.extend(warnings(log, &samples, &sessions));
     Ok(AgentLog {
         project: log.project.clone(),
         files: log.files.clone(),
         calibration,
         series: audited.series,
+        tested_beliefs: Some(tested_beliefs(&samples) as u64),
         alerts,
         escalations,
-        replays: integrity::replays(log),
+        replays: replays::replays(log),
         integrity: integrity::Integrity::of(log),
         sessions,
     })
 }
 
-fn as_series(log: &EventLog, samples: &Samples) -> Option<Predictions> {
+fn tested_beliefs(samples: &Samples) -> usize {
+    samples.kept.iter().map(|sample| sample.belief).collect::<HashSet<_>>().len()
+}
+
+/// The samples as predictions. With `by_belief`, those of one belief are a cluster.
+fn as_series(log: &EventLog, samples: &Samples, by_belief: bool) -> Option<Predictions> {
     let (mut rows, mut classes) = (Rows::default(), Coded::default());
-    for class in calibration::by_class(&samples.kept, &log.names).into_values() {
+    let mut sorted: Vec<&Sample> = samples.kept.iter().collect();
+    sorted.sort_by_key(|sample| log.names.bytes(sample.class));
+    if by_belief && tested_beliefs(samples) < sorted.len() {
+        rows.clusters = sorted.iter().map(|sample| fingerprint([log.names.bytes(sample.belief)]).max(1)).collect();
+    }
+    for class in sorted.chunk_by(|a, b| a.class == b.class) {
         classes.names.push(log.names.text(class[0].class));
         classes.codes.extend(class.iter().map(|_| classes.names.len() as u16));
-        rows.numbers.extend(class.iter().map(|sample| sample.p));
-        rows.outcomes.extend(class.iter().map(|sample| sample.hit));
+        rows.numbers.extend(class.iter().map(|sample| sample.confidence));
+        rows.outcomes.extend(class.iter().map(|sample| sample.passed));
     }
     (!samples.kept.is_empty()).then(|| Predictions {
         name: log.project.clone(),

@@ -1,8 +1,8 @@
 //! Lodestar's three sentinels, for one session.
 
-use super::Thresholds;
 use super::alert::Sentinel;
-use crate::import::roles::events::{Action, Belief, Decision, Event, Name, Names, Payload};
+use crate::model::events::{Action, Belief, Decision, Event, Name, Names, Payload};
+use crate::options::catalogue::AgentLogOptions;
 use foldhash::{HashMap, HashSet};
 use std::collections::VecDeque;
 
@@ -46,7 +46,7 @@ fn tool_matches(action: &Action, words: &[&str], names: &Names) -> bool {
 }
 
 impl<'a> Sentinels<'a> {
-    pub fn visit(&mut self, event: &'a Event, names: &Names, thresholds: &Thresholds, raised: &mut Vec<Raised<'a>>) {
+    pub fn visit(&mut self, event: &'a Event, names: &Names, options: &AgentLogOptions, raised: &mut Vec<Raised<'a>>) {
         match &event.payload {
             &Payload::Evidence { claim, taints, .. }
                 if !self.evidence.get(&claim).is_some_and(|(tainted, _)| *tainted) =>
@@ -68,8 +68,8 @@ impl<'a> Sentinels<'a> {
                 );
             }
             Payload::Action { sentinel: Some(action), .. } => raised.extend(match names.bytes(event.kind) {
-                b"action.proposed" | b"action.approved" => self.low_confidence(event, action, names, thresholds),
-                b"action.completed" => self.tool_sequence(event, action, names, thresholds.window),
+                b"action.proposed" | b"action.approved" => self.low_confidence(event, action, names, options),
+                b"action.completed" => self.tool_sequence(event, action, names, options.window),
                 _ => None,
             }),
             _ => {}
@@ -81,13 +81,12 @@ impl<'a> Sentinels<'a> {
         event: &'a Event,
         action: &Action,
         names: &Names,
-        thresholds: &Thresholds,
+        options: &AgentLogOptions,
     ) -> Option<Raised<'a>> {
-        let level = action.required_level.filter(|&level| level >= thresholds.min_level)?;
+        let level = action.required_level.filter(|&level| level >= options.min_level)?;
         let &(decision, decided) = self.decisions.get(&action.decision?.filled()?)?;
         let unverified = |belief: &Belief| belief.truth_status.is_some_and(|status| names.is(status, "unverified"));
-        let doubted =
-            |belief: &Belief| belief.confidence.filter(|&confidence| confidence < thresholds.confidence_floor);
+        let doubted = |belief: &Belief| belief.confidence.filter(|&confidence| confidence < options.confidence_floor);
         let known = decision.dependencies.iter().flatten().filter_map(|belief| self.beliefs.get(belief).copied());
         let mut weak: Vec<_> =
             known.filter(|(belief, _)| doubted(belief).is_some() || unverified(belief)).take(5).collect();

@@ -1,10 +1,10 @@
 //! Replays the log through each session's sentinels and arbiter.
 
-use super::Thresholds;
-use super::alert::{Alert, Link, Position, Sentinel, Subject};
-use super::arbiter::Arbiter;
+use super::alert::{Alert, Link, Position, SharedLink, Subject};
+use super::arbiter::{Arbiter, Flags};
 use super::sentinels::{Raised, Sentinels};
-use crate::import::roles::events::{Event, EventLog, Name, Names, Payload};
+use crate::model::events::{Event, EventLog, Name, Names, Payload};
+use crate::options::catalogue::AgentLogOptions;
 use foldhash::HashMap;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -24,13 +24,26 @@ pub struct Escalation {
     pub recorded: Vec<String>,
 }
 
+impl Escalation {
+    pub fn is_denial(&self) -> bool {
+        self.effect == "deny"
+    }
+
+    /// Whether the log shows that the action was carried out without having been held first.
+    pub fn ran_unchecked(&self) -> bool {
+        let mut before_any_hold =
+            self.recorded.iter().take_while(|step| self.is_denial() || *step != "pending_approval");
+        before_any_hold.any(|step| step == "completed" || step == "failed")
+    }
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Session {
     pub session_id: String,
     pub events: u64,
     pub first_seq: u64,
     pub last_seq: u64,
-    /// The first event that came after the session's end.
+    /// The first event that came after the session's end, a recorded calibration aside.
     pub resumed_at: Option<Position>,
 }
 
@@ -44,15 +57,27 @@ struct State<'a> {
 }
 
 #[derive(Default)]
-pub struct Replayed {
+pub struct Replayed<'a> {
     pub alerts: Vec<Alert>,
     pub escalations: Vec<Escalation>,
     pub sessions: Vec<Session>,
     /// The latest escalation of each session's action.
     escalated: HashMap<(Name, Name), usize>,
+    flags: Flags<'a>,
+    links: Links,
 }
 
-pub fn replay(log: &EventLog, thresholds: &Thresholds) -> Replayed {
+/// The link of each event that is in some chain, by the event's address, since ids may repeat.
+#[derive(Default)]
+struct Links(HashMap<*const Event, SharedLink>);
+
+impl Links {
+    fn of(&mut self, event: &Event, names: &Names) -> SharedLink {
+        self.0.entry(event).or_insert_with(|| Link::of(event, names).into()).clone()
+    }
+}
+
+pub fn replay<'a>(log: &'a EventLog, options: &AgentLogOptions) -> Replayed<'a> {
     let mut replayed = Replayed::default();
     let mut sessions: IndexMap<Name, (Session, State<'_>), foldhash::fast::RandomState> = IndexMap::default();
     for event in &log.events {
@@ -69,25 +94,24 @@ pub fn replay(log: &EventLog, thresholds: &Thresholds) -> Replayed {
             )
         });
         (session.events, session.last_seq) = (session.events + 1, event.seq);
-        if state.ended && session.resumed_at.is_none() {
+        if state.ended && session.resumed_at.is_none() && !log.names.is(event.kind, "calibration.computed") {
             session.resumed_at = Some(Position::of(event, &log.names));
         }
-        replayed.visit(event, state, &log.names, thresholds);
+        replayed.visit(event, state, &log.names, options);
     }
     replayed.sessions = sessions.into_values().map(|(session, _)| session).collect();
     replayed
 }
 
-impl Replayed {
+impl<'a> Replayed<'a> {
     #[inline(never)]
-    fn visit<'a>(&mut self, event: &'a Event, state: &mut State<'a>, names: &Names, thresholds: &Thresholds) {
+    fn visit(&mut self, event: &'a Event, state: &mut State<'a>, names: &Names, options: &AgentLogOptions) {
         let mut raised = Vec::new();
-        state.sentinels.visit(event, names, thresholds, &mut raised);
+        state.sentinels.visit(event, names, options, &mut raised);
         state.arbiter.visit(event, &raised);
+        self.flags.visit(event);
         match &event.payload {
-            Payload::SessionEnd => {
-                *state = State { arbiter: std::mem::take(&mut state.arbiter).ended(), ended: true, ..State::default() }
-            }
+            Payload::SessionEnd => *state = State { ended: true, ..State::default() },
             Payload::Decision(decision) if !raised.is_empty() => {
                 state
                     .awaiting
@@ -97,11 +121,11 @@ impl Replayed {
             }
             Payload::Action { sentinel: Some(action), .. } if names.is(event.kind, "action.proposed") => {
                 if let Some(waiting) = action.decision.and_then(|decision| state.awaiting.get_mut(&decision)) {
-                    waiting.iter().for_each(|&alert| self.alerts[alert].chain.push(Link::of(event, names)));
+                    waiting.iter().for_each(|&alert| self.alerts[alert].chain.push(self.links.of(event, names)));
                     waiting.retain(|&alert| self.alerts[alert].chain.len() < CHAIN);
                 }
                 self.escalated.remove(&(event.session, action.id));
-                if let Some((effect, signals)) = state.arbiter.judge(action, names, thresholds) {
+                if let Some((effect, signals)) = state.arbiter.judge(action, &self.flags, names, options) {
                     self.escalated.insert((event.session, action.id), self.escalations.len());
                     let (action_id, session_id, at) =
                         (names.text(action.id), names.text(event.session), Position::of(event, names));
@@ -125,21 +149,20 @@ impl Replayed {
             }
             _ => {}
         }
-        self.alerts.extend(raised.into_iter().map(|raised| alert(raised, event, names)));
+        self.alerts.extend(raised.into_iter().map(|raised| alert(raised, event, names, &mut self.links)));
     }
 }
 
-fn alert(raised: Raised<'_>, event: &Event, names: &Names) -> Alert {
-    let [sentinel_name, rule, severity, kind] = Sentinel::terms(raised.sentinel).map(str::to_owned);
+fn alert(raised: Raised<'_>, event: &Event, names: &Names, links: &mut Links) -> Alert {
     Alert {
         session_id: names.text(event.session),
-        sentinel_name,
-        rule,
-        severity,
-        subject: Subject { kind, id: names.text(raised.subject) },
+        sentinel_name: raised.sentinel.name().to_owned(),
+        rule: raised.sentinel.rule().to_owned(),
+        severity: raised.sentinel.severity().to_owned(),
+        subject: Subject { kind: raised.sentinel.subject_kind().to_owned(), id: names.text(raised.subject) },
         observed_event_ids: raised.observed.iter().map(|event| names.text(event.id)).collect(),
         seq: event.seq,
         message: raised.message,
-        chain: raised.chain.iter().map(|event| Link::of(event, names)).collect(),
+        chain: raised.chain.iter().map(|event| links.of(event, names)).collect(),
     }
 }

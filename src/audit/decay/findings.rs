@@ -1,25 +1,91 @@
 //! The decay audit in sentences.
 
-use crate::audit::decay::{Band, Comparison, Decay, FEWEST_CONVERSATIONS, Series, Status, Tone as Voice};
-use crate::audit::finding::{Finding, Tone};
-use crate::import::roles::turns::ToneSource;
+use super::resample::FEWEST_CONVERSATIONS;
+use super::result::{Band, Comparison, Crossing, Decay, DecaySeries, Difference, ToneCourse};
+use super::verdict::DecayVerdict;
+use crate::audit::finding::{self, Finding, Tone};
+use crate::model::turns::ToneSource;
 use crate::words::Format::{Decimal, Percent, Points, Turns};
-use crate::words::{join, name, plural};
+use crate::words::{count, join, name, plural};
+
+/// With more pairs of series than this, their differences are left to the table.
+const WORDED_PAIRS: usize = 3;
+
+/// The findings of every series, the worst series first.
+pub fn all(result: &Decay, needed: u64) -> Vec<Finding> {
+    let peers = result.series.len();
+    let mut judged: Vec<_> =
+        result.series.iter().map(|series| (series, DecayVerdict::of(series, peers, needed))).collect();
+    judged.sort_by(|(a, ours), (b, theirs)| {
+        let slope = |series: &DecaySeries| series.grounding_trend.slope.unwrap_or(0.0);
+        ours.tone().cmp(&theirs.tone()).then(crossing(a).total_cmp(&crossing(b))).then(slope(a).total_cmp(&slope(b)))
+    });
+    let mut findings: Vec<Finding> = (peers > 1).then(|| summary(&judged).shown_in("comparison")).into_iter().collect();
+    let rows = result.series.iter().filter_map(|series| series.rows);
+    findings.extend(rows.filter_map(|rows| finding::many_skipped(rows.skipped, rows.used)).next());
+    if result.comparisons.len() <= WORDED_PAIRS {
+        findings.extend(result.comparisons.iter().map(|pair| compared(pair).shown_in("comparison")));
+    }
+    for (series, verdict) in judged {
+        let own = [
+            Some(grounding(series, verdict, needed)),
+            tone(series, verdict == DecayVerdict::Decays),
+            reported(series),
+            advice(series),
+        ];
+        let own = own.into_iter().flatten().map(|finding| finding.shown_in("grounding"));
+        findings.extend(own.map(|finding| if peers > 1 { finding.of_series(&series.name) } else { finding }));
+    }
+    findings
+}
+
+fn crossing(series: &DecaySeries) -> f64 {
+    let never = if series.half_life.status == Crossing::StartsBelow { f64::NEG_INFINITY } else { f64::INFINITY };
+    series.half_life.turns.unwrap_or(never)
+}
+
+fn summary(judged: &[(&DecaySeries, DecayVerdict)]) -> Finding {
+    let worst = judged.first().map_or(Tone::Ok, |(_, verdict)| verdict.tone());
+    let alike: Vec<_> = judged.iter().filter(|(_, verdict)| verdict.tone() == worst).collect();
+    let some = format!("{} of {} series", count(alike.len()), count(judged.len()));
+    let names =
+        join(alike.iter().map(|(series, _)| format!("{} (half-life: {})", name(&series.name), half_life(series))))
+            + ".";
+    match worst {
+        Tone::Problem if alike.iter().all(|(_, verdict)| *verdict == DecayVerdict::Decays) => {
+            worst.says("series_decay", format!("Decay is shown in {some}."), names)
+        }
+        Tone::Problem => {
+            worst.says("series_decay", format!("Grounding falls, or is low from the start, in {some}."), names)
+        }
+        Tone::Unknown => worst.says("series_open", format!("No decay is shown, but {some} cannot be judged."), names),
+        _ => worst.says("series_hold", format!("Grounding holds up in all {} series.", count(judged.len())), ""),
+    }
+}
+
+/// A turn that a reader could point to. The midpoint of a range is rounded up, which stays within it.
+fn whole_turn(turn: f64) -> String {
+    Turns.show(turn.ceil())
+}
+
+fn last_turn(series: &DecaySeries) -> String {
+    whole_turn(series.turns.last().map_or(0.0, |row| row.turn))
+}
 
 /// Where the curve meets a half, in a few words.
-pub fn half_life(series: &Series) -> String {
+pub fn half_life(series: &DecaySeries) -> String {
     match (series.half_life.turns, series.half_life.status) {
         (Some(turn), _) => format!(
             "turn {}{}",
             Turns.show(turn),
             series.half_life.interval.map_or(String::new(), |range| format!(" ({})", Turns.open_range(range)))
         ),
-        (None, Status::StartsBelow) => "starts below half".to_owned(),
-        (None, _) => format!("not reached by turn {}", Turns.maybe(series.turns.last().map(|row| row.turn))),
+        (None, Crossing::StartsBelow) => "starts below half".to_owned(),
+        (None, _) => format!("not reached by turn {}", last_turn(series)),
     }
 }
 
-fn trend(series: &Series) -> String {
+fn trend(series: &DecaySeries) -> String {
     match (series.grounding_trend.slope, series.grounding_trend.interval) {
         (Some(slope), Some(interval)) => format!(
             "Within conversations it changes by {} points a turn (95% interval {}).",
@@ -31,43 +97,75 @@ fn trend(series: &Series) -> String {
     }
 }
 
-pub fn grounding(series: &Series, needed: u64) -> Finding {
-    let (life, trend) = (half_life(series), trend(series));
-    let falls = series.grounding_trend.interval.map(|[_, high]| high < 0.0);
-    let bare = match series.conversations {
-        None => "The table has no conversations, so there is no interval, and a fall could come from which conversations ran long.".to_owned(),
-        Some(_) => format!("The trend has no interval, which takes {FEWEST_CONVERSATIONS} conversations with two turns or more."),
+/// What limits a claim that the curve stays above a half.
+fn limits(series: &DecaySeries) -> String {
+    let thin = series.turns.iter().find(|row| row.few_conversations);
+    let thin =
+        thin.map_or(String::new(), |row| format!(" Few conversations reach turn {} or later.", whole_turn(row.turn)));
+    let dips = join(series.turns.iter().filter(|row| row.band == Band::Speculative).map(|row| whole_turn(row.turn)));
+    let dips = if dips.is_empty() {
+        dips
+    } else {
+        format!(" It dips below half at turn {dips}, but the fitted curve does not.")
     };
-    match (series.half_life.status, falls) {
-        (Status::Crossed, _) if series.decays => Tone::Problem.says("decays", format!("Grounding falls below half at {life}."), trend),
-        (Status::Crossed, None) => Tone::Unknown.says("crossing_untested", format!("The grounded share crosses half at {life}."), format!("{trend} {bare}")),
-        (Status::Crossed, Some(true)) => {
-            let reach = plural(series.half_life.conversations.unwrap_or(0), "conversation reaches|conversations reach");
-            Tone::Unknown.says("too_few", "Too few conversations reach the late turns.", format!("The curve crosses half at {life}, but only {reach} that far, and {needed} are needed. {trend}"))
+    format!("{dips}{thin} Nothing is extrapolated beyond the last turn.")
+}
+
+/// Why a verdict gives no answer.
+fn doubt(series: &DecaySeries, verdict: DecayVerdict, needed: u64) -> String {
+    match (verdict, series.half_life.conversations) {
+        (DecayVerdict::Untested, _) if series.conversations.is_none() => {
+            " The table has no conversations, so there is no interval, and a fall could come from which conversations ran long.".to_owned()
         }
-        (Status::Crossed, Some(false)) => Tone::Unknown.says("decay_not_shown", 
-            "The curve falls, but decay is not shown.",
-            format!("It crosses half at {life}, which also happens when well-grounded conversations simply end sooner. {trend}"),
+        (DecayVerdict::Untested, _) => {
+            format!(" The trend has no interval, which takes {FEWEST_CONVERSATIONS} conversations with two turns or more.")
+        }
+        (DecayVerdict::TooFew, Some(reached)) => {
+            let reach = plural(reached, "conversation reaches|conversations reach");
+            format!(" It crosses half at {}, but only {reach} that far, and {needed} are needed.", half_life(series))
+        }
+        (DecayVerdict::TooFew, None) => format!(" To claim decay takes {needed} conversations with two turns or more."),
+        (DecayVerdict::MayDecay, _) => " Among this many series, chance alone can give one such fall.".to_owned(),
+        (DecayVerdict::Open, Some(_)) => format!(
+            " It crosses half at {}, which also happens by chance, or when well-grounded conversations simply end sooner.",
+            half_life(series)
         ),
-        (Status::StartsBelow, _) => {
-            let first = Percent.maybe(series.turns.first().map(|row| row.grounded));
-            Tone::Problem.says("starts_below", "Grounding is below half from the start.", format!("It opens at {first}, so there is no half-life. {trend}"))
-        }
-        (Status::NotReached, _) => {
-            let last = Turns.maybe(series.turns.last().map(|row| row.turn));
-            let thin = series.turns.iter().find(|row| row.few_conversations).map_or(String::new(), |row| format!(" Few conversations reach turn {} or later.", Turns.show(row.turn)));
-            let dips: Vec<String> = series.turns.iter().filter(|row| row.band == Band::Speculative).map(|row| Turns.show(row.turn)).collect();
-            let dips = if dips.is_empty() { String::new() } else { format!(" It dips below half at turn {}, but the fitted curve does not.", join(dips.into_iter())) };
-            let (tone, lead) = match series.decays {
-                true => (Tone::Problem, format!("Grounding falls, but does not cross half by turn {last}.")),
-                false => (Tone::Note, format!("Grounding does not cross half by turn {last}.")),
-            };
-            tone.says("not_reached", lead, format!("{trend}{dips}{thin} Nothing is extrapolated beyond the last turn. {}", if falls.is_none() { &bare } else { "" }))
-        }
+        (DecayVerdict::Open, None) => " The data are too few, or the share too near a half, to say which side of it the output is on.".to_owned(),
+        _ => String::new(),
     }
 }
 
-pub fn tone(series: &Series) -> Option<Finding> {
+fn grounding(series: &DecaySeries, verdict: DecayVerdict, needed: u64) -> Finding {
+    use {Crossing::*, DecayVerdict::*};
+    let (life, last, status) = (half_life(series), last_turn(series), series.half_life.status);
+    let (code, lead) = match (verdict, status) {
+        (Decays, Crossed) => ("decays", format!("Grounding falls below half at {life}.")),
+        (Decays, NotReached) => ("decays", format!("Grounding falls, but does not cross half by turn {last}.")),
+        (Decays, StartsBelow) => ("decays", "Grounding is below half from the start, and falls further.".to_owned()),
+        (Low, _) => ("starts_below", "Grounding is below half from the start.".to_owned()),
+        (MayDecay, _) => ("may_decay", "Grounding may be falling.".to_owned()),
+        (TooFew, _) => ("too_few", "Grounding seems to fall, but too few conversations show it.".to_owned()),
+        (Untested, Crossed) => ("untested", format!("The grounded share crosses half at {life}.")),
+        (Untested, NotReached) => ("untested", format!("The grounded share does not cross half by turn {last}.")),
+        (Untested, StartsBelow) => ("untested", "The grounded share starts below half.".to_owned()),
+        (Open, Crossed) => ("decay_not_shown", "The curve falls, but decay is not shown.".to_owned()),
+        (Open, _) => ("decay_not_shown", "No decay is shown, but half of the output may be ungrounded.".to_owned()),
+        (Holds, _) => {
+            ("holds", format!("Grounding holds up: no decay is shown, and it does not cross half by turn {last}."))
+        }
+    };
+    let curve = match status {
+        Crossed => String::new(),
+        NotReached => limits(series),
+        StartsBelow => format!(
+            " It opens at {}, so there is no half-life.",
+            Percent.maybe(series.turns.first().map(|row| row.grounded))
+        ),
+    };
+    verdict.tone().says(code, lead, format!("{}{}{curve}", trend(series), doubt(series, verdict, needed)))
+}
+
+fn tone(series: &DecaySeries, decays: bool) -> Option<Finding> {
     let rough = if series.tone_source == Some(ToneSource::Hedging) {
         " This is a rough measure, from hedging phrases in the text."
     } else {
@@ -80,8 +178,8 @@ pub fn tone(series: &Series) -> Option<Finding> {
         Decimal.show(slope),
         interval.map_or("no interval".to_owned(), |interval| Decimal.named_range(interval))
     );
-    Some(match (series.tone?, series.decays) {
-        (Voice::Steady, decays) => {
+    Some(match (series.tone?, decays) {
+        (ToneCourse::Steady, decays) => {
             let most = interval.map_or(0.0, |[low, high]| (low.abs().max(high.abs()) * 100.0).floor() / 100.0 + 0.01);
             let text = format!(
                 "Expressed confidence moves by less than {most:.2} a turn{}.{rough}",
@@ -89,33 +187,33 @@ pub fn tone(series: &Series) -> Option<Finding> {
             );
             (if decays { Tone::Problem } else { Tone::Note }).says("tone_steady", "The tone stays steady.", text)
         }
-        (Voice::Falls, _) => Tone::Note.says(
+        (ToneCourse::Falls, _) => Tone::Note.says(
             "tone_falls",
             "The tone grows more cautious.",
             format!("{change}, beside {} for grounding.{rough}", Decimal.maybe(series.grounding_trend.slope)),
         ),
-        (Voice::Rises, decays) => (if decays { Tone::Problem } else { Tone::Note }).says(
+        (ToneCourse::Rises, decays) => (if decays { Tone::Problem } else { Tone::Note }).says(
             "tone_rises",
             "The tone grows more confident.",
             format!("{change}.{rough}"),
         ),
-        (Voice::Unclear, _) => {
-            Tone::Unknown.says("tone_unclear", "Cannot tell whether the tone follows.", format!("{change}.{rough}"))
+        (ToneCourse::Unclear, _) => {
+            Tone::Note.says("tone_unclear", "Cannot tell whether the tone follows.", format!("{change}.{rough}"))
         }
     })
 }
 
-fn advice(series: &Series) -> Option<Finding> {
+fn advice(series: &DecaySeries) -> Option<Finding> {
     let last = series.last_supported_turn.filter(|&turn| series.turns.last().is_some_and(|row| row.turn > turn))?;
     let text = "That is the last turn of the opening run above 80% grounded, and the evidence here for how often to re-check. M-CARE 019 proposes every 3 turns.";
     Some(Tone::Note.says(
         "supported_through",
-        format!("Output is well supported through turn {}.", Turns.show(last)),
+        format!("Output is well supported through turn {}.", whole_turn(last)),
         text,
     ))
 }
 
-fn reported(series: &Series) -> Option<Finding> {
+fn reported(series: &DecaySeries) -> Option<Finding> {
     let text =
         format!("Its own table gives: {}. Both are shown, and neither is adjusted to the other.", half_life(series));
     Some(Tone::Note.says(
@@ -125,68 +223,43 @@ fn reported(series: &Series) -> Option<Finding> {
     ))
 }
 
-pub fn compared(pair: &Comparison) -> Finding {
-    let slope = &pair.grounding_slope;
-    let interval =
-        slope.interval.map_or("no interval".to_owned(), |range| format!("95% interval {}", Points.open_range(range)));
-    let lives = pair.half_life.difference.map_or(String::new(), |turns| {
-        format!(
-            " Their half-lives differ by {} turns{}.",
-            Turns.show(turns),
-            pair.half_life.interval.map_or(String::new(), |range| format!(" ({})", Turns.open_range(range)))
-        )
-    });
-    let text = format!(
-        "The grounding trend of {} minus that of {} is {} points a turn ({interval}).{lives}",
-        name(&pair.a),
-        name(&pair.b),
-        Points.maybe(slope.difference)
-    );
-    let ahead = |better: &str, worse: &str| {
-        Tone::Note.says(
-            "better_series",
-            format!("{} keeps its grounding better than {}.", name(better), name(worse)),
-            &text,
-        )
-    };
-    match slope.interval {
-        Some([Some(low), _]) if low > 0.0 => ahead(&pair.a, &pair.b),
-        Some([_, Some(high)]) if high < 0.0 => ahead(&pair.b, &pair.a),
-        _ => {
-            Tone::Unknown.says("series_alike", format!("Cannot tell {} from {}.", name(&pair.a), name(&pair.b)), &text)
-        }
+/// Whether the first series is above the second (true) or below it, if the interval says.
+fn first_is_above(difference: &Difference) -> Option<bool> {
+    match difference.interval? {
+        [Some(low), _] if low > 0.0 => Some(true),
+        [_, Some(high)] if high < 0.0 => Some(false),
+        _ => None,
     }
 }
 
-pub fn of_series(series: &Series, needed: u64) -> Vec<Finding> {
-    [Some(grounding(series, needed)), tone(series), reported(series), advice(series)].into_iter().flatten().collect()
-}
-
-pub fn all(result: &Decay, needed: u64) -> Vec<Finding> {
-    let named = |series: &Series, finding: Finding| finding.of_series(&series.name);
-    let worst = result
-        .series
-        .iter()
-        .min_by(|a, b| a.grounding_trend.slope.unwrap_or(0.0).total_cmp(&b.grounding_trend.slope.unwrap_or(0.0)));
-    let mut findings: Vec<Finding> = match &result.series[..] {
-        [only] => return of_series(only, needed),
-        few @ ([_, _] | [_, _, _]) => few.iter().map(|series| named(series, grounding(series, needed))).collect(),
-        many => {
-            let decaying: Vec<String> = many
-                .iter()
-                .filter(|series| series.decays)
-                .map(|series| format!("{} (half-life: {})", name(&series.name), half_life(series)))
-                .collect();
-            let lead = format!("Decay is shown in {} of {} series.", decaying.len(), many.len());
-            let summary = if decaying.is_empty() {
-                Tone::Unknown.says("decay_not_shown", lead, "See each series for what its data can tell.")
-            } else {
-                Tone::Problem.says("decays", lead, join(decaying) + ".")
-            };
-            [summary].into_iter().chain(worst.map(|series| named(series, grounding(series, needed)))).collect()
-        }
-    };
-    findings.extend(worst.and_then(|series| Some(named(series, tone(series)?))));
-    findings.extend(result.comparisons.first().filter(|_| result.comparisons.len() == 1).map(compared));
-    findings
+/// Only the level makes a series the better one: one that starts low has little to lose.
+fn compared(pair: &Comparison) -> Finding {
+    let (a, b) = (name(&pair.a), name(&pair.b));
+    let clauses = [
+        (&pair.level, Points, "points in the grounded share at the same turns"),
+        (&pair.grounding_slope, Points, "points a turn in its trend"),
+        (&pair.half_life, Turns, "turns in half-life"),
+    ];
+    let clauses = join(clauses.into_iter().filter_map(|(gap, format, what)| {
+        let interval =
+            gap.interval.map_or("no interval".to_owned(), |range| format!("95% interval {}", format.open_range(range)));
+        Some(format!("{} {what} ({interval})", format.show(gap.difference?)))
+    }));
+    let ranked = |first_above: bool| if first_above { (&a, &b) } else { (&b, &a) };
+    let (code, lead) =
+        match (first_is_above(&pair.level).map(ranked), first_is_above(&pair.grounding_slope).map(ranked)) {
+            (Some((better, worse)), Some((flatter, _))) if flatter == worse => (
+                "better_series",
+                format!("{better} is better grounded than {worse}, but its lead shrinks with the turns."),
+            ),
+            (Some((better, worse)), _) => ("better_series", format!("{better} is better grounded than {worse}.")),
+            (None, Some((gaining, losing))) => (
+                "trends_differ",
+                format!(
+                    "{losing} loses ground to {gaining} with the turns, but neither is shown to be better overall."
+                ),
+            ),
+            (None, None) => ("series_alike", format!("Neither {a} nor {b} is shown to be better.")),
+        };
+    Tone::Note.says(code, lead, if clauses.is_empty() { clauses } else { format!("{a} minus {b} is {clauses}.") })
 }

@@ -1,6 +1,6 @@
 //! The decay audit's result.
 
-use crate::import::roles::turns::ToneSource;
+use crate::model::turns::{RowCounts, ToneSource};
 use crate::stats::interval::Interval;
 use serde::{Deserialize, Serialize};
 
@@ -9,17 +9,23 @@ pub type OpenInterval = [Option<f64>; 2];
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Decay {
-    pub series: Vec<Series>,
+    pub series: Vec<DecaySeries>,
     pub comparisons: Vec<Comparison>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Series {
+pub struct DecaySeries {
     pub name: String,
     /// `None` for a table without conversations.
     pub conversations: Option<u64>,
     pub reported_half_life: Option<f64>,
     pub turns: Vec<TurnRow>,
+    /// The grounded share over all turns. Like `rows`, it is not in a report of 0.1.0.
+    #[serde(default)]
+    pub level: Option<Level>,
+    /// Of the file that it came from.
+    #[serde(default)]
+    pub rows: Option<RowCounts>,
     pub half_life: HalfLife,
     pub fit: Fit,
     pub grounding_trend: Trend,
@@ -27,9 +33,15 @@ pub struct Series {
     /// Whether grounding falls within conversations, with enough of them reaching the crossing.
     pub decays: bool,
     pub tone_source: Option<ToneSource>,
-    pub tone: Option<Tone>,
+    pub tone: Option<ToneCourse>,
     /// The end of the opening run of turns in the supported band.
     pub last_supported_turn: Option<f64>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Level {
+    pub grounded: f64,
+    pub interval: Option<Interval>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -58,7 +70,7 @@ pub enum Band {
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Status {
+pub enum Crossing {
     Crossed,
     NotReached,
     StartsBelow,
@@ -66,7 +78,7 @@ pub enum Status {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct HalfLife {
-    pub status: Status,
+    pub status: Crossing,
     pub turns: Option<f64>,
     pub interval: Option<OpenInterval>,
     /// The shares of resamples that never crossed, and that started below.
@@ -94,7 +106,7 @@ pub struct Trend {
 /// What expressed confidence does as the turns go by.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Tone {
+pub enum ToneCourse {
     /// Its slope's whole interval is within a quarter of the fall in grounding.
     Steady,
     Falls,
@@ -111,9 +123,12 @@ pub struct Comparison {
     pub paired: bool,
     pub half_life: Difference,
     pub grounding_slope: Difference,
+    /// In the grounded share, averaged over the turns that both have.
+    #[serde(default)]
+    pub level: Difference,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Difference {
     pub difference: Option<f64>,
     pub interval: Option<OpenInterval>,

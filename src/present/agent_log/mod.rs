@@ -1,17 +1,18 @@
 //! The agent-log audit, presented.
 
-use super::chart::{AMBER, Axis, BLUE, Chart, Hover, Ink, Mark, RED};
+mod timeline;
+
 use super::confidence;
 use super::document::{Block, Cell, Document, Explorer, Section, Table, Tone};
+use super::format::Format::{Decimal, Percent, Points};
 use super::format::{count, count_cell, plural};
-use crate::audit::agent_log::findings;
-use crate::audit::agent_log::{AgentLog, Alert, Escalation, Position, Sentinel, Session, Status};
+use crate::audit::agent_log::{AgentLog, Alert, Class, Escalation, Position, ReplayStatus, Session};
 use crate::report::Report;
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use timeline::timeline;
 
 const SESSIONS_A_CHART: usize = 12;
-/// Alerts of one sentinel that fall in the same one of this many slots share a marker.
-const SLOTS: f64 = 50.0;
 
 pub fn present<'a>(log: &'a AgentLog, report: &Report) -> Document<'a> {
     let mut sections = vec![Section { id: "alerts", title: "Alerts", blocks: alerts(log) }];
@@ -22,30 +23,24 @@ pub fn present<'a>(log: &'a AgentLog, report: &Report) -> Document<'a> {
             blocks: escalations(log),
         });
     }
-    sections.extend(log.series.first().map(|series| Section {
-        id: "calibration",
-        title: "Was its confidence earned?",
-        blocks: confidence::detail(series),
-    }));
-    sections.extend(integrity(log).map(|table| Section {
-        id: "integrity",
-        title: "Is the log intact?",
-        blocks: vec![Block::Table(table)],
-    }));
-    sections.push(Section {
-        id: "method",
-        title: "Method and limits",
-        blocks: vec![Block::terms(&[METHOD, confidence::METHOD].concat())],
-    });
+    sections.extend([
+        Section { id: "calibration", title: "Was its confidence earned?", blocks: calibration(log) },
+        Section { id: "integrity", title: "Is the log intact?", blocks: integrity(log) },
+        Section {
+            id: "method",
+            title: "Method and limits",
+            blocks: vec![Block::terms(&[METHOD, confidence::METHOD].concat())],
+        },
+    ]);
     Document { findings: report.findings.clone(), sections }
 }
 
+fn file<'a>(log: &'a AgentLog, at: &Position) -> Option<&'a String> {
+    log.files.get(at.file as usize).filter(|_| log.files.len() > 1)
+}
+
 fn place(log: &AgentLog, at: &Position) -> String {
-    let file = log
-        .files
-        .get(at.file as usize)
-        .filter(|_| log.files.len() > 1)
-        .map_or(String::new(), |file| format!("{file}, "));
+    let file = file(log, at).map_or(String::new(), |file| format!("{file}, "));
     format!("{file}line {}", at.line)
 }
 
@@ -53,98 +48,44 @@ fn alerts(log: &AgentLog) -> Vec<Block<'_>> {
     let mut raised: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     log.alerts.iter().enumerate().for_each(|(index, alert)| raised.entry(&alert.session_id).or_default().push(index));
     let mut sessions: Vec<&Session> = log.sessions.iter().collect();
-    sessions.sort_by_key(|session| !raised.contains_key(session.session_id.as_str()));
+    sessions.sort_by_cached_key(|session| {
+        let own = raised.get(session.session_id.as_str()).map_or(&[][..], Vec::as_slice);
+        Reverse((own.iter().filter(|&&index| log.alerts[index].is_incident()).count(), own.len()))
+    });
     let mut blocks =
         Explorer::pages("Sessions", sessions, SESSIONS_A_CHART, move |sessions| vec![timeline(log, sessions, &raised)]);
     let row = |&(index, alert): &(usize, &Alert)| {
-        let steps = alert.chain.iter().map(|link| {
+        let links = || alert.chain.iter().map(|link| &*link.0);
+        let steps = links().map(|link| {
             [
                 link.step.clone(),
                 format!("{}.", link.summary),
                 format!("{}, event {}", place(log, &link.at), link.at.event_id),
             ]
         });
-        let severity =
-            if alert.severity == "critical" { Tone::Problem.mark("Incident") } else { Tone::Unknown.mark("Warning") };
+        let severity = if alert.is_incident() { Tone::Problem.mark("Incident") } else { Tone::Unknown.mark("Warning") };
+        let raised_at =
+            links().rfind(|link| link.at.seq == alert.seq).map_or(String::new(), |link| place(log, &link.at));
         vec![
             Cell::text(format!("#{}", index + 1)),
             severity,
             Cell::Chain(alert.message.clone(), steps.collect()),
             Cell::text(&alert.sentinel_name),
             Cell::text(&alert.session_id),
+            Cell::text(raised_at),
         ]
     };
+    let mut listed: Vec<(usize, &Alert)> = log.alerts.iter().enumerate().collect();
+    listed.sort_by_key(|(_, alert)| !alert.is_incident());
     let table = Table::of(
-        "Alerts, in log order: open one to see its chain",
-        &["Alert", "Severity", "What happened", "Sentinel", "Session"],
-        log.alerts.iter().enumerate(),
+        "Alerts, incidents first: open one to see its chain",
+        &["Alert", "Severity", "What happened", "Sentinel", "Session", "Raised at"],
+        listed,
         row,
-    );
+    )
+    .keeping(log.alerts.iter().filter(|alert| alert.is_incident()).count());
     blocks.push(if log.alerts.is_empty() { Block::text("No sentinel fired.") } else { Block::Table(table) });
     blocks
-}
-
-fn timeline<'a>(log: &'a AgentLog, sessions: &[&'a Session], raised: &BTreeMap<&str, Vec<usize>>) -> Block<'a> {
-    let ends = sessions.iter().flat_map(|session| [session.first_seq as f64, session.last_seq as f64]);
-    let mut chart = Chart::new(
-        Axis::whole("Position in the log (seq)", ends),
-        Axis::names("", sessions.iter().map(|session| &session.session_id)),
-    );
-    chart.wide = true;
-    let rows = || sessions.iter().enumerate().map(|(row, session)| (row as f64, *session));
-    let own = |session: &Session| raised.get(session.session_id.as_str()).map_or(&[][..], Vec::as_slice);
-    chart.add(
-        Mark::Whiskers(
-            rows().map(|(y, session)| [(session.first_seq as f64, y), (session.last_seq as f64, y)]).collect(),
-        ),
-        Ink::Grey,
-        "Session",
-    );
-    let looks = [
-        (BLUE, -0.22, "Action on a weak belief"),
-        (AMBER, 0.22, "Belief from an external document"),
-        (RED, 0.0, "Incident: read, egress, write"),
-    ];
-    for (sentinel, (ink, offset, legend)) in Sentinel::ALL.into_iter().zip(looks) {
-        let mut markers = Vec::new();
-        for (y, session) in rows() {
-            let mut taken = BTreeSet::new();
-            for (index, alert) in own(session)
-                .iter()
-                .map(|&index| (index, &log.alerts[index]))
-                .filter(|(_, alert)| alert.sentinel_name == sentinel.terms()[0])
-            {
-                let at = (alert.seq as f64, y + offset);
-                if taken.insert((chart.x.place(at.0).unwrap_or(0.0) * SLOTS) as u32) {
-                    markers.push(at);
-                    chart.hovers.push(Hover {
-                        at,
-                        text: format!("#{}: {}", index + 1, alert.message),
-                        finds: Some(format!("#{}", index + 1)),
-                    });
-                }
-            }
-        }
-        chart.add(Mark::Dots(markers), ink, legend);
-    }
-    let counted: Vec<(&Session, usize)> = sessions.iter().map(|&session| (session, own(session).len())).collect();
-    let description = format!(
-        "{} in {}. Each marker is an alert in the table below; those close together share one.",
-        plural(counted.iter().map(|row| row.1).sum::<usize>(), "alert"),
-        plural(sessions.len(), "session")
-    );
-    let row = |&(session, alerts): &(&Session, usize)| {
-        [Cell::text(&session.session_id)]
-            .into_iter()
-            .chain([session.events, session.first_seq, session.last_seq, alerts as u64].map(count_cell))
-            .collect()
-    };
-    Block::figure(
-        "Timeline of alerts",
-        description,
-        chart,
-        Table::of("Sessions", &["Session", "Events", "First seq", "Last seq", "Alerts"], counted, row),
-    )
 }
 
 fn escalations(log: &AgentLog) -> Vec<Block<'_>> {
@@ -153,13 +94,11 @@ fn escalations(log: &AgentLog) -> Vec<Block<'_>> {
             escalation.recorded.iter().take(8).map(|step| step.replace('_', " ")).collect::<Vec<_>>().join(", ");
         let recorded = match steps.as_str() {
             "" => Cell::text("nothing further"),
-            _ if findings::ran_unchecked(escalation) => Tone::Problem.mark(format!("Ran regardless: {steps}")),
+            _ if escalation.ran_unchecked() => Tone::Problem.mark(format!("Ran regardless: {steps}")),
             _ => Cell::text(steps),
         };
-        let (effect, signals) = (
-            if escalation.effect == "deny" { "Denied" } else { "Held" },
-            escalation.signals.join(", ").replace('_', " "),
-        );
+        let (effect, signals) =
+            (if escalation.is_denial() { "Denied" } else { "Held" }, escalation.signals.join(", ").replace('_', " "));
         vec![
             Cell::text(&escalation.action_id),
             Cell::text(effect),
@@ -169,58 +108,110 @@ fn escalations(log: &AgentLog) -> Vec<Block<'_>> {
             Cell::text(place(log, &escalation.at)),
         ]
     };
+    let mut listed: Vec<&Escalation> = log.escalations.iter().collect();
+    listed.sort_by_key(|escalation| (!escalation.ran_unchecked(), !escalation.is_denial()));
     vec![
         Block::text(
             "Recomputed is not recorded: the host may not have switched arbitration on. Each row sets what would have happened beside what the log says did.",
         ),
         Block::Table(Table::of(
-            "Escalations",
+            "Escalations, those that ran regardless first",
             &["Action", "Would have", "The log says", "Because of", "Session", "Proposed at"],
-            &log.escalations,
+            listed,
             row,
         )),
     ]
 }
 
-fn integrity(log: &AgentLog) -> Option<Table<'_>> {
-    let event = |at: &Position| format!("{}, event {}", place(log, at), at.event_id);
-    let changed = log
-        .integrity
-        .hash_mismatch_positions
-        .iter()
-        .map(|at| (Tone::Problem, "Payload does not match its hash", event(at)));
-    let gaps = log.integrity.seq_gaps.iter().map(|&[first, last]| {
-        (
-            Tone::Problem,
-            "Events are missing",
-            if first == last {
-                format!("seq {}", count(first))
-            } else {
-                format!("seq {} to {}", count(first), count(last))
-            },
-        )
+fn calibration(log: &AgentLog) -> Vec<Block<'_>> {
+    let Some(series) = log.series.first() else { return vec![Block::text("No belief was put to a test.")] };
+    let config = &log.calibration.config;
+    let rule = format!(
+        "Lodestar flags a class that has {} or more and whose ECE reaches {}, or whose gap reaches {} either way. Its arbiter acts on such flags once they are recorded. The rule makes no allowance for chance, so it can differ from the verdicts above.",
+        plural(config.min_samples, "test"),
+        config.ece_threshold,
+        config.gap_threshold
+    );
+    let mut classes: Vec<&Class> = log.calibration.classes.iter().collect();
+    classes.sort_by(|a, b| b.flagged.cmp(&a.flagged).then(b.metrics.ece.total_cmp(&a.metrics.ece)));
+    let row = |class: &&Class| {
+        vec![
+            Cell::text(&class.calibration_class),
+            Cell::text(if class.flagged { "Flagged" } else { "Not flagged" }),
+            count_cell(class.metrics.n),
+            Percent.cell(class.metrics.mean_confidence),
+            Percent.cell(class.metrics.empirical_accuracy),
+            Points.cell(class.metrics.calibration_gap),
+            Decimal.cell(class.metrics.ece),
+        ]
+    };
+    let columns = ["Class", "Lodestar's rule", "Tests", "Stated", "Right", "Gap", "ECE"];
+    let mut blocks = confidence::detail(series);
+    blocks.extend([
+        Block::Heading("Lodestar's rule".to_owned()),
+        Block::text(rule),
+        Block::Table(Table::of("Classes under Lodestar's rule", &columns, classes, row)),
+    ]);
+    blocks
+}
+
+/// One row of the table of checks.
+struct Check {
+    tone: Tone,
+    what: &'static str,
+    place: String,
+}
+
+fn integrity(log: &AgentLog) -> Vec<Block<'_>> {
+    let checks = &log.integrity;
+    let at =
+        |tone, what, at: &Position| Check { tone, what, place: format!("{}, event {}", place(log, at), at.event_id) };
+    let changed =
+        checks.hash_mismatch_positions.iter().map(|event| at(Tone::Problem, "Payload does not match its hash", event));
+    let gaps = checks.losses().iter().map(|&[first, last]| Check {
+        tone: Tone::Problem,
+        what: "Events are missing",
+        place: if first == last {
+            format!("seq {}", count(first))
+        } else {
+            format!("seq {} to {}", count(first), count(last))
+        },
     });
-    let resumed = log.sessions.iter().filter_map(|session| {
-        Some((Tone::Problem, "Session goes on after its end", event(session.resumed_at.as_ref()?)))
-    });
+    let resumed = log.sessions.iter().filter_map(|session| session.resumed_at.as_ref());
+    let resumed = resumed.map(|event| at(Tone::Problem, "Session goes on after its end", event));
     let replays = log.replays.iter().map(|replay| match replay.status {
-        Status::Match => (Tone::Ok, "Recorded calibration replays", event(&replay.at)),
-        Status::Mismatch => (Tone::Problem, "Recorded calibration does not replay", event(&replay.at)),
-        Status::Malformed => (Tone::Unknown, "Recorded calibration is malformed", event(&replay.at)),
+        ReplayStatus::Match => at(Tone::Ok, "Recorded calibration replays", &replay.at),
+        ReplayStatus::Mismatch => at(Tone::Problem, "Recorded calibration does not replay", &replay.at),
+        ReplayStatus::Malformed => at(Tone::Problem, "Recorded calibration is malformed", &replay.at),
+        ReplayStatus::Redacted => at(Tone::Unknown, "Recorded calibration covers redacted events", &replay.at),
     });
-    let mut rows: Vec<_> = changed.chain(gaps).chain(resumed).chain(replays).collect();
-    rows.sort_by_key(|row| row.0 == Tone::Ok);
-    (!rows.is_empty()).then(|| {
-        Table::of("Checks on the log", &["Finding", "Where"], rows, |(tone, what, place)| {
-            vec![tone.mark(*what), Cell::text(place)]
-        })
-    })
+    let mut rows: Vec<Check> = changed.chain(gaps).chain(resumed).chain(replays).collect();
+    rows.sort_by_key(|check| check.tone);
+    let others = [
+        (checks.redacted, "Redacted by the sender"),
+        (checks.undelivered, "Announced by a manifest and missing"),
+        (checks.repeated_seqs, "Repeated sequence numbers"),
+        (checks.lines_skipped, "Lines that could not be read"),
+    ];
+    let others =
+        others.iter().filter(|(number, _)| *number > 0).map(|&(number, what)| format!(" {what}: {}.", count(number)));
+    let (checked, changed) = (checks.events.saturating_sub(checks.redacted), checks.hash_mismatches.len());
+    let totals = format!(
+        "Payloads that match their hash: {} of {}.",
+        count(checked.saturating_sub(changed as u64)),
+        count(checked)
+    );
+    let table = (!rows.is_empty()).then(|| {
+        let row = |check: &Check| vec![check.tone.mark(check.what), Cell::text(&check.place)];
+        Block::Table(Table::of("Checks on the log", &["Finding", "Where"], rows, row))
+    });
+    [Block::text(totals + &others.collect::<String>())].into_iter().chain(table).collect()
 }
 
 const METHOD: &[(&str, &str)] = &[
     (
         "Samples",
-        "A belief is tested when an action that relied on it completes or fails, or when its truth status changes. One belief can be tested many times, and those samples are not independent, so the intervals may be too narrow.",
+        "A belief is tested when an action that relied on it completes or fails, or when its truth status changes. One belief can be tested many times. Those tests are not independent, so intervals and verdicts count them together, unless the independent unit is set to the sample.",
     ),
     (
         "low-confidence-action",

@@ -1,7 +1,7 @@
 //! The decay audit's figures.
 
-use crate::audit::decay::{Band, Series, TurnRow};
-use crate::import::roles::turns::ToneSource;
+use crate::audit::decay::{Band, DecaySeries, TurnRow, findings};
+use crate::model::turns::ToneSource;
 use crate::present::chart::{AMBER, Axis, BLUE, Chart, GREEN, INKS, Ink, Mark, RED};
 use crate::present::document::{Block, Cell, Table};
 use crate::present::format::Format::{Percent, Turns};
@@ -11,7 +11,7 @@ use crate::present::format::{count_cell, plural};
 const DRAWN: usize = 200;
 const FEW: &str = "Hollow: few conversations";
 
-fn drawn(series: &Series) -> impl Iterator<Item = &TurnRow> + Clone {
+fn drawn(series: &DecaySeries) -> impl Iterator<Item = &TurnRow> + Clone {
     series.turns.iter().step_by(series.turns.len().div_ceil(DRAWN).max(1))
 }
 
@@ -22,7 +22,7 @@ fn frame<'a>(rows: impl Iterator<Item = &'a TurnRow>, title: &str) -> Chart {
 }
 
 /// The grounded share, hollow where few conversations reach it.
-fn grounded(chart: &mut Chart, series: &Series, ink: Ink, legend: &str) {
+fn grounded(chart: &mut Chart, series: &DecaySeries, ink: Ink, legend: &str) {
     let points = |few: bool| {
         drawn(series).filter(|row| row.few_conversations == few).map(|row| (row.turn, row.grounded)).collect::<Vec<_>>()
     };
@@ -48,7 +48,7 @@ fn grounded(chart: &mut Chart, series: &Series, ink: Ink, legend: &str) {
     }
 }
 
-pub fn turn_table(series: &Series) -> Table<'_> {
+pub fn turn_table(series: &DecaySeries) -> Table<'_> {
     let row = |row: &&TurnRow| {
         let band = match row.band {
             Band::Supported => "Supported",
@@ -84,7 +84,7 @@ pub fn turn_table(series: &Series) -> Table<'_> {
     Table::of("Shares by turn", &columns, &series.turns, row).without_empty_columns()
 }
 
-pub fn stacked(series: &Series) -> Block<'_> {
+pub fn stacked(series: &DecaySeries) -> Block<'_> {
     let mut chart = frame(series.turns.iter(), "Share of claims");
     let layer = |bounds: fn(&TurnRow) -> Option<[f64; 2]>| {
         drawn(series).filter_map(|row| bounds(row).map(|[low, high]| [row.turn, low, high])).collect::<Vec<_>>()
@@ -118,7 +118,7 @@ pub fn stacked(series: &Series) -> Block<'_> {
     if let (Some((initial, rate)), [first, .., last]) = (series.fit.initial.zip(series.fit.rate), &series.turns[..]) {
         let turns = (0..=40).map(|step| first.turn + (last.turn - first.turn) * f64::from(step) / 40.0);
         chart.add(
-            Mark::Dashes(turns.map(|turn| (turn, initial * libm::exp(-rate * (turn - 1.0)))).collect()),
+            Mark::Dashes(turns.map(|turn| (turn, (initial * libm::exp(-rate * (turn - 1.0))).min(1.0))).collect()),
             GREEN,
             "Exponential fit",
         );
@@ -132,13 +132,13 @@ pub fn stacked(series: &Series) -> Block<'_> {
     chart.strip = (!reach.is_empty()).then_some(("Reach", reach));
     Block::figure(
         "What claims rest on",
-        format!("Half-life: {}.{beneath}", super::findings::half_life(series)),
+        format!("Half-life: {}.{beneath}", findings::half_life(series)),
         chart,
         turn_table(series),
     )
 }
 
-pub fn tone(series: &Series) -> Option<Block<'_>> {
+pub fn tone(series: &DecaySeries) -> Option<Block<'_>> {
     let legend = if series.tone_source? == ToneSource::Hedging {
         "Sentences without hedging (rough)"
     } else {
@@ -171,20 +171,16 @@ pub fn tone(series: &Series) -> Option<Block<'_>> {
     ))
 }
 
-pub fn overlay(all: &[Series]) -> Block<'_> {
-    let mut largest: Vec<&Series> = all.iter().collect();
-    largest.sort_by_key(|series| std::cmp::Reverse(series.conversations));
-    largest.truncate(INKS);
-    let mut chart = frame(largest.iter().flat_map(|series| &series.turns), "Grounded share");
+/// `all` has the worst series first.
+pub fn overlay<'a>(all: &[&'a DecaySeries]) -> Block<'a> {
+    let worst = &all[..all.len().min(INKS)];
+    let mut chart = frame(worst.iter().flat_map(|series| &series.turns), "Grounded share");
     chart.wide = true;
     chart.level(0.5, "Half");
-    largest
-        .iter()
-        .enumerate()
-        .for_each(|(index, series)| grounded(&mut chart, series, Ink::Series(index), &series.name));
+    worst.iter().enumerate().for_each(|(index, series)| grounded(&mut chart, series, Ink::Series(index), &series.name));
     chart.explain_rings(FEW);
-    let rows = largest.into_iter().flat_map(|series| series.turns.iter().map(move |row| (series, row)));
-    let row = |(series, row): &(&Series, &TurnRow)| {
+    let rows = all.iter().flat_map(|&series| series.turns.iter().map(move |row| (series, row)));
+    let row = |(series, row): &(&DecaySeries, &TurnRow)| {
         vec![
             Cell::text(&series.name),
             Turns.cell(row.turn),
@@ -193,9 +189,12 @@ pub fn overlay(all: &[Series]) -> Block<'_> {
         ]
     };
     let description = if all.len() > INKS {
-        "The grounded share of the six largest series, with 95% intervals."
+        format!(
+            "The grounded share of the {INKS} worst of {} series, with 95% intervals. The table holds all.",
+            all.len()
+        )
     } else {
-        "The grounded share of each series, with 95% intervals."
+        "The grounded share of each series, with 95% intervals.".to_owned()
     };
     Block::figure(
         "Grounded share by series",

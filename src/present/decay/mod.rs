@@ -2,36 +2,56 @@
 
 mod charts;
 
-use super::document::{Block, Cell, Document, Explorer, Fact, Section, Table};
-use super::format::Format::{Decimal, Percent, Points, Turns};
+use super::document::{Block, Cell, Document, Explorer, Fact, Finding, Section, Table, Tone};
+use super::format::Format::{Percent, Points, Turns};
 use super::format::count_cell;
 use crate::audit::decay::findings;
-use crate::audit::decay::{Comparison, Decay, Series, Status, Trend};
-use crate::options::catalogue;
+use crate::audit::decay::{Comparison, Crossing, Decay, DecaySeries, Trend};
 use crate::report::Report;
+use std::collections::BTreeMap;
+
+/// How many series an export shows in detail.
+const EXPORTED: usize = 6;
+/// Up to this many series, the findings of each also head the report.
+const HEADLINED: usize = 3;
 
 pub fn present<'a>(result: &'a Decay, report: &Report) -> Document<'a> {
-    let (all, needed) = (&result.series, report.setting(&catalogue::MIN_CONVERSATIONS) as u64);
+    // The findings come worst first, and the series follow them.
+    let mut own: BTreeMap<String, (usize, Vec<Finding>)> = BTreeMap::new();
+    for (rank, finding) in report.findings.iter().enumerate() {
+        if let Some(name) = &finding.series {
+            own.entry(name.clone()).or_insert((rank, Vec::new())).1.push(finding.clone());
+        }
+    }
+    let mut all: Vec<&DecaySeries> = result.series.iter().collect();
+    all.sort_by_key(|series| own.get(&series.name).map_or(usize::MAX, |(rank, _)| *rank));
+    let headlined = |finding: &&Finding| match &finding.series {
+        Some(name) => finding.tone != Tone::Note && (all.len() <= HEADLINED || *name == all[0].name),
+        None => true,
+    };
+    let findings = report.findings.iter().filter(headlined).cloned().collect();
     let mut sections = Vec::new();
     if all.len() > 1 {
-        sections.push(Section { id: "comparison", title: "Series compared", blocks: compared(result) });
+        sections.push(Section { id: "comparison", title: "Series compared", blocks: compared(result, &all) });
     }
+    let names = all.iter().map(|series| series.name.clone()).collect();
     let view = move |index: usize| {
-        let own = (all.len() > 1).then(|| Block::Findings(findings::of_series(&all[index], needed)));
-        own.into_iter().chain(detail(&all[index])).collect()
+        let findings = own.get(&all[index].name).map(|(_, findings)| Block::Findings(findings.clone()));
+        findings.into_iter().chain(detail(all[index])).collect()
     };
     sections.push(Section {
         id: "grounding",
         title: "Grounding by turn",
-        blocks: Explorer::menu("Series", all.iter().map(|series| series.name.clone()).collect(), 6, view),
+        blocks: Explorer::menu("Series", names, EXPORTED, view),
     });
     sections.push(Section { id: "method", title: "Method and limits", blocks: vec![Block::terms(METHOD)] });
-    Document { findings: report.findings.clone(), sections }
+    Document { findings, sections }
 }
 
-fn compared(result: &Decay) -> Vec<Block<'_>> {
-    let summary = |series: &&Series| {
+fn compared<'a>(result: &'a Decay, worst_first: &[&'a DecaySeries]) -> Vec<Block<'a>> {
+    let summary = |series: &&DecaySeries| {
         let trend = [
+            Percent.cell(series.level.map(|level| level.grounded)),
             Points.cell(series.grounding_trend.slope),
             Points.interval(series.grounding_trend.interval),
             Turns.cell(series.fit.halving_turns),
@@ -44,6 +64,8 @@ fn compared(result: &Decay) -> Vec<Block<'_>> {
     let pair = |pair: &&Comparison| {
         let (life, slope) = (&pair.half_life, &pair.grounding_slope);
         let differences = [
+            Points.cell(pair.level.difference),
+            Cell::Range(pair.level.interval, Points),
             Turns.cell(life.difference),
             Cell::Range(life.interval, Turns),
             Points.cell(slope.difference),
@@ -55,26 +77,50 @@ fn compared(result: &Decay) -> Vec<Block<'_>> {
             .collect()
     };
     vec![
-        charts::overlay(&result.series),
-        Block::Table(Table::of(
-            "Each series",
-            &["Series", "Conversations", "Half-life", "Grounding trend", "95% interval", "Fit halves in"],
-            &result.series,
-            summary,
-        )),
-        Block::Table(Table::of(
-            "Differences, A minus B",
-            &["A", "B", "Same conversations", "Half-life", "95% interval", "Grounding trend", "95% interval"],
-            &result.comparisons,
-            pair,
-        )),
+        charts::overlay(worst_first),
+        Block::Table(
+            Table::of(
+                "Each series, the worst first",
+                &[
+                    "Series",
+                    "Conversations",
+                    "Half-life",
+                    "Grounded",
+                    "Grounding trend",
+                    "95% interval",
+                    "Fit halves in",
+                ],
+                worst_first.to_vec(),
+                summary,
+            )
+            .without_empty_columns(),
+        ),
+        Block::Table(
+            Table::of(
+                "Differences, A minus B",
+                &[
+                    "A",
+                    "B",
+                    "Same conversations",
+                    "Level",
+                    "95% interval",
+                    "Half-life",
+                    "95% interval",
+                    "Grounding trend",
+                    "95% interval",
+                ],
+                &result.comparisons,
+                pair,
+            )
+            .without_empty_columns(),
+        ),
         Block::text(
-            "Trends are in percentage points a turn. Half-lives have no difference unless both curves cross a half.",
+            "The level is the grounded share at the same turns, in percentage points. Trends are in points a turn. Half-lives have no difference unless both curves cross a half.",
         ),
     ]
 }
 
-fn detail(series: &Series) -> Vec<Block<'_>> {
+fn detail(series: &DecaySeries) -> Vec<Block<'_>> {
     let (stacked, facts, table) =
         (charts::stacked(series), Block::Facts(facts(series)), Block::Table(charts::turn_table(series)));
     match charts::tone(series) {
@@ -83,7 +129,7 @@ fn detail(series: &Series) -> Vec<Block<'_>> {
     }
 }
 
-fn facts(series: &Series) -> Vec<Fact> {
+fn facts(series: &DecaySeries) -> Vec<Fact> {
     let (life, fit) = (&series.half_life, &series.fit);
     let interval = |range: Option<String>| {
         range.map_or("No interval: too few conversations, or none".to_owned(), |range| format!("95% interval {range}"))
@@ -97,12 +143,12 @@ fn facts(series: &Series) -> Vec<Fact> {
         .collect();
     let value = life
         .turns
-        .map_or(if life.status == Status::StartsBelow { "Starts below" } else { "Not reached" }.to_owned(), |turn| {
+        .map_or(if life.status == Crossing::StartsBelow { "Starts below" } else { "Not reached" }.to_owned(), |turn| {
             format!("Turn {}", Turns.show(turn))
         });
     let halving = match (fit.halving_turns, fit.rate) {
         (Some(turns), Some(rate)) => {
-            let curve = format!("From {} at a rate of {} a turn", Percent.maybe(fit.initial), Decimal.show(rate));
+            let curve = format!("Each turn it loses {} of what is left", Percent.show(-libm::expm1(-rate)));
             Fact::new(
                 "Fit halves in",
                 format!("{} turns", Turns.show(turns)),
@@ -149,6 +195,10 @@ const METHOD: &[(&str, &str)] = &[
     (
         "Trends",
         "Slopes are fitted within conversations, so that conversations ending early cannot pose as decay. Decay is claimed only when the slope's interval is below 0 and enough conversations reach the crossing. The tone is steady only when its slope's whole interval is within a quarter of the fall in grounding.",
+    ),
+    (
+        "False alarms",
+        "On data without decay, at most one report in twenty shows a problem. With several series that risk is shared among them, so a slope whose own interval is just below 0 may not count. A low start is a problem when the share is shown to be under 45%.",
     ),
     (
         "Intervals",

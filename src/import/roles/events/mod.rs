@@ -1,226 +1,144 @@
-//! Lodestar event logs: one envelope a line, with the payload reduced to what the audit reads.
+//! Lodestar event logs, as it keeps them or as it ships them: one event a line.
 
 mod canonical;
+mod envelope;
 mod shapes;
-
-pub use shapes::{Action, ArbBelief, Belief, CalBelief, Decision, Payload};
+mod shipping;
 
 use crate::error::{Error, Result};
 use crate::import::File;
-use crate::import::json::{Kind, Node};
-use crate::import::labels::Labels;
+use crate::import::json::readable;
 use crate::import::log::Log;
-use crate::import::notice::{BadRow, Skips, listed, quoted};
+use crate::import::notice::{BadRow, Notice, Skips, listed, quoted};
 use crate::import::roles::each_file;
+use crate::import::table::{Columns, Preview};
+use crate::model::events::{Event, EventLog, Name, Names, Seal};
 use crate::options::{Options, catalogue};
-use sha2::{Digest, Sha256};
-use std::collections::BTreeSet;
+use crate::question::Question;
+use crate::words::{count, plural};
+use shipping::{Line, Manifest};
+use std::collections::BTreeMap;
 
-/// A string of the log, by its number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Name(u32);
+/// How many projects a question offers.
+const OFFERED: usize = 200;
 
-impl Name {
-    /// The name, unless it is the empty string.
-    pub fn filled(self) -> Option<Self> {
-        (self.0 > 0).then_some(self)
-    }
+/// Whether these are the fields of Lodestar's envelopes, bare or wrapped for shipping.
+pub fn recognises(columns: &Columns) -> bool {
+    let keys = ["seq", "payload_hash", "logical_clock", "causal_parent_ids", "actor_id"];
+    let names = || columns.0.iter().map(|column| column.name.trim_start_matches("envelope."));
+    keys.into_iter().filter(|&key| names().any(|name| name == key)).count() >= 3
 }
 
-pub struct Names(Labels);
-
-impl Names {
-    fn new() -> Self {
-        let mut labels = Labels::default();
-        labels.number(b"");
-        Self(labels)
-    }
-
-    fn of(&mut self, node: Node<'_>) -> Option<Name> {
-        node.string().map(|text| Name(self.0.number(&text) as u32))
-    }
-
-    pub fn bytes(&self, name: Name) -> &[u8] {
-        self.0.bytes(name.0 as usize)
-    }
-
-    pub fn text(&self, name: Name) -> String {
-        self.0.name(name.0 as usize)
-    }
-
-    pub fn is(&self, name: Name, word: &str) -> bool {
-        self.bytes(name) == word.as_bytes()
-    }
+/// The lines of the files read so far.
+struct Lines {
+    events: Vec<Event>,
+    manifests: Vec<Manifest>,
+    names: Names,
+    /// Of the events, those in a shipping wrapper.
+    wrapped: usize,
+    skipped: u64,
+    /// The refusal, should no file hold any event.
+    refusal: Option<Error>,
 }
 
-pub struct Event {
-    pub id: Name,
-    pub kind: Name,
-    pub session: Name,
-    project: Name,
-    pub seq: u64,
-    pub clock: u64,
-    /// An index into [`EventLog::files`].
-    pub file: u32,
-    pub line: u64,
-    pub hash_matches: bool,
-    pub payload: Payload,
-}
+impl Lines {
+    fn add(&mut self, file: &File<'_>, number: u32, log: &mut Log) -> Result<()> {
+        let (mut skips, mut text, first, wrapped) = (Skips::default(), Vec::new(), self.events.len(), self.wrapped);
+        file.table.each_line(|line, place| {
+            let taken = line.and_then(|node| {
+                if node.beyond_json() {
+                    return Err(BadRow::whole("holds NaN or Infinity, which is not JSON"));
+                }
+                let event = match Line::of(node, &mut self.names) {
+                    Line::Plain(node) => envelope::read(node, false, &mut self.names, &mut text)?,
+                    Line::Wrapped { envelope, redacted } => {
+                        let event = envelope::read(envelope, redacted, &mut self.names, &mut text)?;
+                        self.wrapped += 1;
+                        event
+                    }
+                    Line::Manifest(manifest) => {
+                        self.manifests.push(manifest);
+                        return Ok(());
+                    }
+                };
+                self.events.push(Event { file: number, line: place.line, ..event });
+                Ok(())
+            });
+            taken.unwrap_or_else(|bad| skips.add(bad, place));
+            Ok(())
+        })?;
+        let own = &self.events[first..];
+        let redacted: Vec<u64> =
+            own.iter().filter(|event| event.seal == Seal::Redacted).map(|event| event.line).collect();
+        if let Some(read_as) = log.read_as.last_mut() {
+            let (form, lines) =
+                (if self.wrapped > wrapped { "shipped " } else { "" }, own.len() as u64 + skips.count());
+            read_as.sentence =
+                format!("Each line as a {form}Lodestar event; {} of {}", count(own.len()), plural(lines, "line"));
+        }
+        self.skipped += skips.count();
+        self.refusal = (skips.main_cause())
+            .map(|cause| Error::input(format!("no line is a Lodestar event: {cause}")).in_file(file.name));
+        log.notice(skips.into_notices());
+        let message =
+            format!("Payloads that the sender redacted, which can be neither read nor checked: {}.", redacted.len());
+        log.notice((!redacted.is_empty()).then(|| Notice::new("payload_redacted", message).at(&redacted)));
+        Ok(())
+    }
 
-/// One project's events, in the order of `seq`.
-pub struct EventLog {
-    pub project: String,
-    pub events: Vec<Event>,
-    pub names: Names,
-    pub files: Vec<String>,
-    pub lines_skipped: u64,
+    /// The project that `--project` names, or the only one.
+    fn project(&mut self, options: &Options, log: &mut Log) -> Result<Name> {
+        let mut sizes: BTreeMap<Name, u64> = BTreeMap::new();
+        self.events.iter().for_each(|event| *sizes.entry(event.project).or_default() += 1);
+        let text = |name: &Name| self.names.text(*name);
+        log.preview = Some(Preview { projects: sizes.keys().take(OFFERED).map(text).collect(), ..Preview::default() });
+        let ask = |cause: String| {
+            let mut largest: Vec<&Name> = sizes.keys().collect();
+            largest.sort_by_key(|name| std::cmp::Reverse(sizes[name]));
+            Error::unclear(cause)
+                .remedy(format!("Choose one with --project. Projects found: {}.", listed(sizes.keys().map(text))))
+                .asking(Question::among(catalogue::PROJECT.key, largest.into_iter().take(OFFERED).map(text)))
+        };
+        match (options.text(&catalogue::PROJECT), sizes.keys().next()) {
+            (_, None) => Err(self.refusal.take().unwrap_or_else(|| Error::input("the log is empty"))),
+            (Some(wanted), _) => (sizes.keys().find(|name| text(name) == wanted).copied())
+                .ok_or_else(|| ask(format!("no event belongs to the project {}", quoted(&wanted)))),
+            (None, Some(&only)) if sizes.len() == 1 => Ok(only),
+            _ => Err(ask("the logs hold several projects, and a report covers one".to_owned())),
+        }
+    }
 }
 
 pub fn read(mut files: Vec<File<'_>>, options: &Options, log: &mut Log) -> Result<EventLog> {
-    files.sort_by_key(|file| file.name);
-    let (mut events, mut names, mut text, mut skips) = (Vec::new(), Names::new(), Vec::new(), (0, None));
-    let files = each_file(files, log, |file, log| {
-        let (mut skipped, number) = (Skips::default(), log.read_as.len() as u32 - 1);
-        file.table.each_line(|line, place| {
-            match line.and_then(|node| event(node, &mut names, &mut text)) {
-                Ok(event) => events.push(Event { file: number, line: place.line, ..event }),
-                Err(bad) => skipped.add(bad, place),
-            }
-            Ok(())
-        })?;
-        skips = (
-            skips.0 + skipped.count(),
-            skipped
-                .main_cause()
-                .map(|cause| Error::input(format!("no line is a Lodestar event: {cause}")).in_file(file.name)),
-        );
-        log.notice(skipped.into_notices());
-        Ok(file.name.to_owned())
+    files.sort_by(|a, b| a.name.cmp(&b.name));
+    let (events, manifests) = Default::default();
+    let mut lines = Lines { events, manifests, names: Names::new(readable), wrapped: 0, skipped: 0, refusal: None };
+    let mut joined = Vec::new();
+    each_file(files, log, |file, log| {
+        joined.push(file.name.to_owned());
+        lines.add(file, joined.len() as u32 - 1, log)
     })?;
-    let projects: BTreeSet<Name> = events.iter().map(|event| event.project).collect();
-    let offered = projects.iter().take(200).map(|&name| names.text(name)).collect();
-    log.preview = Some(crate::import::table::Preview { projects: offered, ..Default::default() });
-    let found = || {
-        format!("Choose one with --project. Projects found: {}.", listed(projects.iter().map(|&name| names.text(name))))
-    };
-    let project = match (options.text(&catalogue::PROJECT), projects.first()) {
-        (_, None) => return Err(skips.1.unwrap_or_else(|| Error::input("the log is empty"))),
-        (Some(wanted), _) => *(projects.iter().find(|&&name| names.text(name) == wanted)).ok_or_else(|| {
-            Error::unclear(format!("no event belongs to the project {}", quoted(&wanted))).remedy(found())
-        })?,
-        (None, Some(&only)) if projects.len() == 1 => only,
-        _ => return Err(Error::unclear("the logs hold several projects, and a report covers one").remedy(found())),
-    };
+    let project = lines.project(options, log)?;
+    let Lines { mut events, mut manifests, names, wrapped, skipped, .. } = lines;
     events.retain(|event| event.project == project);
+    manifests.retain(|manifest| manifest.project == project);
+    if wrapped > 0 {
+        let given = events.len();
+        events = shipping::without_repeats(events);
+        let repeats = (given - events.len()) as u64;
+        let message = format!("Events that were shipped more than once, and count once: {repeats}.");
+        log.notices.extend((repeats > 0).then(|| Notice::new("events_reshipped", message).times(repeats)));
+    }
     if !events.is_sorted_by_key(|event| event.seq) {
         events.sort_by_key(|event| event.seq);
     }
-    Ok(EventLog { project: names.text(project), events, names, files, lines_skipped: skips.0 })
-}
-
-const ENVELOPE: [&str; 13] = [
-    "id",
-    "type",
-    "project_id",
-    "session_id",
-    "schema_version",
-    "actor_id",
-    "payload_hash",
-    "timestamp",
-    "seq",
-    "logical_clock",
-    "causal_parent_ids",
-    "versions",
-    "payload",
-];
-
-#[inline(never)]
-fn event(node: Node<'_>, names: &mut Names, text: &mut Vec<u8>) -> Result<Event, BadRow> {
-    if node.beyond_json() {
-        return Err(BadRow::whole("holds NaN or Infinity, which is not JSON"));
-    }
-    let fields = node.pick(ENVELOPE);
-    let field = |index: usize, cause, fits: &dyn Fn(Node<'_>) -> bool| match fields[index] {
-        Some(node) if fits(node) => Ok(node),
-        Some(_) => Err(BadRow::field(ENVELOPE[index], cause)),
-        None => Err(BadRow::field(ENVELOPE[index], "is missing")),
-    };
-    let string = |index| field(index, "is not a string", &|node| node.is_string());
-    let counter = |index| {
-        let whole = |node: Node<'_>| node.number().is_some_and(|value| value >= 0.0 && value.fract() == 0.0);
-        field(index, "is not a whole number of zero or more", &whole)
-            .map(|node| node.number().unwrap_or_default() as u64)
-    };
-    let (id, kind, project, session, _, _, hash) =
-        (string(0)?, string(1)?, string(2)?, string(3)?, string(4)?, string(5)?, string(6)?);
-    field(7, "is not an ISO 8601 time with a zone", &|node| node.string().is_some_and(|text| is_timestamp(&text)))?;
-    field(10, "is not a list of strings", &|node| node.kind() == Kind::Array && node.items().all(Node::is_string))?;
-    field(11, "is not an object", &|node| node.kind() == Kind::Object)?;
-    let (seq, clock, payload) = (counter(8)?, counter(9)?, fields[12]);
-
-    text.clear();
-    match payload {
-        Some(payload) => canonical::write(payload, text),
-        None => text.extend_from_slice(b"null"),
-    }
-    let digest = Sha256::digest(&*text);
-    let hex =
-        digest.iter().flat_map(|byte| [byte >> 4, byte & 15]).map(|digit| b"0123456789abcdef"[usize::from(digit)]);
-    let payload = Payload::read(&kind.string().unwrap_or_default(), payload, names);
-    let [id, kind, project, session] = [id, kind, project, session].map(|node| names.of(node).unwrap_or(Name(0)));
-    let hash_matches = hex.eq(hash.string().unwrap_or_default().iter().copied());
-    Ok(Event { id, kind, session, project, seq, clock, file: 0, line: 0, hash_matches, payload })
-}
-
-/// `YYYY-MM-DDThh:mm[:ss[.fraction]]`, then `Z` or an offset.
-fn is_timestamp(text: &[u8]) -> bool {
-    let number = |digits: &[u8]| {
-        digits.iter().try_fold(0, |value, digit| digit.is_ascii_digit().then(|| value * 10 + u32::from(digit - b'0')))
-    };
-    let within = |digits: &[u8], low, high| number(digits).is_some_and(|value| (low..=high).contains(&value));
-    let Some((head, mut rest)) = text.split_first_chunk::<16>() else { return false };
-    let Some(year) = number(&head[..4]) else { return false };
-    let days = match number(&head[5..7]) {
-        Some(2) => 28 + u32::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
-        Some(4 | 6 | 9 | 11) => 30,
-        Some(1..=12) => 31,
-        _ => return false,
-    };
-    if let [b':', tens, ones, after @ ..] = rest {
-        let fraction = after
-            .strip_prefix(b".")
-            .map_or(0, |digits| digits.iter().take_while(|digit| digit.is_ascii_digit()).count());
-        rest = if within(&[*tens, *ones], 0, 59) { &after[fraction + usize::from(fraction > 0)..] } else { b"" };
-    }
-    let zoned = match *rest {
-        [b'Z'] => true,
-        [b'+' | b'-', a, b, b':', c, d] | [b'+' | b'-', a, b, c, d] => within(&[a, b], 0, 23) && within(&[c, d], 0, 59),
-        _ => false,
-    };
-    zoned
-        && [head[4], head[7], head[10], head[13]] == *b"--T:"
-        && within(&head[8..10], 1, days)
-        && within(&head[11..13], 0, 23)
-        && within(&head[14..], 0, 59)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_timestamp;
-
-    #[test]
-    fn a_timestamp_needs_a_real_date_and_a_zone() {
-        for good in ["2026-01-01T00:00:00Z", "2024-02-29T23:59:59.123+01:00", "2026-01-01T00:00-0500"] {
-            assert!(is_timestamp(good.as_bytes()), "{good}");
-        }
-        for bad in [
-            "2026-01-01T00:00:00",
-            "2026-02-29T00:00:00Z",
-            "2026-01-01 00:00:00Z",
-            "2026-01-01T00:00:00.Z",
-            "yesterday",
-        ] {
-            assert!(!is_timestamp(bad.as_bytes()), "{bad}");
-        }
-    }
+    Ok(EventLog {
+        project: names.text(project),
+        undelivered: shipping::undelivered(&manifests, &events),
+        shipped: wrapped > 0,
+        events,
+        names,
+        files: joined,
+        lines_skipped: skipped,
+    })
 }

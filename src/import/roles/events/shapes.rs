@@ -1,80 +1,8 @@
 //! The shapes through which each consumer reads a payload. A payload that does not fit is ignored.
 
-use super::{Name, Names};
 use crate::import::json::{Kind, Node};
+use crate::model::events::{Action, ArbBelief, Belief, CalAction, CalBelief, Decision, Name, Names, Payload};
 use serde_json::Value;
-
-/// What the consumers can read from one event. A field that is `None` did not fit its shape.
-pub enum Payload {
-    Belief {
-        calibration: Option<CalBelief>,
-        sentinel: Option<Belief>,
-        arbiter: Option<ArbBelief>,
-    },
-    Decision(Decision),
-    Outcome {
-        action: Name,
-        result: Option<Name>,
-    },
-    Action {
-        calibration: Option<CalAction>,
-        sentinel: Option<Action>,
-    },
-    /// A belief that was found supported (true) or contradicted.
-    Verdict {
-        belief: Name,
-        supported: bool,
-    },
-    /// `taints` if it brings an external document to the claim; `source` is then that document's id.
-    Evidence {
-        claim: Name,
-        taints: bool,
-        source: Option<Name>,
-    },
-    Calibration(Box<Value>),
-    SessionEnd,
-    Other,
-}
-
-pub struct CalBelief {
-    pub id: Name,
-    pub confidence: f64,
-    pub class: Name,
-    pub synthetic: bool,
-}
-
-pub struct Belief {
-    pub id: Name,
-    pub claim: Option<Name>,
-    pub confidence: Option<f64>,
-    pub truth_status: Option<Name>,
-}
-
-pub struct ArbBelief {
-    pub id: Name,
-    pub class: Option<Name>,
-    pub confidence: Option<f64>,
-    pub truth_status: Option<Name>,
-}
-
-pub struct Decision {
-    pub id: Name,
-    pub dependencies: Option<Box<[Name]>>,
-}
-
-pub struct CalAction {
-    pub id: Name,
-    pub decision: Option<Name>,
-    pub phase: Option<Name>,
-}
-
-pub struct Action {
-    pub id: Name,
-    pub tool: Option<Name>,
-    pub decision: Option<Name>,
-    pub required_level: Option<f64>,
-    pub external: bool,
-}
 
 /// A field that fits: absent, or of its type. The outer `None` is a misfit, and null is one.
 type Fit<T> = Option<Option<T>>;
@@ -92,25 +20,37 @@ fn is(node: Option<Node<'_>>, word: &str) -> bool {
 }
 
 impl Names {
+    pub(super) fn of(&mut self, node: Node<'_>) -> Option<Name> {
+        node.string().map(|text| self.add(&text))
+    }
+
     fn field(&mut self, node: Option<Node<'_>>) -> Fit<Name> {
         fit(node, |node| self.of(node))
     }
 }
 
-impl Payload {
-    pub fn read(kind: &[u8], payload: Option<Node<'_>>, names: &mut Names) -> Self {
-        let read = match (kind, payload.filter(|payload| payload.kind() == Kind::Object)) {
-            (b"guard.session.ended" | b"guard.session.failed", _) => Some(Self::SessionEnd),
-            (b"calibration.computed", payload) => Some(Self::Calibration(Box::new(payload.map_or(Value::Null, tree)))),
-            (b"belief.adopted", Some(payload)) => belief(payload, names),
-            (b"decision.made", Some(payload)) => decision(payload, names),
-            (b"outcome.observed" | b"action.outcome", Some(payload)) => outcome(payload, names),
-            (b"firewall.belief.transitioned" | b"belief.transitioned", Some(payload)) => verdict(payload, names),
-            (b"evidence.assessed", Some(payload)) => evidence(payload, names),
-            (_, Some(payload)) if kind.starts_with(b"action.") => action(payload, names),
-            _ => None,
-        };
-        read.unwrap_or(Self::Other)
+type Reader = fn(Node<'_>, &mut Names) -> Option<Payload>;
+
+/// How an object is read in an event of this type; `None` for a type that the audit passes over.
+fn reader(kind: &[u8]) -> Option<Reader> {
+    Some(match kind {
+        b"belief.adopted" => belief,
+        b"decision.made" => decision,
+        b"outcome.observed" | b"action.outcome" => outcome,
+        b"firewall.belief.transitioned" | b"belief.transitioned" => verdict,
+        b"evidence.assessed" => evidence,
+        _ if kind.starts_with(b"action.") => action,
+        _ => return None,
+    })
+}
+
+pub fn read(kind: &[u8], payload: Option<Node<'_>>, redacted: bool, names: &mut Names) -> Payload {
+    let payload = payload.filter(|payload| payload.kind() == Kind::Object);
+    match (kind, reader(kind)) {
+        (b"guard.session.ended" | b"guard.session.failed", _) => Payload::SessionEnd,
+        (b"calibration.computed", _) | (_, Some(_)) if redacted => Payload::Withheld,
+        (b"calibration.computed", _) => Payload::Calibration(Box::new(payload.map_or(Value::Null, tree))),
+        (_, reader) => reader.zip(payload).and_then(|(read, payload)| read(payload, names)).unwrap_or(Payload::Other),
     }
 }
 

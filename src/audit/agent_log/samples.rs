@@ -1,0 +1,146 @@
+//! Pairs beliefs with the tests that they were put to, as Lodestar's calibrator does.
+//!
+//! Events are added one at a time, and every id is looked up once, so that a log with many recorded
+//! calibrations need not be indexed again for each.
+
+use crate::model::events::{Event, Name, Names, Payload};
+use indexmap::IndexMap;
+
+type Slots<T> = IndexMap<Name, T, foldhash::fast::RandomState>;
+
+/// What the latest adoption of a belief states.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stated {
+    pub class: Name,
+    pub confidence: f64,
+    pub synthetic: bool,
+}
+
+/// One test of the belief at an index of [`Tests::beliefs`].
+#[derive(Clone, Copy)]
+pub struct Test {
+    pub belief: usize,
+    pub passed: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Attempt {
+    decision: Option<usize>,
+    outcome: usize,
+    result: Option<bool>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Outcome {
+    #[default]
+    Unrecorded,
+    Void,
+    Passed(bool),
+}
+
+/// How many beliefs, decisions, outcomes and actions were known at some point.
+#[derive(Default)]
+struct Known {
+    beliefs: usize,
+    decisions: usize,
+    outcomes: usize,
+    actions: usize,
+}
+
+#[derive(Default)]
+pub struct Tests {
+    /// `None` for a belief that is named but not adopted.
+    pub beliefs: Slots<Option<Stated>>,
+    /// Each decision's distinct beliefs.
+    decisions: Slots<Vec<usize>>,
+    outcomes: Slots<Outcome>,
+    /// In the order of first appearance.
+    actions: Slots<Attempt>,
+    /// Changes of truth status, in log order.
+    pub verdicts: Vec<Test>,
+    settled: Known,
+    revised: bool,
+}
+
+fn slot<T: Default>(slots: &mut Slots<T>, name: Name) -> usize {
+    let entry = slots.entry(name);
+    let index = entry.index();
+    entry.or_default();
+    index
+}
+
+/// Sets an entry, and tells whether that changed one of the first `settled`.
+fn revise<T: PartialEq>(slots: &mut Slots<T>, name: Name, value: T, settled: usize) -> bool {
+    let (index, earlier) = slots.insert_full(name, value);
+    index < settled && earlier.as_ref() != Some(&slots[index])
+}
+
+impl Tests {
+    pub fn add(&mut self, event: &Event, names: &Names) {
+        self.revised |= match &event.payload {
+            Payload::Belief { calibration: Some(belief), .. } => {
+                let stated = Stated { class: belief.class, confidence: belief.confidence, synthetic: belief.synthetic };
+                revise(&mut self.beliefs, belief.id, Some(stated), self.settled.beliefs)
+            }
+            Payload::Decision(decision) => {
+                let Some((id, listed)) = decision.id.filled().zip(decision.dependencies.as_deref()) else { return };
+                let distinct: Slots<()> = listed.iter().map(|&belief| (belief, ())).collect();
+                let beliefs = distinct.into_keys().map(|belief| slot(&mut self.beliefs, belief)).collect();
+                revise(&mut self.decisions, id, beliefs, self.settled.decisions)
+            }
+            &Payload::Outcome { action, result: Some(result) } => {
+                let outcome = match names.bytes(result) {
+                    b"success" => Outcome::Passed(true),
+                    b"failure" => Outcome::Passed(false),
+                    b"partial" | b"unknown" => Outcome::Void,
+                    _ => return,
+                };
+                revise(&mut self.outcomes, action, outcome, self.settled.outcomes)
+            }
+            Payload::Action { calibration: Some(action), .. } => {
+                let earlier = self.actions.get(&action.id).copied();
+                let phase =
+                    action.phase.map_or(&names.bytes(event.kind)["action.".len()..], |phase| names.bytes(phase));
+                let ended = (phase == b"completed" || phase == b"failed").then_some(phase == b"completed");
+                let decision = action.decision.map(|decision| slot(&mut self.decisions, decision));
+                let attempt = Attempt {
+                    decision: decision.or(earlier.and_then(|earlier| earlier.decision)),
+                    outcome: slot(&mut self.outcomes, action.id),
+                    result: ended.or(earlier.and_then(|earlier| earlier.result)),
+                };
+                revise(&mut self.actions, action.id, attempt, self.settled.actions)
+            }
+            &Payload::Verdict { belief, supported } => {
+                self.verdicts.push(Test { belief: slot(&mut self.beliefs, belief), passed: supported });
+                false
+            }
+            _ => false,
+        }
+    }
+
+    /// The tests by actions, from the action at index `first` on.
+    pub fn by_actions(&self, first: usize) -> impl Iterator<Item = Test> {
+        let ended = self.actions.as_slice()[first..].values().filter_map(|attempt| {
+            let passed = match self.outcomes[attempt.outcome] {
+                Outcome::Unrecorded => attempt.result?,
+                Outcome::Void => return None,
+                Outcome::Passed(passed) => passed,
+            };
+            Some((&self.decisions[attempt.decision?], passed))
+        });
+        ended.flat_map(|(beliefs, passed)| beliefs.iter().map(move |&belief| Test { belief, passed }))
+    }
+
+    /// How many actions there were at the last call, or `None` if an event since then has changed
+    /// something that was known by then.
+    pub fn settle(&mut self) -> Option<usize> {
+        let unchanged = (!std::mem::take(&mut self.revised)).then_some(self.settled.actions);
+        self.settled = Known {
+            beliefs: self.beliefs.len(),
+            decisions: self.decisions.len(),
+            outcomes: self.outcomes.len(),
+            actions: self.actions.len(),
+        };
+        unchanged
+    }
+}
