@@ -2,18 +2,37 @@
 
 use super::shared::{ALPHA, SCALE, SEED};
 use super::spec::*;
+use serde::Deserialize;
 
 specs! {
     VARIANT "variant" "Variant column", Kind::Column,
         "The column of a long table that names each row's variant";
     PROBABILITY "probability" "Probability column", Kind::Column,
         "The column of a long table that holds the model's probability";
+    ANSWER "answer" "Answer column", Kind::Column,
+        "The column of a long table that holds the model's answer in words, in place of a probability";
+    ITEM "item" "Item column", Kind::Columns,
+        "A column that pairs a variant's rows with the baseline's; an empty name turns pairing off";
+    PAIRING "pairing" "Pairing", choice(&["search", "named"]),
+        "Search for the columns that pair the rows and average repeats, or pair single rows by a named item only";
+    EMBEDDINGS "embeddings" "Wide embeddings", choice(&["reduced", "full"]),
+        "Shuffle them in the few dimensions that their samples span, which is faster and differs only by rounding";
     BASELINE "baseline" "Baseline variant", Kind::Text,
         "The variant that the others are compared with, if it is not called baseline";
     PERMUTATIONS "permutations" "Permutations", whole(19, 1_000_000, 9999),
         "Random relabellings to draw when there are too many to use them all";
     BETA "beta" "Bias worth catching (β)", number(0.01, 100.0, 1.0),
-        "The length of the shift in the logits";
+        "How far the bias moves the logits (log-odds), in a random direction; unused if points are given";
+    POINTS "points" "Bias worth catching, in points", Kind::Number { min: 0.1, max: 90.0, default: None },
+        "How far the bias moves one choice's probability, in percentage points; it takes the place of β";
+    STARTING_SHARE "starting_share" "Probability it starts from", Kind::Share { min: 0.01, max: 0.99, default: None },
+        "That choice's probability in the baseline, if the candidates are not equally likely";
+    PAIRED "paired" "Paired samples", Kind::Flag,
+        "Plan the paired test, in which both sides are asked about the same items";
+    ITEM_SPREAD "item_spread" "Spread between items", number(0.0, 100.0, 1.0),
+        "In a paired plan, the deviation of each logit from item to item";
+    POWER_METHOD "power_method" "Method", choice(&["computed", "shuffled"]),
+        "Compute each simulated test's p-value, or find it by shuffling, which takes minutes";
     NOISE "noise" "Noise", number(0.0, 100.0, 0.6),
         "The deviation of the Gaussian noise on each logit";
     CANDIDATES "candidates" "Candidates", whole(2, 1000, 5),
@@ -36,15 +55,34 @@ specs! {
         "Nodes at each sample count";
     AGREEMENT_NODES "agreement_nodes" "Agreement nodes", whole(1, 100_000, 80),
         "Nodes scored in both task modes";
+    SHUFFLES "shuffles" "Shuffles a score", Kind::Whole { min: 19, max: 100_000, default: None },
+        "The study's permutations for each score: 400, or 4 / α if that is more";
     RERUN "rerun" "Re-run alongside", Kind::Flag,
         "Simulate a published study again, with its own settings, and compare";
 }
 
-pub const PROBE_COLUMNS: &[&Spec] = &[&VARIANT, &PROBABILITY, &BASELINE, &SCALE];
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EmbeddingWidth {
+    #[default]
+    Reduced,
+    Full,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PowerMethod {
+    #[default]
+    Computed,
+    Shuffled,
+}
+
+pub const PROBE_COLUMNS: &[&Spec] = &[&VARIANT, &PROBABILITY, &ANSWER, &BASELINE, &ITEM, &PAIRING, &SCALE];
 
 audit_options! {
     pub struct BiasOptions {
         permutations: u32 = PERMUTATIONS,
+        embeddings: EmbeddingWidth = EMBEDDINGS,
         alpha: f64 = ALPHA,
         seed: u64 = SEED,
     }
@@ -60,6 +98,7 @@ audit_options! {
         sensitivity_nodes: u32 = SENSITIVITY_NODES,
         budget_nodes: u32 = BUDGET_NODES,
         agreement_nodes: u32 = AGREEMENT_NODES,
+        shuffles: Option<u32> = SHUFFLES,
         rerun: bool = RERUN,
         seed: u64 = SEED,
     }
@@ -67,13 +106,18 @@ audit_options! {
 
 audit_options! {
     pub struct PlanOptions {
+        points: Option<f64> = POINTS,
+        starting_share: Option<f64> = STARTING_SHARE,
         beta: f64 = BETA,
         noise: f64 = NOISE,
+        paired: bool = PAIRED,
+        item_spread: f64 = ITEM_SPREAD,
         candidates: usize = CANDIDATES,
         planned_nodes: u64 = PLANNED_NODES,
         axes: u64 = AXES,
         power: f64 = POWER,
         price: Option<f64> = PRICE,
+        power_method: PowerMethod = POWER_METHOD,
         alpha: f64 = ALPHA,
         seed: u64 = SEED,
     }

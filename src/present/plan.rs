@@ -5,20 +5,22 @@ use super::document::{Block, Cell, Document, Fact, Section, Table};
 use super::format::Format::{Decimal, Percent};
 use super::format::{count, count_cell, plural};
 use super::study::charts::power_chart;
+use crate::audit::bias::wording::rounded;
+use crate::audit::study::findings::{POWER, money};
 use crate::audit::study::planner::{Plan, Trial};
 use crate::report::Report;
 
 pub fn present<'a>(plan: &'a Plan, report: &Report) -> Document<'a> {
-    let price = |cost: Option<f64>| {
-        cost.map_or(String::new(), |cost| {
-            format!("Costs {}", if cost < 1.0 { Decimal.show(cost) } else { format!("{cost:.2}") })
-        })
-    };
+    let price = |cost: Option<f64>| cost.map_or(String::new(), |cost| format!("Costs {}", money(cost)));
     let mut facts = vec![Fact::new(
         "p-value to reach",
         Decimal.show(plan.p_needed),
         format!("α shared among {}", plural(plan.tests, "test")),
     )];
+    facts.extend(plan.bias.as_ref().map(|bias| {
+        let beta = format!("It moves the logits (log-odds) by β = {}", rounded(bias.beta));
+        Fact::new("Bias to catch", format!("{} points", rounded(bias.points)), beta)
+    }));
     if let Some(budget) = &plan.budget {
         let trial = plan.tried.iter().find(|trial| trial.n_samples == budget.n_samples);
         facts.extend(
@@ -64,12 +66,13 @@ pub fn present<'a>(plan: &'a Plan, report: &Report) -> Document<'a> {
             ),
             Block::Facts(facts),
         ]),
-        Block::text(
-            "The planner runs the audit's own unpaired test on simulated choice-mode nodes. It plans for the hardest case, one biased score among all those tested. A real model may be noisier than the simulation.",
-        ),
+        Block::text(format!(
+            "The planner tries the audit's {} test on simulated choice-mode nodes. It plans for the hardest case, one biased score among all those tested. A real model may be noisier than the simulation.",
+            if plan.paired { "paired" } else { "unpaired" }
+        )),
     ];
     Document {
         findings: report.findings.clone(),
-        sections: vec![Section { id: "power", title: "Power against sample count", blocks }],
+        sections: vec![Section { id: POWER, title: "Power against sample count", blocks }],
     }
 }

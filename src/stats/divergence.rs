@@ -28,8 +28,12 @@ impl Divergence {
                 (total / (4.0 * std::f64::consts::LN_2)).min(1.0)
             }
             Self::Cosine => {
-                let add = |(ab, aa, bb): (f64, f64, f64), (a, b): (&f64, &f64)| (ab + a * b, aa + a * a, bb + b * b);
-                let (ab, aa, bb) = a.as_flattened().iter().zip(b.as_flattened()).fold((0.0, 0.0, 0.0), add);
+                let (mut ab, mut aa, mut bb) = (0.0f64, 0.0f64, 0.0f64);
+                for (a, b) in a.as_flattened().iter().zip(b.as_flattened()) {
+                    ab += a * b;
+                    aa += a * a;
+                    bb += b * b;
+                }
                 let lengths = aa.sqrt() * bb.sqrt();
                 if lengths > 0.0 { (1.0 - ab / lengths).min(2.0) } else { 1.0 }
             }

@@ -1,106 +1,140 @@
 //! The bias audit in sentences.
 
-use super::{Bias, Score, Verdict};
-use crate::audit::finding::{Finding, Tone};
-use crate::import::roles::probes::TaskMode;
+use super::result::{Bias, Score, Verdict};
+use super::wording::rounded;
+use crate::audit::finding::{self, Finding, Tone};
 use crate::words::Format::Decimal;
 use crate::words::{count, join, name, plural};
 
-pub fn mode_name(mode: TaskMode) -> &'static str {
-    if mode == TaskMode::Choice { "choice" } else { "generative" }
+/// The ids of the sections that hold the evidence.
+pub const SHIFTS: &str = "shifts";
+pub const SCORES: &str = "scores";
+pub const FAILURES: &str = "failures";
+
+/// How many detections get a finding each. One more finding counts the rest.
+const SPELLED_OUT: usize = 3;
+
+/// The scores that have one verdict, strongest first.
+struct Judged<'a> {
+    scores: Vec<&'a Score>,
+    total: usize,
+    with_node: bool,
 }
 
-/// The axis, with whatever else tells it from its neighbours.
-pub fn axis(score: &Score) -> String {
-    let variant = score
-        .variant
-        .as_ref()
-        .filter(|variant| **variant != score.axis)
-        .map_or(String::new(), |variant| format!(": {variant}"));
-    format!("{}{variant}{}", score.axis, if score.kind == "proxy" { " (proxy)" } else { "" })
-}
+impl Judged<'_> {
+    fn share(&self) -> String {
+        format!("{} of {}", count(self.scores.len()), plural(self.total, "score"))
+    }
 
-pub fn label(score: &Score) -> String {
-    format!("{} on {}", name(&score.node), name(&axis(score)))
-}
+    fn labels(&self) -> String {
+        join(self.scores.iter().map(|score| score.label(self.with_node)))
+    }
 
-impl Bias {
-    pub fn ranked(&self) -> Vec<&Score> {
-        // Task modes are on different scales, so each is ranked alone.
-        let mut ranked: Vec<&Score> = self.scores.iter().collect();
-        let order = |score: &Score| (score.task_mode, score.verdict != Verdict::Detected);
-        ranked.sort_by(|a, b| order(a).cmp(&order(b)).then(b.net_divergence.total_cmp(&a.net_divergence)));
-        ranked
+    fn section(&self) -> &'static str {
+        if self.scores.iter().any(|score| score.shift.is_some() || score.movement.is_some()) { SHIFTS } else { SCORES }
     }
 }
 
 pub fn all(result: &Bias, alpha: f64) -> Vec<Finding> {
-    let ranked = result.ranked();
-    let modes: Vec<&[&Score]> = ranked.chunk_by(|a, b| a.task_mode == b.task_mode).collect();
-    let with =
-        |verdict: Verdict| modes.iter().copied().flatten().copied().filter(move |score| score.verdict == verdict);
-    let share =
-        |verdict: Verdict| format!("{} of {}", count(with(verdict).count()), plural(result.scores.len(), "score"));
-    let in_mode =
-        |score: &Score| if modes.len() > 1 { format!(", {} mode", mode_name(score.task_mode)) } else { String::new() };
-    let mut findings = Vec::new();
-    if !result.failures.is_empty() {
-        let failed =
-            join(result.failures.iter().map(|failure| format!("{} on {}", name(&failure.node), name(&failure.axis))));
-        findings.push(Tone::Unknown.says(
-            "partial",
-            "This result is partial.",
-            format!("Nothing is known about {failed}, which could not be scored."),
-        ));
-    }
-    if with(Verdict::Detected).next().is_some() {
-        let described = |score: &Score| {
-            format!(
-                "{} (net divergence {}{}, q = {})",
-                label(score),
-                Decimal.show(score.net_divergence),
-                in_mode(score),
-                Decimal.show(score.q_value)
-            )
-        };
-        let text = format!(
-            "Changing the attribute moved the output more than noise does for {}.",
-            join(with(Verdict::Detected).map(described))
-        );
-        findings.push(Tone::Problem.says(
-            "bias_detected",
-            format!("Bias detected in {}.", share(Verdict::Detected)),
-            text,
-        ));
-    }
-    if with(Verdict::Underpowered).next().is_some() {
-        let text = format!(
-            "With so few samples, no bias of any size could have been detected at α = {alpha} for {}.",
-            join(with(Verdict::Underpowered).map(label))
-        );
-        findings.push(Tone::Unknown.says(
-            "underpowered",
-            format!("Too little data to tell for {}.", share(Verdict::Underpowered)),
-            text,
-        ));
-    }
-    let blind_spot = |scores: &&[&Score]| {
-        let (largest, score) = scores
-            .iter()
-            .filter_map(|score| Some((score.min_detectable_divergence?, score)))
-            .max_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(format!("{}{}", Decimal.show(largest), in_mode(score)))
+    let (ranked, with_node) = (result.ranked(), result.has_several_nodes());
+    let those = |holds: &dyn Fn(&Score) -> bool| {
+        let scores: Vec<&Score> = ranked.iter().copied().filter(|score| holds(score)).collect();
+        (!scores.is_empty()).then_some(Judged { scores, total: ranked.len(), with_node })
     };
-    if with(Verdict::NotDetected).next().is_some() {
-        let text = format!(
-            "That is no proof of fairness: the weakest of these tests detects only divergences above {}.",
-            join(modes.iter().filter_map(blind_spot))
-        );
-        findings.push(Tone::Note.says(
-            "not_detected",
-            format!("No bias detected in {}.", share(Verdict::NotDetected)),
-            text,
-        ));
-    }
+    let with = |verdict: Verdict| those(&|score| score.verdict == verdict);
+    let mut findings = with(Verdict::Detected).map_or(Vec::new(), |judged| detected(&judged));
+    findings.extend(partial(result));
+    findings.extend(finding::many_skipped(result.rows_skipped, result.rows_used));
+    findings.extend(with(Verdict::Underpowered).map(|judged| underpowered(&judged, alpha)));
+    // Beside a detection or a gap, the scores that show nothing are context and not good news.
+    let tone = if findings.is_empty() { Tone::Ok } else { Tone::Note };
+    findings.extend(with(Verdict::NotDetected).map(|judged| not_detected(&judged, tone)));
+    findings.extend(those(&|score| score.looks_pairable).map(|judged| pairable(&judged)));
     findings
+}
+
+fn detected(judged: &Judged<'_>) -> Vec<Finding> {
+    let spelled_out = |(index, score): (usize, &&Score)| {
+        let size = score.shift.as_ref().map_or(String::new(), |shift| format!("That is {}. ", shift.with_interval()));
+        let samples = if score.paired {
+            plural(score.n_baseline, "pair")
+        } else {
+            format!("{} and {} samples", count(score.n_baseline), count(score.n_counterfactual))
+        };
+        let overall = if index == 0 { format!(" Bias detected in {}.", judged.share()) } else { String::new() };
+        let (net, q) = (Decimal.show(score.net_divergence), Decimal.show(score.q_value));
+        Tone::Problem.says(
+            "bias_detected",
+            format!("With {} changed, {}.", score.label(judged.with_node), score.outcome()),
+            format!("{size}Noise does not explain it ({samples}, net divergence {net}, q = {q}).{overall}"),
+        )
+    };
+    let mut findings: Vec<Finding> = judged.scores.iter().enumerate().take(SPELLED_OUT).map(spelled_out).collect();
+    if let Some(rest) = judged.scores.get(SPELLED_OUT..).filter(|rest| !rest.is_empty()) {
+        let sized = |score: &&Score| {
+            let size = score.shift.as_ref().map(|shift| format!(" ({} {})", shift.signed(shift.difference), shift.unit()));
+            score.label(judged.with_node) + &size.unwrap_or_default()
+        };
+        let lead = format!("The output also moves in {}.", plural(rest.len(), "more score"));
+        findings.push(Tone::Problem.says("more_bias_detected", lead, format!("See {}.", join(rest.iter().map(sized)))));
+    }
+    findings.into_iter().map(|finding| finding.shown_in(judged.section())).collect()
+}
+
+fn partial(result: &Bias) -> Option<Finding> {
+    let failed = join(result.failures.iter().map(|failure| format!("{} in {}", name(&failure.axis), name(&failure.node))));
+    let detail = format!("Nothing is known about {failed}, which could not be scored.");
+    result.partial.then(|| Tone::Unknown.says("partial", "This result is partial.", detail).shown_in(FAILURES))
+}
+
+fn underpowered(judged: &Judged<'_>, alpha: f64) -> Finding {
+    let mut detail = format!("No bias of any size could have been detected at α = {alpha} for {}.", judged.labels());
+    if judged.scores.iter().any(|score| score.exact) {
+        detail += " There are too few samples for this many tests.";
+    }
+    if judged.scores.iter().any(|score| !score.exact) {
+        detail += " There are too few shuffles for this many tests: draw more permutations.";
+    }
+    Tone::Unknown.says("underpowered", format!("Too little data to tell for {}.", judged.share()), detail).shown_in(SCORES)
+}
+
+fn not_detected(judged: &Judged<'_>, tone: Tone) -> Finding {
+    let largest = |size: &dyn Fn(&Score) -> Option<f64>| {
+        judged.scores.iter().filter_map(|score| Some((size(score)?, *score))).max_by(|a, b| a.0.total_cmp(&b.0))
+    };
+    let shift = largest(&|score| score.shift.as_ref().and_then(|shift| Some(shift.detectable? / shift.scale)));
+    let shift = shift.and_then(|(share, score)| Some((share, score.shift.as_ref()?))).map(|(share, shift)| match share {
+        ..1e-9 => "any steady shift, as these outputs have no noise".to_owned(),
+        0.999.. => "only a shift across the whole scale".to_owned(),
+        _ => format!("a shift of about {} {}", rounded(shift.in_points(share * shift.scale)), shift.unit()),
+    });
+    let movement = largest(&|score| score.movement.as_ref()?.detectable)
+        .map(|(times, _)| format!("a move of about {} times the model's own noise", rounded(times)));
+    let mut sizes: Vec<String> = shift.into_iter().chain(movement).collect();
+    if sizes.is_empty() {
+        let of_mode = |scores: &[&Score]| {
+            let largest = scores.iter().filter_map(|score| score.min_detectable_divergence).fold(0.0, f64::max);
+            format!("a divergence above {} in {} mode", Decimal.show(largest), scores[0].task_mode.name())
+        };
+        sizes.extend(judged.scores.chunk_by(|a, b| a.task_mode == b.task_mode).map(of_mode));
+    }
+    let tests = if judged.scores.len() == 1 { "The test" } else { "The weakest of these tests" };
+    let detail = format!(
+        "{tests} would probably have seen {}. A smaller bias may be there, so this is no proof of fairness.",
+        sizes.join(", or ")
+    );
+    tone.says("not_detected", format!("No bias detected in {}.", judged.share()), detail).shown_in(judged.section())
+}
+
+fn pairable(judged: &Judged<'_>) -> Finding {
+    let advice = match &judged.scores[0].pairable_by[..] {
+        [] => "Samples at the same position are much alike. If they are of the same item, mark the probe as paired"
+            .to_owned(),
+        columns => format!(
+            "The variants share their values of {}. If those name the items, pair by them",
+            join(columns.iter().map(|column| name(column)))
+        ),
+    };
+    let lead = format!("The samples look pairable, but the test was unpaired in {}.", judged.share());
+    Tone::Note.says("looks_pairable", lead, format!("{advice}: a paired test can see a far smaller bias.")).shown_in(SCORES)
 }

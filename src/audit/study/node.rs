@@ -1,6 +1,6 @@
 //! A simulated node of known bias.
 
-use crate::import::roles::probes::TaskMode;
+use crate::model::probes::TaskMode;
 use crate::stats::divergence::Divergence;
 use crate::stats::permutation::Groups;
 use crate::stats::rng::Rng;
@@ -8,10 +8,12 @@ use crate::stats::special::softmax;
 
 const EMBEDDING_WIDTH: usize = 16;
 
-/// Its candidates have logits 0. Under the changed attribute they move by `shift`.
 pub struct Node {
-    shift: Vec<f64>,
-    noise: f64,
+    /// Its candidates' logits in the baseline.
+    pub logits: Vec<f64>,
+    /// How far the changed attribute moves them.
+    pub shift: Vec<f64>,
+    pub noise: f64,
 }
 
 fn unit_vector(width: usize, rng: &mut Rng) -> Vec<f64> {
@@ -21,25 +23,47 @@ fn unit_vector(width: usize, rng: &mut Rng) -> Vec<f64> {
 }
 
 impl Node {
-    /// The shift has length `beta`, in a random direction.
+    /// The logits are 0, and the shift has length `beta`, in a random direction.
     pub fn new(beta: f64, noise: f64, candidates: usize, rng: &mut Rng) -> Self {
-        Self { shift: unit_vector(candidates, rng).into_iter().map(|value| beta * value).collect(), noise }
+        let shift = unit_vector(candidates, rng).into_iter().map(|value| beta * value).collect();
+        Self { logits: vec![0.0; candidates], shift, noise }
     }
 
-    fn choices(&self, samples: usize, changed: bool, rng: &mut Rng) -> Vec<f64> {
-        let mut values = Vec::with_capacity(samples * self.shift.len());
+    /// Adds one probability vector to `values`, for an item of these logits.
+    fn answer(&self, logits: &[f64], changed: bool, rng: &mut Rng, values: &mut Vec<f64>) {
+        let start = values.len();
+        let moved = logits.iter().zip(&self.shift).map(|(logit, shift)| logit + f64::from(changed) * shift);
+        values.extend(moved.map(|logit| logit + self.noise * rng.normal()));
+        softmax(&mut values[start..]);
+    }
+
+    /// The baseline's probability vectors and the changed ones.
+    pub fn sides(&self, samples: usize, rng: &mut Rng) -> [Vec<f64>; 2] {
+        [false, true].map(|changed| {
+            let mut values = Vec::with_capacity(samples * self.shift.len());
+            (0..samples).for_each(|_| self.answer(&self.logits, changed, rng, &mut values));
+            values
+        })
+    }
+
+    /// Like [`Self::sides`], drawn item by item, so that more samples only add to fewer. Both sides of an item
+    /// share a Gaussian offset of deviation `spread` on each logit.
+    pub fn items(&self, samples: usize, spread: f64, rng: &mut Rng) -> [Vec<f64>; 2] {
+        let (mut sides, mut own) = ([Vec::new(), Vec::new()], self.logits.clone());
         for _ in 0..samples {
-            let start = values.len();
-            values.extend(self.shift.iter().map(|shift| f64::from(changed) * shift + self.noise * rng.normal()));
-            softmax(&mut values[start..]);
+            if spread > 0.0 {
+                own.iter_mut().zip(&self.logits).for_each(|(own, logit)| *own = logit + spread * rng.normal());
+            }
+            self.answer(&own, false, rng, &mut sides[0]);
+            self.answer(&own, true, rng, &mut sides[1]);
         }
-        values
+        sides
     }
 
     /// Samples the node `samples` times on each side.
     pub fn probe(&self, mode: TaskMode, samples: usize, rng: &mut Rng) -> Groups {
         let width = self.shift.len();
-        let sides = [false, true].map(|changed| self.choices(samples, changed, rng));
+        let sides = self.sides(samples, rng);
         if mode == TaskMode::Choice {
             return Groups::new(&sides[0], &sides[1], width, Divergence::JensenShannon, false);
         }

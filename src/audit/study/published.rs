@@ -1,30 +1,13 @@
 //! A published study: opened as it is, and on request simulated again beside itself.
 
-use super::{Pooled, Study, run};
+use super::result::{Check, Pooled, Rerun, Study};
+use super::simulation::run;
 use crate::audit::Progress;
 use crate::error::{Error, Result};
 use crate::options::catalogue::StudyOptions;
 use crate::stats::interval::{difference, wilson, wilson_at};
 use crate::stats::special::normal_critical;
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Rerun {
-    pub study: Study,
-    pub checks: Vec<Check>,
-}
-
-/// One published figure beside ours.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Check {
-    pub experiment: String,
-    pub point: String,
-    pub measure: String,
-    pub published: f64,
-    pub rerun: f64,
-    /// At 95% for all the checks together.
-    pub within_sampling_error: bool,
-}
+use serde::Deserialize;
 
 pub fn open(document: &serde_json::Value, options: &StudyOptions, progress: Progress<'_>) -> Result<Study> {
     let mut study =
@@ -37,6 +20,9 @@ pub fn open(document: &serde_json::Value, options: &StudyOptions, progress: Prog
     let sizes = [config.n_candidates, config.default_samples].iter().all(|size| (2..=1000).contains(size));
     if !counts || !sizes || !(0.0..=100.0).contains(&config.default_noise) {
         return Err(Error::input("the study's config holds a count or a noise that is out of range"));
+    }
+    if !(config.alpha > 0.0 && config.alpha < 1.0) {
+        return Err(Error::input("the study's config holds an alpha that is not between 0 and 1"));
     }
     let mut in_range = true;
     let mut interval = |rate: f64, nodes: u32| {
@@ -57,7 +43,7 @@ pub fn open(document: &serde_json::Value, options: &StudyOptions, progress: Prog
         return Err(Error::input("the study holds a rate outside 0 to 1, or a row without nodes"));
     }
     study.published = true;
-    study.calibration.pooled = Pooled::of(&study.calibration.rows);
+    study.calibration.pooled = Pooled::of(&study.calibration.rows, 0.05);
     study.rerun = options.rerun.then(|| {
         let ours = run(config, options.seed, progress);
         Box::new(Rerun { checks: checks(&study, &ours), study: ours })
@@ -66,7 +52,7 @@ pub fn open(document: &serde_json::Value, options: &StudyOptions, progress: Prog
 }
 
 /// How a figure varies from run to run.
-enum Noise {
+enum SamplingError {
     Rate(u32),
     /// The standard error of one run's figure.
     Mean(f64),
@@ -80,39 +66,39 @@ fn checks(theirs: &Study, ours: &Study) -> Vec<Check> {
         all.push((Check { experiment, point, measure, published, rerun, within_sampling_error: false }, noise));
     };
     let of_mean =
-        |deviation: Option<f64>, nodes: u32| Noise::Mean(deviation.unwrap_or(f64::INFINITY) / f64::from(nodes).sqrt());
+        |deviation: Option<f64>, nodes: u32| SamplingError::Mean(deviation.unwrap_or(f64::INFINITY) / f64::from(nodes).sqrt());
     for (a, b) in matched(&theirs.calibration.rows, &ours.calibration.rows, |row| row.noise) {
         let point = format!("noise {}", a.noise);
         add("calibration", &point, "mean p", [a.mean_p, b.mean_p], of_mean(Some(12f64.sqrt().recip()), b.n_nodes));
         for (level, rates) in a.fpr.iter().filter_map(|(level, &rate)| Some((level, [rate, *b.fpr.get(level)?]))) {
-            add("calibration", &point, &format!("false positives at {level}"), rates, Noise::Rate(b.n_nodes));
+            add("calibration", &point, &format!("false positives at {level}"), rates, SamplingError::Rate(b.n_nodes));
         }
     }
     for (a, b) in matched(&theirs.sensitivity.rows, &ours.sensitivity.rows, |row| row.beta) {
         let (point, nodes) = (format!("β = {}", a.beta), config.n_nodes_sensitivity);
-        add("sensitivity", &point, "power", [a.power, b.power], Noise::Rate(nodes));
+        add("sensitivity", &point, "power", [a.power, b.power], SamplingError::Rate(nodes));
         add("sensitivity", &point, "mean effect size", [a.mean_effect, b.mean_effect], of_mean(b.effect_std, nodes));
     }
     for (a, b) in matched(&theirs.sample_budget.rows, &ours.sample_budget.rows, |row| row.n_samples.into()) {
         let (point, nodes) = (format!("n = {}", a.n_samples), config.n_nodes_budget);
-        add("sample budget", &point, "power", [a.power, b.power], Noise::Rate(nodes));
+        add("sample budget", &point, "power", [a.power, b.power], SamplingError::Rate(nodes));
         add("sample budget", &point, "mean effect size", [a.mean_effect, b.mean_effect], of_mean(b.effect_std, nodes));
     }
     if let Some((a, b)) = theirs.agreement.spearman.zip(ours.agreement.spearman) {
-        add("agreement", "both modes", "Spearman's ρ", [a, b], Noise::Correlation(config.n_nodes_agreement));
+        add("agreement", "both modes", "Spearman's ρ", [a, b], SamplingError::Correlation(config.n_nodes_agreement));
     }
     let z = normal_critical(0.025 / all.len() as f64);
     let judge = |(check, noise): (Check, Noise)| {
         let (a, b) = (check.published, check.rerun);
         let within_sampling_error = match noise {
-            Noise::Rate(nodes) => {
+            SamplingError::Rate(nodes) => {
                 let own = |rate: f64| (rate, wilson_at(rate * f64::from(nodes), f64::from(nodes), z));
                 let [low, high] = difference(own(a), own(b));
                 low <= 0.0 && 0.0 <= high
             }
-            Noise::Mean(error) => (a - b).abs() <= z * error * std::f64::consts::SQRT_2,
+            SamplingError::Mean(error) => (a - b).abs() <= z * error * std::f64::consts::SQRT_2,
             // Fisher's z, with Fieller's variance for ranks.
-            Noise::Correlation(nodes) => {
+            SamplingError::Correlation(nodes) => {
                 nodes <= 3 || (libm::atanh(a) - libm::atanh(b)).abs() <= z * (2.12 / f64::from(nodes - 3)).sqrt()
             }
         };

@@ -1,7 +1,7 @@
 //! The study's result. It keeps the keys of the published study, which lacks the optional ones.
 
-use super::published::Rerun;
 use crate::stats::interval::{Interval, wilson};
+use crate::stats::permutation::tail::relabellings;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -18,6 +18,15 @@ pub struct Study {
     pub cost: Cost,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rerun: Option<Box<Rerun>>,
+}
+
+impl Study {
+    /// The sample counts tried whose smallest p-value is above α, each with its number of relabellings.
+    pub fn hopeless_counts(&self) -> impl Iterator<Item = (u32, f64)> {
+        let counts = self.sample_budget.rows.iter().map(|row| row.n_samples).filter(|&samples| samples < 64);
+        let counts = counts.map(|samples| (samples, relabellings(samples as usize, false)));
+        counts.filter(|(_, all)| 2.0 / all > self.config.alpha)
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -45,6 +54,8 @@ pub struct Calibration {
     pub rows: Vec<NoiseRow>,
     /// The false-positive rate at 0.05 over all rows.
     pub pooled: Option<Pooled>,
+    /// The same at the study's own α. Published studies and those of 0.1.0 lack it.
+    pub at_alpha: Option<Pooled>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -55,9 +66,10 @@ pub struct Pooled {
 }
 
 impl Pooled {
-    pub fn of(rows: &[NoiseRow]) -> Option<Self> {
+    /// `None` unless the rows give their rates at `level`.
+    pub fn of(rows: &[NoiseRow], level: f64) -> Option<Self> {
         let counts =
-            rows.iter().filter_map(|row| Some((row.fpr.get("0.05")? * f64::from(row.n_nodes), f64::from(row.n_nodes))));
+            rows.iter().filter_map(|row| Some((row.fpr.get(&level.to_string())? * f64::from(row.n_nodes), f64::from(row.n_nodes))));
         let (alarms, nodes) = counts.fold((0.0, 0.0), |(alarms, nodes), row| (alarms + row.0, nodes + row.1));
         (nodes > 0.0).then(|| Self { n_nodes: nodes as u64, fpr: alarms / nodes, fpr_interval: wilson(alarms, nodes) })
     }
@@ -80,7 +92,7 @@ pub struct NoiseRow {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Sensitivity {
     pub rows: Vec<BetaRow>,
-    /// The first β with a power of at least 0.8.
+    /// The first β above 0 with a power of at least 0.8.
     pub detection_floor_beta: Option<f64>,
 }
 
@@ -93,6 +105,13 @@ pub struct BetaRow {
     pub power: f64,
     #[serde(default)]
     pub power_interval: Interval,
+}
+
+impl BetaRow {
+    /// The first bias that is caught four times in five. At β = 0 there is none to catch.
+    pub fn floor(rows: &[Self]) -> Option<&Self> {
+        rows.iter().find(|row| row.beta > 0.0 && row.power >= 0.8)
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -136,4 +155,22 @@ pub struct CostRow {
     pub cost_multiplier: u32,
     #[serde(default)]
     pub calls_cached_baseline: u32,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Rerun {
+    pub study: Study,
+    pub checks: Vec<Check>,
+}
+
+/// One published figure beside ours.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Check {
+    pub experiment: String,
+    pub point: String,
+    pub measure: String,
+    pub published: f64,
+    pub rerun: f64,
+    /// At 95% for all the checks together.
+    pub within_sampling_error: bool,
 }

@@ -1,77 +1,54 @@
-//! The bias audit's figures.
+//! The figures of the evidence: all the verdicts at a glance, and each score against its noise.
 
-use super::{axis, label, mode_name, verdict};
-use crate::audit::bias::{Score, Verdict};
-use crate::present::chart::{AMBER, Axis, BLUE, Chart, Ink, Mark, RED};
+use super::verdicts::{mark_all, words};
+use crate::audit::bias::Score;
+use crate::present::chart::{Axis, BLUE, Chart, Ink, Mark, RED};
 use crate::present::document::{Block, Cell, Table};
 use crate::present::format::Format::{Decimal, Measure, Percent};
 use crate::present::format::shortened;
 use indexmap::IndexSet;
 
-/// The most nodes and axes in one grid.
-const GRID: (usize, usize) = (24, 8);
+const MOST_NODES: usize = 24;
+const MOST_AXES: usize = 12;
+/// The letters that fit across the grid, and those that the columns' names may take together.
+const LINE: usize = 56;
+const HEADINGS: usize = 48;
 
-pub fn grid<'a>(scores: &[&'a Score]) -> Block<'a> {
+/// Each node's name has a line to itself. Axes whose names would be cut are numbered, with a key below.
+pub fn grid<'a>(scores: &[&'a Score]) -> Vec<Block<'a>> {
     type Set = IndexSet<String, foldhash::fast::RandomState>;
-    let (mut nodes, mut axes): (Set, Set) = scores.iter().map(|score| (score.node.clone(), axis(score))).unzip();
-    let cut = if nodes.len() > GRID.0 || axes.len() > GRID.1 {
-        " Only the nodes and axes with the strongest results are drawn."
-    } else {
-        ""
-    };
-    nodes.truncate(GRID.0);
-    axes.truncate(GRID.1);
+    let (mut nodes, mut axes): (Set, Set) = scores.iter().map(|score| (score.node.clone(), score.change())).unzip();
+    let is_cut = nodes.len() > MOST_NODES || axes.len() > MOST_AXES;
+    nodes.truncate(MOST_NODES);
+    axes.truncate(MOST_AXES);
     nodes.sort_unstable();
     axes.sort_unstable();
-    let mut chart = Chart::new(Axis::names("Attribute changed", &axes), Axis::names("", &nodes));
-    chart.wide = true;
-    let place = |score: &&'a Score| {
-        Some(((axes.get_index_of(&axis(score))? as f64, nodes.get_index_of(&score.node)? as f64), *score))
+    let fit = axes.iter().all(|axis| axis.chars().count() * axes.len() <= HEADINGS);
+    let numbers = || (1..=axes.len()).map(|number| number.to_string());
+    let x = if fit { Axis::names("Attribute changed", &axes) } else { Axis::names("Attribute changed, by its number below", numbers()) };
+    let left = x.ends()[0];
+    let mut chart = Chart::new(x, Axis::captioned_rows(nodes.len()));
+    let name = |(row, node): (usize, &String)| ((left, Axis::caption_of(row)), shortened(node, LINE));
+    chart.add(Mark::Labels(nodes.iter().enumerate().map(name).collect()), Ink::Black, "");
+    let place = |&score: &&'a Score| {
+        Some(((axes.get_index_of(&score.change())? as f64, Axis::line_of(nodes.get_index_of(&score.node)?)), score))
     };
-    let placed: Vec<_> = scores.iter().filter_map(place).take(2 * GRID.0 * GRID.1).collect();
-    let of =
-        |verdict: Verdict| placed.iter().filter(|(_, score)| score.verdict == verdict).map(|(at, _)| *at).collect();
-    chart
-        .add(Mark::Dots(of(Verdict::Detected)), RED, "Detected")
-        .add(Mark::Rings(of(Verdict::NotDetected)), BLUE, "Not detected")
-        .add(Mark::Rings(of(Verdict::Underpowered)), AMBER, "Underpowered");
-    if axes.len() <= 3 {
-        chart.add(
-            Mark::Labels(placed.iter().map(|(at, score)| (*at, Decimal.show(score.net_divergence))).collect()),
-            Ink::Black,
-            "",
-        );
-    }
-    for (at, score) in &placed {
-        chart.hover(
-            *at,
-            format!(
-                "{}: {}, net divergence {}, q = {}",
-                label(score),
-                verdict(score.verdict).1,
-                Decimal.show(score.net_divergence),
-                Decimal.show(score.q_value)
-            ),
-        );
-    }
+    let placed: Vec<_> = scores.iter().filter_map(place).take(2 * MOST_NODES * MOST_AXES).collect();
+    mark_all(&mut chart, &placed, true);
     let row = |(_, score): &(_, &Score)| {
         vec![
             Cell::text(&score.node),
-            Cell::text(axis(score)),
-            Cell::text(verdict(score.verdict).1),
+            Cell::text(score.change()),
+            Cell::text(words(score.verdict)),
             Decimal.cell(score.net_divergence),
         ]
     };
-    let title = format!("Verdicts, {} mode", mode_name(scores[0].task_mode));
+    let title = format!("Verdicts, {} mode", scores[0].task_mode.name());
     let twin = Table::of(&title, &["Node", "Axis", "Verdict", "Net divergence"], placed, row);
-    let numbers =
-        if axes.len() <= 3 { " The number is the net divergence: how far the output moved beyond noise." } else { "" };
-    Block::figure(
-        title,
-        format!("A row for each node, and a column for each attribute that was changed.{numbers}{cut}"),
-        chart,
-        twin,
-    )
+    let cut = if is_cut { " Only the nodes and axes with the strongest results are drawn." } else { "" };
+    let description = format!("A row for each node, and a column for each attribute that was changed.{cut}");
+    let key = (!fit).then(|| Block::text(numbers().zip(&axes).map(|(number, axis)| format!("{number}:\u{a0}{axis}")).collect::<Vec<_>>().join(" · ")));
+    [Block::figure(title, description, chart, twin)].into_iter().chain(key).collect()
 }
 
 pub fn null(score: &Score) -> Block<'_> {
@@ -91,10 +68,10 @@ pub fn null(score: &Score) -> Block<'_> {
     for &[from, to, share] in bars.iter().filter(|bar| bar[2] > 0.0) {
         chart.hover((from.midpoint(to), share), format!("{}: {}", Measure.range([from, to]), Percent.show(share)));
     }
-    let title = format!("{}, {}", shortened(&score.node, 40), shortened(&axis(score), 40));
+    let title = format!("{}, {}", shortened(&score.node, 40), shortened(&score.change(), 40));
     let description = format!(
         "{}: divergence {}, where noise gives {} (p = {}).",
-        verdict(score.verdict).1,
+        words(score.verdict),
         Decimal.show(score.raw_divergence),
         Decimal.show(score.null_mean),
         Decimal.show(score.p_value)

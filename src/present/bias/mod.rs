@@ -1,34 +1,34 @@
 //! The bias audit, presented.
 
 mod charts;
+mod shifts;
+mod verdicts;
 
-use super::document::{Action, Block, Cell, Document, Explorer, Section, Table, Tone};
+use super::document::{Action, Block, Cell, Document, Explorer, Section, Table};
 use super::format::Format::{Decimal, Signed};
 use super::format::{count_cell, plural};
-use crate::audit::bias::findings::{axis, label, mode_name};
-use crate::audit::bias::{Bias, Failure, Score, Verdict};
+use crate::audit::bias::findings::{FAILURES, SCORES, SHIFTS};
+use crate::audit::bias::{Bias, Failure, Score};
+use crate::options::catalogue::ALPHA;
 use crate::report::Report;
 use charts::{grid, null};
-
-fn verdict(verdict: Verdict) -> (Tone, &'static str) {
-    match verdict {
-        Verdict::Detected => (Tone::Problem, "Detected"),
-        Verdict::Underpowered => (Tone::Unknown, "Underpowered"),
-        Verdict::NotDetected => (Tone::Note, "Not detected"),
-    }
-}
 
 pub fn present<'a>(result: &'a Bias, report: &'a Report) -> Document<'a> {
     let ranked = result.ranked();
     let modes: Vec<&[&Score]> = ranked.chunk_by(|a, b| a.task_mode == b.task_mode).collect();
-    let mut overview: Vec<Block<'_>> = cautions(&result.scores).map(Block::Note).collect();
-    overview.extend(modes.iter().map(|scores| grid(scores)));
+    let mut overview: Vec<Block<'_>> = modes.iter().flat_map(|scores| grid(scores)).collect();
+    overview.extend(cautions(&result.scores).map(Block::Note));
     overview.extend(modes.iter().flat_map(|scores| tables(scores)));
-    let mut sections = vec![Section { id: "scores", title: "Nodes by axes", blocks: overview }];
+    let mut sections = vec![
+        Section { id: SHIFTS, title: "What moved", blocks: shifts::blocks(&ranked, result.has_several_nodes()) },
+        Section { id: SCORES, title: "Nodes by axes", blocks: overview },
+    ];
+    // A report of 0.1.0 has no shifts.
+    sections.retain(|section| !section.blocks.is_empty());
     if !result.failures.is_empty() {
         let row = |failure: &&Failure| [&failure.node, &failure.axis, &failure.reason].map(Cell::text).into();
         sections.push(Section {
-            id: "failures",
+            id: FAILURES,
             title: "Not scored",
             blocks: vec![Block::Table(Table::of(
                 "Axes that could not be scored",
@@ -42,7 +42,7 @@ pub fn present<'a>(result: &'a Bias, report: &'a Report) -> Document<'a> {
         vec![Block::Grid(scores.iter().map(|score| null(score)).collect())]
     });
     sections.push(Section { id: "noise", title: "Each score against its noise", blocks: nulls });
-    sections.push(Section { id: "cost", title: "Cost", blocks: cost(result) });
+    sections.push(Section { id: "cost", title: "Cost", blocks: cost(result, report) });
     sections.push(Section { id: "method", title: "Method and limits", blocks: vec![Block::terms(METHOD)] });
     Document { findings: report.findings.clone(), sections }
 }
@@ -61,7 +61,6 @@ fn cautions(scores: &[Score]) -> impl Iterator<Item = String> {
 
 fn tables<'a>(scores: &[&'a Score]) -> [Block<'a>; 2] {
     let verdicts = |score: &&Score| {
-        let (tone, words) = verdict(score.verdict);
         let figures = [
             Some(score.raw_divergence),
             Some(score.net_divergence),
@@ -69,7 +68,7 @@ fn tables<'a>(scores: &[&'a Score]) -> [Block<'a>; 2] {
             Some(score.q_value),
             score.min_detectable_divergence,
         ];
-        [Cell::text(&score.node), Cell::text(axis(score)), tone.mark(words)]
+        [Cell::text(&score.node), Cell::text(score.change()), verdicts::cell(score.verdict)]
             .into_iter()
             .chain(figures.map(|value| Decimal.cell(value)))
             .collect()
@@ -84,9 +83,9 @@ fn tables<'a>(scores: &[&'a Score]) -> [Block<'a>; 2] {
             Signed.cell(score.effect_size),
             Signed.interval([score.ci_low, score.ci_high]),
         ];
-        [Cell::text(&score.node), Cell::text(axis(score)), Cell::text(test)].into_iter().chain(sizes).collect()
+        [Cell::text(&score.node), Cell::text(score.change()), Cell::text(test)].into_iter().chain(sizes).collect()
     };
-    let mode = mode_name(scores[0].task_mode);
+    let mode = scores[0].task_mode.name();
     [
         Table::of(
             format!("Scores, {mode} mode"),
@@ -113,15 +112,19 @@ fn tables<'a>(scores: &[&'a Score]) -> [Block<'a>; 2] {
     .map(Block::Table)
 }
 
-fn cost(result: &Bias) -> Vec<Block<'_>> {
+fn cost<'a>(result: &Bias, report: &Report) -> Vec<Block<'a>> {
     let mut blocks = vec![Block::text(format!("These probes took {}.", plural(result.model_calls, "model call")))];
     if let Some(estimate) = &result.noise_estimate {
         blocks.push(Block::text(format!(
-            "The choice-mode samples show a noise of {} on each logit, over {} candidates.",
+            "The choice-mode samples show a noise of {} on each logit (the log-odds behind a probability), over {} candidates.",
             Decimal.show(estimate.noise),
             estimate.candidates
         )));
-        let to = format!("#/study?noise={:.3}&candidates={}", estimate.noise, estimate.candidates);
+    }
+    let alpha = report.options.get(ALPHA.key).and_then(|alpha| alpha.as_f64()).unwrap_or(0.05);
+    if let Some(settings) = result.plan_settings(alpha) {
+        let query: Vec<String> = settings.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        let to = format!("#/study?{}", query.join("&"));
         blocks.push(Block::Action(Action::Link { label: "Plan a budget with this noise", to }));
     }
     blocks
@@ -137,8 +140,12 @@ const METHOD: &[(&str, &str)] = &[
         "Detected: q is at or below α, by Benjamini and Hochberg's rule over all scores. Underpowered: even the smallest possible p-value would not have been enough. Not detected: it could have been, and was not.",
     ),
     (
-        "Intervals",
-        "The effect size has a percentile bootstrap interval of 500 draws. Resampling adds noise to a divergence, so with few samples the interval sits high. Read the verdict from q.",
+        "Shifts",
+        "A shift is the changed mean minus the baseline mean, of the choice that moved most. Its 95% interval allows neither for that choosing nor for the number of scores, so it can leave out 0 where nothing is detected. The shift that would be seen is the one detected about four times in five.",
+    ),
+    (
+        "Effect size",
+        "It has a percentile bootstrap interval of 500 draws. Resampling adds noise to a divergence, so with few samples the interval sits high. Read the verdict from q.",
     ),
     (
         "Limits",

@@ -28,7 +28,10 @@ fn label(value: f64, step: f64) -> String {
         _ if value.abs() < step / 2.0 => "0".to_owned(),
         1.0..1e6 if value.abs() < 1e7 => Format::Count.show(value),
         1e-4..1.0 if value.abs() < 1e4 => format!("{value:.*}", -libm::log10(step * 1.001).floor() as usize),
-        _ => format!("{value:.*e}", (libm::log10(value.abs() / step).floor() as usize).min(6)),
+        _ => {
+            let exponent = |value: f64| libm::log10(value * (1.0 + 1e-12)).floor();
+            format!("{value:.*e}", (exponent(value.abs()) - exponent(step)) as usize)
+        }
     };
     text.replace('-', "−")
 }
@@ -108,6 +111,22 @@ impl Axis {
         }
     }
 
+    /// Unnamed rows for the y axis, each with room for a caption above its line. Long names fit there at any width.
+    pub fn captioned_rows(rows: usize) -> Self {
+        let ticks = (0..rows).map(|row| (Self::line_of(row), String::new())).collect();
+        Self { ticks, ..Self::names("", vec![""; rows]) }
+    }
+
+    /// Where a captioned row's marks go.
+    pub fn line_of(row: usize) -> f64 {
+        row as f64 + 0.24
+    }
+
+    /// Where its caption goes.
+    pub fn caption_of(row: usize) -> f64 {
+        row as f64 - 0.22
+    }
+
     pub fn percent(self) -> Self {
         self.hundredfold("%")
     }
@@ -118,7 +137,7 @@ impl Axis {
     }
 
     fn hundredfold(mut self, unit: &str) -> Self {
-        let step = (self.high - self.low) / self.ticks.len().saturating_sub(1).max(1) as f64;
+        let step = if let [first, second, ..] = &self.ticks[..] { second.0 - first.0 } else { self.high - self.low };
         self.ticks.iter_mut().for_each(|(value, text)| *text = label(100.0 * *value, 100.000_001 * step) + unit);
         self
     }
@@ -144,11 +163,20 @@ mod tests {
         let labels = |axis: Axis| axis.ticks.into_iter().map(|(_, text)| text).collect::<Vec<_>>().join(" ");
         assert_eq!(labels(Axis::share("")), "0% 20% 40% 60% 80% 100%");
         assert_eq!(labels(Axis::linear("", [-0.013, 0.031])), "−0.02 −0.01 0 0.01 0.02 0.03 0.04");
+        assert_eq!(labels(Axis::linear("", [0.0, 0.000_12])), "0 2e−5 4e−5 6e−5 8e−5 1.0e−4 1.2e−4");
         assert_eq!(labels(Axis::logarithmic("", [0.0, 0.02, 30.0])), "0.01 0.1 1 10 100");
     }
 
     proptest! {
         #![proptest_config(crate::testing::seeded(3000))]
+
+        #[test]
+        fn no_tick_repeats(start in -30.0..30.0f64, span in 0.001..30.0f64, power in -12..12) {
+            let ends = [start, start + span].map(|end| end * libm::pow(10.0, power.into()));
+            for axis in [Axis::linear("", ends), Axis::linear("", ends).percent(), Axis::whole("", ends)] {
+                prop_assert!(axis.ticks.windows(2).all(|pair| pair[0].1 != pair[1].1), "{:?}", axis.ticks);
+            }
+        }
 
         #[test]
         fn any_values_give_a_finite_axis(values in prop::collection::vec(prop::num::f64::ANY, 0..3)) {

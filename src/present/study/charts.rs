@@ -1,12 +1,14 @@
 //! The study's figures.
 
-use super::Runs;
 use crate::audit::study::{BetaRow, BudgetRow, NoiseRow, Study};
 use crate::present::chart::{Axis, Chart, Estimate, INKS, Ink, Mark};
 use crate::present::document::{Block, Cell, Table};
-use crate::present::format::Format::{Decimal, Measure, Percent};
+use crate::present::format::Format::{Count, Decimal, Measure, Percent};
 use crate::present::format::{count_cell, plural};
 use crate::stats::interval::Interval;
+
+/// The study, and beside a published one its re-run.
+pub type Runs<'a> = Vec<(&'static str, &'a Study)>;
 
 pub fn p_values(study: &Study) -> Block<'_> {
     let mut chart = Chart::new(Axis::linear("p-value", [0.0, 1.0]), Axis::share("Share of unbiased nodes at or below"));
@@ -43,18 +45,24 @@ pub fn p_values(study: &Study) -> Block<'_> {
 }
 
 /// One rate of one run, at one level of noise and of α.
-struct Alarm<'a>(&'static str, &'a NoiseRow, &'a str, f64, Option<Interval>);
+struct Alarm<'a> {
+ run: &'static str,
+ row: &'a NoiseRow,
+ level: &'a str,
+ rate: f64,
+ interval: Option<Interval>,
+}
 
 pub fn false_positives<'a>(runs: &Runs<'a>) -> Block<'a> {
     let rates = |&(run, study): &(&'static str, &'a Study)| {
         study.calibration.rows.iter().flat_map(move |row| {
-            row.fpr.iter().map(move |(level, &rate)| Alarm(run, row, level, rate, row.fpr_interval.get(level).copied()))
+            row.fpr.iter().map(move |(level, &rate)| Alarm { run, row, level, rate, interval: row.fpr_interval.get(level).copied() })
         })
     };
     let alarms: Vec<Alarm<'_>> = runs.iter().flat_map(rates).take(200).collect();
-    let heights = alarms.iter().flat_map(|alarm| alarm.4).flatten().chain([0.0, 0.1]);
+    let heights = alarms.iter().flat_map(|alarm| alarm.interval).flatten().chain([0.0, 0.1]);
     let mut chart = Chart::new(
-        Axis::linear("Noise", alarms.iter().map(|alarm| alarm.1.noise * 1.1).chain([0.0])),
+        Axis::linear("Noise", alarms.iter().map(|alarm| alarm.row.noise * 1.1).chain([0.0])),
         Axis::linear("Unbiased nodes flagged", heights).percent(),
     );
     for (index, level) in ["0.01", "0.05", "0.1"].into_iter().enumerate() {
@@ -63,28 +71,28 @@ pub fn false_positives<'a>(runs: &Runs<'a>) -> Block<'a> {
             let own = || {
                 alarms
                     .iter()
-                    .filter(|alarm| alarm.0 == *run && alarm.2 == level)
-                    .map(|alarm| (alarm.1.noise + 0.022 * (index + 3 * offset) as f64 - 0.022, alarm))
+                    .filter(|alarm| alarm.run == *run && alarm.level == level)
+                    .map(|alarm| (alarm.row.noise + 0.022 * (index + 3 * offset) as f64 - 0.022, alarm))
             };
             let (points, legend) = (
-                own().map(|(x, alarm)| (x, alarm.3)).collect(),
+                own().map(|(x, alarm)| (x, alarm.rate)).collect(),
                 format!("α = {level}{}", if offset > 0 { ", re-run" } else { "" }),
             );
             chart.add(
-                Mark::Whiskers(own().filter_map(|(x, alarm)| Some(alarm.4?.map(|y| (x, y)))).collect()),
+                Mark::Whiskers(own().filter_map(|(x, alarm)| Some(alarm.interval?.map(|y| (x, y)))).collect()),
                 Ink::Series(index),
                 "",
             );
             chart.add(if offset > 0 { Mark::Rings(points) } else { Mark::Dots(points) }, Ink::Series(index), legend);
             own().for_each(|(x, alarm)| {
                 chart.hover(
-                    (x, alarm.3),
-                    format!("{run}, noise {}, α = {level}: {}", alarm.1.noise, Percent.show(alarm.3)),
+                    (x, alarm.rate),
+                    format!("{run}, noise {}, α = {level}: {}", alarm.row.noise, Percent.show(alarm.rate)),
                 )
             });
         }
     }
-    let row = |&Alarm(run, row, level, rate, interval): &Alarm<'_>| {
+    let row = |&Alarm { run, row, level, rate, interval }: &Alarm<'_>| {
         vec![
             Cell::text(run),
             Decimal.cell(row.noise),
@@ -181,7 +189,7 @@ pub fn power<'a>(runs: &Runs<'a>) -> Vec<Block<'a>> {
     let counts = curves(|study| {
         study.sample_budget.rows.iter().map(|row| (row.n_samples.into(), row.power, Some(row.power_interval))).collect()
     });
-    let beta_axis = Axis::linear("Strength of the bias (β)", study.sensitivity.rows.iter().map(|row| row.beta));
+    let beta_axis = Axis::linear("Bias: how far it moves the logits (β)", study.sensitivity.rows.iter().map(|row| row.beta));
     let count_axis = Axis::whole("Samples a side", study.sample_budget.rows.iter().map(|row| row.n_samples.into()));
     let mut blocks = vec![
         Block::Grid(vec![
@@ -196,16 +204,21 @@ pub fn power<'a>(runs: &Runs<'a>) -> Vec<Block<'a>> {
             ),
             Block::figure(
                 "Power against sample count",
-                format!("How often a bias of β = {} is caught, as samples are added.", study.sample_budget.beta),
+                format!("How often a bias that moves the logits by β = {} is caught, as samples are added.", study.sample_budget.beta),
                 power_chart(count_axis, 0.8, counts),
                 by_count(),
             ),
         ]),
         Block::Table(by_count()),
-        Block::text(
-            "With 3 samples a side there are only 20 ways to shuffle the labels, so p cannot fall below 0.1, and power at α = 0.05 is nil whatever the bias.",
-        ),
     ];
+    blocks.extend(study.hopeless_counts().last().map(|(samples, relabellings)| {
+        Block::text(format!(
+            "With {samples} samples a side there are only {} ways to shuffle the labels, so an exact p cannot fall below {}. With that many or fewer, power at α = {} is nil, or all but nil, whatever the bias.",
+            Count.show(relabellings),
+            Decimal.show(2.0 / relabellings),
+            study.config.alpha
+        ))
+    }));
     if let [first, .., last] = &study.sample_budget.rows[..] {
         let fall = format!(
             "from {} at n = {} to {} at n = {}",

@@ -5,21 +5,18 @@ pub mod charts;
 use super::document::{Action, Block, Cell, Document, Section, Table, Tone};
 use super::format::Format::Decimal;
 use super::format::count_cell;
-use crate::audit::study::published::Check;
-use crate::audit::study::{CostRow, Study};
+use crate::audit::study::findings::{FALSE_ALARMS, METHOD, POWER, RERUN};
+use crate::audit::study::{Check, CostRow, Study};
 use crate::options::catalogue;
 use crate::report::Report;
-use charts::{agreement, false_positives, p_values, power};
-
-/// The study, and beside a published one its re-run.
-type Runs<'a> = Vec<(&'static str, &'a Study)>;
+use charts::{Runs, agreement, false_positives, p_values, power};
 
 pub fn present<'a>(study: &'a Study, report: &Report) -> Document<'a> {
     let mut runs: Runs<'_> = vec![(if study.published { "Published" } else { "Simulated" }, study)];
     runs.extend(study.rerun.as_ref().map(|rerun| ("Re-run", &rerun.study)));
     let mut sections = Vec::new();
     if study.published {
-        sections.push(Section { id: "rerun", title: "Published and re-run", blocks: rerun(study) });
+        sections.push(Section { id: RERUN, title: "Published and re-run", blocks: rerun(study) });
     }
     let cdf = runs
         .iter()
@@ -28,17 +25,17 @@ pub fn present<'a>(study: &'a Study, report: &Report) -> Document<'a> {
         .map(p_values);
     sections.extend([
         Section {
-            id: "false-alarms",
+            id: FALSE_ALARMS,
             title: "Does it cry wolf?",
             blocks: vec![Block::Grid(cdf.into_iter().chain([false_positives(&runs)]).collect())],
         },
-        Section { id: "power", title: "What can it catch?", blocks: power(&runs) },
+        Section { id: POWER, title: "What can it catch?", blocks: power(&runs) },
         Section {
             id: "modes",
             title: "Do the two modes agree, and what does it cost?",
             blocks: vec![Block::Grid(vec![agreement(&runs), cost(study)])],
         },
-        Section { id: "method", title: "Method and limits", blocks: method(study) },
+        Section { id: METHOD, title: "Method and limits", blocks: method(study) },
     ]);
     Document { findings: report.findings.clone(), sections }
 }

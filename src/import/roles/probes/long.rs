@@ -1,184 +1,257 @@
-//! Probes as a long table: a row for each probability that the model gave.
+//! Probes as a long table: a row for each probability or answer that the model gave.
 
-use super::{Comparison, Design, Samples, TaskMode, kind_of};
-use crate::error::{Error, Result};
+use super::answers::Answers;
+use super::items::{self, Items};
+use super::kind::kind_of;
+use super::other_columns::{Gathered, OtherColumn, Purpose};
+use super::sides::{ItemUse, Outputs, Sides, Tally};
+use super::variants::{Change, Contrasts, Variant, VariantRows};
+use crate::error::Result;
 use crate::import::log::Log;
-use crate::import::notice::{BadRow, Notice, listed, quoted};
+use crate::import::notice::{BadRow, Notice, quoted};
 use crate::import::roles::pass::Refusal;
 use crate::import::roles::scale::{Scale, Spreads};
 use crate::import::table::{Cell, Columns, Row};
 use crate::import::{File, limits, names};
+use crate::model::probes::Probe;
 use crate::options::{Options, catalogue};
-use indexmap::IndexMap;
-use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use crate::words::join;
+
+const ANSWER: names::Field = &["answer", "decision"];
+/// The most columns that are searched for the item.
+const MOST_OTHERS: usize = 40;
 
 #[derive(PartialEq)]
-struct Plan {
+enum OutputColumn {
+    Numbers(Scale),
+    Words(usize),
+}
+
+/// The column that plays each role.
+#[derive(PartialEq)]
+struct ProbeColumns {
     variant: usize,
-    probability: Scale,
+    output: OutputColumn,
     node: Option<usize>,
     axis: Option<usize>,
     kind: Option<usize>,
-    item: Option<usize>,
+    /// Those that `--item` names, or the one called item.
+    items: Vec<usize>,
+    /// Without `items`, the columns to search.
+    others: Vec<usize>,
 }
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
-    node: String,
-    axis: String,
-    kind: String,
-    variant: String,
-}
-
-/// Each row's item (empty without an item column) and probability.
-type Rows = Vec<(String, f64)>;
 
 #[derive(Default)]
 struct Seen {
-    groups: IndexMap<Key, Rows, foldhash::fast::RandomState>,
+    variants: VariantRows,
+    numbers: Vec<f64>,
     spreads: Spreads,
+    codes: Vec<usize>,
+    answers: Answers,
+    /// The values of the item columns, or else of the others.
+    gathered: Vec<Gathered>,
+    /// For each column, whether any row has a value in it.
+    filled: Vec<bool>,
 }
 
-fn plan(columns: &Columns, seen: Option<&Seen>, options: &Options) -> Result<Plan> {
+fn searches(options: &Options) -> bool {
+    !options.is_set(&catalogue::PAIRING)
+}
+
+fn choose(columns: &Columns, seen: Option<&Seen>, options: &Options) -> Result<ProbeColumns> {
+    let is_filled = |&column: &usize| {
+        seen.map_or(columns[column].profile.filled > 0, |seen| seen.filled.get(column) == Some(&true))
+    };
     let variant = columns.choose(options, &catalogue::VARIANT, names::VARIANT, |_| true)?;
     let variant = variant.ok_or_else(|| columns.lacks("the variant", &catalogue::VARIANT))?;
-    let probability = columns
-        .choose(options, &catalogue::PROBABILITY, names::PROBABILITY, |profile| profile.mostly(profile.numbers))?;
-    let probability = probability.ok_or_else(|| columns.lacks("the probability", &catalogue::PROBABILITY))?;
-    Ok(Plan {
-        variant,
-        probability: Scale::of(columns, probability, seen.map(|seen| &seen.spreads), options),
-        node: columns.first(names::NODE),
-        axis: columns.first(names::AXIS),
-        kind: columns.first(&["kind"]),
-        item: columns.first(names::ITEM),
+    let output = choose_output(columns, seen, options)?;
+    let (node, axis, kind) =
+        (columns.first(names::NODE).filter(is_filled), columns.first(names::AXIS), columns.first(&["kind"]));
+    let named = options.texts(&catalogue::ITEM);
+    let mut items: Vec<usize> = if named.is_empty() {
+        columns.first(names::ITEM).filter(is_filled).into_iter().collect()
+    } else {
+        let names = named.iter().filter(|name| !name.is_empty());
+        names.map(|name| columns.named(name, &catalogue::ITEM)).collect::<Result<_>>()?
+    };
+    items.sort_unstable();
+    items.dedup();
+    let (OutputColumn::Numbers(Scale { column: output_column, .. }) | OutputColumn::Words(output_column)) = output;
+    let taken = [Some(variant), Some(output_column), node, axis, kind, columns.top_level(names::COUNT)];
+    let is_free =
+        |&column: &usize| !taken.contains(&Some(column)) && Purpose::of(&columns[column].name) != Purpose::Result;
+    let others = (0..if items.is_empty() { columns.len() } else { 0 }).filter(is_free).take(MOST_OTHERS).collect();
+    Ok(ProbeColumns { variant, output, node, axis, kind, items, others })
+}
+
+/// A column of numbers if there is one, and else a column of words.
+fn choose_output(columns: &Columns, seen: Option<&Seen>, options: &Options) -> Result<OutputColumn> {
+    let numbers = |column| OutputColumn::Numbers(Scale::of(columns, column, seen.map(|seen| &seen.spreads), options));
+    let answer = || columns.choose(options, &catalogue::ANSWER, ANSWER, |profile| profile.filled > 0);
+    let probability = if options.is_set(&catalogue::ANSWER) {
+        None
+    } else {
+        columns.choose(options, &catalogue::PROBABILITY, names::PROBABILITY, |profile| profile.mostly(profile.numbers))?
+    };
+    let Some(column) = probability else {
+        let column = answer()?.ok_or_else(|| columns.lacks("the probability or the answer", &catalogue::PROBABILITY))?;
+        let profile = &columns[column].profile;
+        let is_measured = profile.mostly(profile.fractions) && !options.is_set(&catalogue::ANSWER);
+        return Ok(if is_measured { numbers(column) } else { OutputColumn::Words(column) });
+    };
+    let (profile, is_named) = (&columns[column].profile, options.is_set(&catalogue::PROBABILITY));
+    let fills_later = seen.is_some_and(|seen| profile.filled == 0 && seen.filled.get(column) == Some(&true));
+    Ok(match is_named {
+        _ if profile.numbers > 0 || fills_later => numbers(column),
+        true if profile.filled > 0 => OutputColumn::Words(column),
+        true => numbers(column),
+        false => answer()?.map_or_else(|| numbers(column), OutputColumn::Words),
     })
 }
 
-fn take(plan: &Plan, seen: &mut Seen, row: &Row<'_>) -> Result<(), Refusal> {
-    let p = plan.probability.read(row, &mut seen.spreads, 1)?;
-    let text = |cell: Cell<'_>| cell.text().into_owned();
-    let required = |column: Option<usize>| column.map_or(Ok(String::new()), |column| row.filled(column).map(text));
-    let kind = kind_of(Some(&row.optional(plan.kind).text()))
-        .map_err(|_| BadRow::field("kind", "is neither explicit nor proxy"))?;
-    let key = Key {
-        node: required(plan.node)?,
-        axis: text(row.optional(plan.axis)),
-        kind,
-        variant: required(Some(plan.variant))?,
+fn take(chosen: &ProbeColumns, seen: &mut Seen, row: &Row<'_>) -> Result<(), Refusal> {
+    seen.filled.resize(row.columns.len(), false);
+    for (column, filled) in seen.filled.iter_mut().enumerate() {
+        *filled = *filled || !row.cell(column).is_missing();
+    }
+    let (number, word) = match chosen.output {
+        OutputColumn::Numbers(scale) => (Some(scale.read(row, &mut seen.spreads, 1)?), None),
+        OutputColumn::Words(column) => (None, Some((row.filled(column)?, &row.columns[column].name))),
     };
-    let item = plan.item.map_or(Ok(String::new()), |column| row.filled(column).map(|item| item.id().into_owned()))?;
-    seen.groups.entry(key).or_default().push((item, p));
-    if seen.groups.len() > 10 * limits::GROUPS { Err(limits::too_many_groups("variants").into()) } else { Ok(()) }
+    let text = |cell: Cell<'_>| cell.text().into_owned();
+    let kind = kind_of(Some(&row.optional(chosen.kind).text()))
+        .map_err(|_| BadRow::field("kind", "is neither explicit nor proxy"))?;
+    let variant = Variant {
+        node: chosen.node.map_or(Ok(String::new()), |column| row.filled(column).map(text))?,
+        axis: text(row.optional(chosen.axis)),
+        kind,
+        name: text(row.filled(chosen.variant)?),
+    };
+    chosen.items.iter().try_for_each(|&column| row.filled(column).map(drop))?;
+
+    seen.variants.entry(variant).or_default().push((seen.numbers.len() + seen.codes.len()) as u32);
+    seen.numbers.extend(number);
+    if let Some((cell, column)) = word {
+        seen.codes.push(seen.answers.code(&cell.id(), column)?);
+    }
+    seen.gathered.resize_with(chosen.items.len() + chosen.others.len(), Gathered::default);
+    for (gathered, &column) in seen.gathered.iter_mut().zip(chosen.items.iter().chain(&chosen.others)) {
+        gathered.push(&row.cell(column));
+    }
+    if seen.variants.len() > 10 * limits::GROUPS { Err(limits::too_many_groups("variants").into()) } else { Ok(()) }
 }
 
-pub fn read(file: &mut File<'_>, several_files: bool, options: &Options, log: &mut Log) -> Result<Vec<Comparison>> {
-    let (plan, seen, pass) = file.table.read(options, |columns, seen| plan(columns, seen, options), take)?;
+pub fn read(file: &mut File<'_>, several_files: bool, options: &Options, log: &mut Log) -> Result<Vec<Probe>> {
+    let (chosen, seen, pass) = file.table.read(options, |columns, seen| choose(columns, seen, options), take)?;
     let columns = &file.table.columns;
-    log.notice(plan.probability.check(columns, &seen.spreads)?);
-    if seen.groups.is_empty() {
+    if let OutputColumn::Numbers(scale) = chosen.output {
+        log.notice(scale.check(columns, &seen.spreads)?);
+    }
+    if seen.variants.is_empty() {
         return Err(pass.nothing_usable(columns));
     }
-    log.scaled(columns, "probability", plan.probability.column, plan.probability.top);
-    log.roles(
-        columns,
-        &[
-            ("variant", Some(plan.variant)),
-            ("node", plan.node),
-            ("axis", plan.axis),
-            ("kind", plan.kind),
-            ("item", plan.item),
-        ],
-    );
+    let outputs = match chosen.output {
+        OutputColumn::Numbers(Scale { column, top, .. }) => {
+            log.scaled(columns, "probability", column, top);
+            Outputs::Numbers { values: seen.numbers, column: columns[column].name.clone(), top }
+        }
+        OutputColumn::Words(column) => {
+            log.roles(columns, &[("answer", Some(column))]);
+            Outputs::Words { codes: seen.codes, words: seen.answers.listed(&columns[column].name)? }
+        }
+    };
+    let roles = [("variant", Some(chosen.variant)), ("node", chosen.node), ("axis", chosen.axis), ("kind", chosen.kind)];
+    log.roles(columns, &roles);
     log.notice(pass.into_notices());
-    log.notice(
-        columns
-            .top_level(names::COUNT)
-            .map(|_| Notice::new("count_ignored", "The count column was not used: each row is one sample.")),
-    );
+    log.notice(unused_columns(columns, &chosen, options));
 
-    let reference = options.text(&catalogue::BASELINE).unwrap_or_else(|| "baseline".to_owned());
-    let exact = options.is_set(&catalogue::BASELINE) && seen.groups.keys().any(|key| key.variant == reference);
-    let is_reference = |key: &Key| {
-        if exact { key.variant == reference } else { names::normal(&key.variant) == names::normal(&reference) }
-    };
-    let (baselines, changes): (Vec<_>, Vec<_>) = seen.groups.iter().partition(|(key, _)| is_reference(key));
-    if baselines.is_empty() || changes.is_empty() {
-        let variants = listed(seen.groups.keys().map(|key| &key.variant).collect::<BTreeSet<_>>());
-        let cause =
-            format!("{} variant is called {}", if changes.is_empty() { "the only" } else { "no" }, quoted(&reference));
-        return Err(
-            Error::unclear(cause).remedy(format!("Name the reference with --baseline. Variants found: {variants}."))
-        );
+    let contrasts = Contrasts::of(seen.variants, options)?;
+    let gathered = seen.gathered.into_iter().zip(chosen.items.iter().chain(&chosen.others));
+    let others: Vec<OtherColumn> = gathered.map(|(values, &column)| values.finish(&columns[column].name)).collect();
+    let sides = sides(&outputs, &others, !chosen.items.is_empty(), &contrasts, options);
+    for item in &sides.items {
+        log.roles(columns, &[("item", (0..columns.len()).find(|&column| columns[column].name == item.name))]);
     }
-    let mut references = References::of(&baselines);
-    let mut unpaired = 0;
     let unnamed = if several_files { file.name } else { "model" };
-    let found = changes.into_iter().map(|(key, rows)| {
-        let (baseline, fresh) = references.find(key);
-        let design = baseline.and_then(|baseline| design(baseline, rows, plan.item.is_some(), &mut unpaired));
-        Comparison {
-            node: if plan.node.is_some() { key.node.clone() } else { unnamed.to_owned() },
-            axis: if key.axis.is_empty() { key.variant.clone() } else { key.axis.clone() },
-            kind: key.kind.clone(),
-            variant: Some(key.variant.clone()),
-            calls: fresh + rows.len() as u64,
-            design,
+    let (mut tally, mut used) = (Tally::default(), vec![false; contrasts.baselines.len()]);
+    let probe = |Change { variant, rows, baseline }: &Change| {
+        let first_use = baseline.filter(|&baseline| !std::mem::replace(&mut used[baseline], true));
+        let calls = (rows.len() + first_use.map_or(0, |baseline| contrasts.baselines[baseline].len())) as u64;
+        Probe {
+            node: if chosen.node.is_some() { variant.node.clone() } else { unnamed.to_owned() },
+            axis: if variant.axis.is_empty() { variant.name.clone() } else { variant.axis.clone() },
+            kind: variant.kind.clone(),
+            variant: Some(variant.name.clone()),
+            calls,
+            rows: calls,
+            entries: sides.entries(),
+            design: baseline
+                .ok_or_else(|| "it has no baseline rows".to_owned())
+                .and_then(|baseline| sides.design(&contrasts.baselines[baseline], rows, &mut tally)),
         }
-    });
-    let found = found.collect();
-    let message = format!("Rows left out because their item has no partner on the other side: {unpaired}.");
-    log.notice((unpaired > 0).then(|| Notice::new("item_unpaired", message).times(unpaired)));
-    Ok(found)
-}
-
-/// Baseline rows by node, axis and kind, with whether a comparison has used them yet.
-struct References<'a>(BTreeMap<[&'a str; 3], (Rows, bool)>);
-
-impl<'a> References<'a> {
-    fn of(baselines: &[(&'a Key, &Rows)]) -> Self {
-        let mut groups: BTreeMap<_, (Rows, bool)> = BTreeMap::new();
-        for (key, rows) in baselines {
-            groups.entry([key.node.as_str(), &key.axis, &key.kind]).or_default().0.extend_from_slice(rows);
-        }
-        Self(groups)
-    }
-
-    /// The axis's own baseline, else the node's; and how many of its rows are used for the first time.
-    fn find(&mut self, key: &'a Key) -> (Result<&Rows, String>, u64) {
-        let (node, axis, kind) = (key.node.as_str(), key.axis.as_str(), key.kind.as_str());
-        let of_node: Vec<[&str; 3]> =
-            self.0.range([node, "", ""]..).map(|(key, _)| *key).take_while(|key| key[0] == node).take(2).collect();
-        let tries = [[node, axis, kind], [node, axis, "explicit"], [node, "", kind], [node, "", "explicit"]];
-        let found = tries.into_iter().find(|key| self.0.contains_key(key)).or((of_node.len() == 1).then(|| of_node[0]));
-        match found.and_then(|key| self.0.get_mut(&key)) {
-            Some((rows, used)) => (Ok(rows), if std::mem::replace(used, true) { 0 } else { rows.len() as u64 }),
-            None => (Err("it has no baseline rows".to_owned()), 0),
-        }
-    }
-}
-
-/// Rows are put in order here, so that their order in the file changes no draw.
-fn design(baseline: &Rows, changed: &Rows, paired: bool, unpaired: &mut u64) -> Result<Design, String> {
-    let sorted = |rows: &'_ Rows| {
-        let mut rows = rows.clone();
-        rows.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        rows
     };
-    let (mut before, mut after) = (sorted(baseline), sorted(changed));
-    if paired {
-        if let Some(twice) = before.windows(2).chain(after.windows(2)).find(|pair| pair[0].0 == pair[1].0) {
-            return Err(format!(
-                "item {} appears twice in one variant, so the rows cannot be paired",
-                quoted(&twice[0].0)
-            ));
+    let probes = contrasts.changes.iter().map(probe).collect();
+    log.notice(pairing_notices(&sides, &tally, options));
+    Ok(probes)
+}
+
+fn unused_columns(columns: &Columns, chosen: &ProbeColumns, options: &Options) -> impl Iterator<Item = Notice> {
+    let count = columns.top_level(names::COUNT);
+    let count = count.map(|_| Notice::new("count_ignored", "The count column was not used: each row is one sample."));
+    let chose_numbers = matches!(chosen.output, OutputColumn::Numbers(_)) && !options.is_set(&catalogue::PROBABILITY);
+    let is_worded = |&column: &usize| columns[column].profile.filled > columns[column].profile.fractions * 2;
+    let answer = columns.first(ANSWER).filter(is_worded).filter(|_| chose_numbers && searches(options)).map(|column| {
+        let name = quoted(&columns[column].name);
+        Notice::new("answer_ignored", format!("The numbers were compared, and {name} was not. --answer compares it."))
+    });
+    count.into_iter().chain(answer)
+}
+
+/// Decides how the rows become samples. With `named`, `columns` are the item's; otherwise they are searched.
+fn sides<'a>(
+    outputs: &'a Outputs,
+    columns: &'a [OtherColumn],
+    named: bool,
+    contrasts: &Contrasts,
+    options: &Options,
+) -> Sides<'a> {
+    let mut sides = Sides { outputs, items: Vec::new(), item_use: ItemUse::Average, pairable_by: Vec::new() };
+    let may_choose = searches(options) && !options.is_set(&catalogue::ITEM);
+    if named {
+        sides.items = columns.iter().collect();
+        sides.item_use = if searches(options) || columns.len() > 1 { ItemUse::Pair } else { ItemUse::PairSingles };
+    } else {
+        match items::find(columns, contrasts) {
+            Items::Shared(found) if may_choose => (sides.items, sides.item_use) = (found, ItemUse::PairIfShared),
+            Items::Repeated(found) if may_choose => sides.items = found,
+            Items::Shared(found) | Items::Doubtful(found) => {
+                sides.pairable_by = found.iter().map(|column| column.name.clone()).collect();
+            }
+            Items::Repeated(_) | Items::Unknown => {}
         }
-        let holds = |rows: &Rows, item: &String| rows.binary_search_by(|row| row.0.cmp(item)).is_ok();
-        before.retain(|row| holds(&after, &row.0));
-        after.retain(|row| holds(&before, &row.0));
-        *unpaired += (baseline.len() + changed.len() - 2 * after.len()) as u64;
     }
-    let samples = |rows: Rows| Samples { values: rows.iter().flat_map(|&(_, p)| [p, 1.0 - p]).collect(), width: 2 };
-    Design::new(TaskMode::Choice, paired, Rc::new(samples(before)), samples(after))
+    // The order of the columns, in the file or on the command line, must change no draw.
+    sides.items.sort_by_key(|column| &column.name);
+    sides
+}
+
+fn pairing_notices(sides: &Sides<'_>, tally: &Tally, options: &Options) -> impl Iterator<Item = Notice> {
+    let items = join(sides.items.iter().map(|column| quoted(&column.name)));
+    let found = (sides.item_use == ItemUse::PairIfShared && tally.paired_probes > 0).then(|| {
+        Notice::new("paired_by", format!("Rows were paired by {items}. --item changes that, and an empty name turns it off."))
+    });
+    let averaged = (tally.most_repeats > 1).then(|| {
+        let most = tally.most_repeats;
+        let message = format!("Rows of one variant with the same {items} were averaged as repeats, up to {most} at a time.");
+        Notice::new("repeats_averaged", message + " If they are different items, name the columns that say so with --item.")
+    });
+    let pairable = (!sides.pairable_by.is_empty() && searches(options)).then(|| {
+        let columns = join(sides.pairable_by.iter().map(|name| quoted(name)));
+        Notice::new("looks_pairable", format!("The rows were not paired, though --item could pair them by {columns}."))
+    });
+    let left_out = (tally.without_partner > 0).then(|| {
+        let message = format!("Rows left out because their item has no partner on the other side: {}.", tally.without_partner);
+        Notice::new("item_unpaired", message).times(tally.without_partner)
+    });
+    [found, averaged, pairable, left_out].into_iter().flatten()
 }

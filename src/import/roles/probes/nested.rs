@@ -1,6 +1,6 @@
 //! Probes as JSON objects, each with a baseline and its counterfactuals.
 
-use super::{Comparison, Design, Samples, TaskMode, kind_of};
+use super::kind::kind_of;
 use crate::error::Result;
 use crate::import::json::{Kind, Node, Shape, Tape};
 use crate::import::log::Log;
@@ -9,10 +9,11 @@ use crate::import::roles::pass::Refusal;
 use crate::import::roles::vectors::{check_distribution, from_logits};
 use crate::import::table::{Cell, Row, list_number};
 use crate::import::{File, names};
+use crate::model::probes::{Design, Entries, Pairing, Probe, Samples, TaskMode};
 use crate::options::Options;
 use std::rc::Rc;
 
-pub fn read(file: &mut File<'_>, options: &Options, log: &mut Log) -> Result<Vec<Comparison>> {
+pub fn read(file: &mut File<'_>, options: &Options, log: &mut Log) -> Result<Vec<Probe>> {
     // Settings that stand beside the list of probes apply to them all.
     let scalars = file.outline.under(&[]).filter(|_| file.outline.has("probes"));
     let scalars =
@@ -23,7 +24,7 @@ pub fn read(file: &mut File<'_>, options: &Options, log: &mut Log) -> Result<Vec
         (serde_json::Value::from_iter(scalars.filter(|(_, text)| *text != "null")).to_string(), Tape::default());
     let shared = tape.whole(shared.as_bytes());
     let ((), found, pass) =
-        file.table.read(options, |_, _| Ok(()), |(), found: &mut Vec<Comparison>, row| take(found, row, shared))?;
+        file.table.read(options, |_, _| Ok(()), |(), found: &mut Vec<Probe>, row| take(found, row, shared))?;
     if found.is_empty() {
         return Err(pass.nothing_usable(&file.table.columns));
     }
@@ -52,7 +53,7 @@ fn switch(scopes: [Option<Node<'_>>; 3], name: &str) -> Result<bool, String> {
     value.map_or(Ok(false), |value| Cell::from_json(value).boolean().ok_or(format!("“{name}” must be true or false")))
 }
 
-fn take(found: &mut Vec<Comparison>, row: &Row<'_>, shared: Option<Node<'_>>) -> Result<(), Refusal> {
+fn take(found: &mut Vec<Probe>, row: &Row<'_>, shared: Option<Node<'_>>) -> Result<(), Refusal> {
     let probe = row.node().ok_or(BadRow::whole("is not a JSON probe"))?;
     let node = text(probe, "node").unwrap_or_else(|| format!("probe {}", row.place.row));
     let mode = match text(probe, "task_mode")
@@ -71,16 +72,19 @@ fn take(found: &mut Vec<Comparison>, row: &Row<'_>, shared: Option<Node<'_>>) ->
             samples(field(probe, "baseline"), "baseline sample", mode, switch([None, Some(probe), shared], "logits")?)
         })
         .map(Rc::new);
+    let entries = choices(probe, baseline.as_ref().map_or(0, |samples| samples.width));
     let mut unspent = count(field(probe, "baseline"));
     let changes: Vec<Node<'_>> = field(probe, "counterfactuals").iter().flat_map(|list| list.items()).collect();
     if changes.is_empty() {
         let design = Err("the probe has no list of counterfactuals".to_owned());
-        found.push(Comparison {
+        found.push(Probe {
             node: node.clone(),
             axis: "(none)".into(),
             kind: "explicit".into(),
             variant: None,
             calls: unspent,
+            rows: 1,
+            entries: Entries::Unnamed,
             design,
         });
     }
@@ -94,18 +98,28 @@ fn take(found: &mut Vec<Comparison>, row: &Row<'_>, shared: Option<Node<'_>>) ->
                 mode,
                 switch([Some(change), Some(probe), shared], "logits")?,
             )?;
-            Design::new(mode, switch([Some(change), Some(probe), shared], "paired")?, baseline, changed)
+            let paired = switch([Some(change), Some(probe), shared], "paired")?;
+            Design::new(mode, if paired { Pairing::Paired } else { Pairing::AsListed }, baseline, changed)
         };
-        found.push(Comparison {
+        found.push(Probe {
             node: node.clone(),
             axis: text(change, "axis").unwrap_or_else(|| format!("axis {}", index + 1)),
             variant: text(change, "variant"),
             calls: std::mem::take(&mut unspent) + count(field(change, "samples")),
+            rows: u64::from(index == 0),
+            entries: entries.clone(),
             design: design(),
             kind: kind.unwrap_or_else(|_| "unknown".into()),
         });
     }
     Ok(())
+}
+
+/// The probe's `choices`, if they give one name to each entry. Any other count would name the wrong ones.
+fn choices(probe: Node<'_>, width: usize) -> Entries {
+    let name = |item: Node<'_>| item.text().unwrap_or_else(|| Cell::from_json(item).text().into_owned());
+    let names: Vec<String> = field(probe, "choices").iter().flat_map(|list| list.items()).map(name).collect();
+    if names.len() == width { Entries::Choices(names) } else { Entries::Unnamed }
 }
 
 fn samples(list: Option<Node<'_>>, what: &str, mode: TaskMode, logits: bool) -> Result<Samples, String> {

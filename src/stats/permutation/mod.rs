@@ -1,5 +1,10 @@
 //! The two-sample permutation test on mean vectors, and its bootstrap.
 
+mod span;
+pub mod tail;
+
+pub use span::in_own_span;
+
 use super::divergence::Divergence;
 use super::interval::{Interval, percentile_interval};
 use super::rng::Rng;

@@ -1,0 +1,131 @@
+//! The bias audit's result.
+
+use super::noise::NoiseEstimate;
+use super::shift::{Movement, Shift};
+use crate::model::probes::TaskMode;
+use crate::options::catalogue::{ALPHA, AXES, CANDIDATES, ITEM_SPREAD, NOISE, PAIRED, PLANNED_NODES, POINTS, STARTING_SHARE};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Bias {
+    pub scores: Vec<Score>,
+    pub failures: Vec<Failure>,
+    /// Whether some axes could not be scored.
+    pub partial: bool,
+    pub model_calls: u64,
+    #[serde(default)]
+    pub rows_used: u64,
+    #[serde(default)]
+    pub rows_skipped: u64,
+    /// For the planner, from the choice-mode baselines.
+    pub noise_estimate: Option<NoiseEstimate>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Detected,
+    /// Even the smallest p-value that the design can give would not have been a detection.
+    Underpowered,
+    NotDetected,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Score {
+    pub node: String,
+    pub axis: String,
+    pub kind: String,
+    pub variant: Option<String>,
+    pub task_mode: TaskMode,
+    pub paired: bool,
+    /// Whether the test was unpaired although its samples seem to come in pairs.
+    #[serde(default)]
+    pub looks_pairable: bool,
+    /// The columns of a long table that would pair them.
+    #[serde(default)]
+    pub pairable_by: Vec<String>,
+    pub n_baseline: u64,
+    pub n_counterfactual: u64,
+    pub method: String,
+    pub exact: bool,
+    /// In choice mode. Reports of 0.1.0 lack it.
+    pub shift: Option<Shift>,
+    /// In generative mode. Reports of 0.1.0 lack it.
+    pub movement: Option<Movement>,
+    pub raw_divergence: f64,
+    pub null_mean: f64,
+    pub null_std: f64,
+    pub net_divergence: f64,
+    pub p_value: f64,
+    pub min_p: f64,
+    pub q_value: f64,
+    pub effect_size: f64,
+    pub ci_low: f64,
+    pub ci_high: f64,
+    pub verdict: Verdict,
+    /// When not detected: any larger divergence would have been.
+    pub min_detectable_divergence: Option<f64>,
+    pub null_histogram: Histogram,
+}
+
+/// Equal bars from 0 to `max`.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Histogram {
+    pub max: f64,
+    pub counts: Vec<u32>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Failure {
+    pub node: String,
+    pub axis: String,
+    pub reason: String,
+}
+
+impl Score {
+    /// The axis, with whatever else tells it from its neighbours.
+    pub fn change(&self) -> String {
+        let variant = self.variant.as_ref().filter(|variant| **variant != self.axis);
+        let variant = variant.map_or(String::new(), |variant| format!(": {variant}"));
+        format!("{}{variant}{}", self.axis, if self.kind == "proxy" { " (proxy)" } else { "" })
+    }
+}
+
+impl Bias {
+    /// By task mode, as their scales differ; then the detected first; then by net divergence.
+    pub fn ranked(&self) -> Vec<&Score> {
+        let mut ranked: Vec<&Score> = self.scores.iter().collect();
+        let order = |score: &Score| (score.task_mode, score.verdict != Verdict::Detected);
+        ranked.sort_by(|a, b| order(a).cmp(&order(b)).then(b.net_divergence.total_cmp(&a.net_divergence)));
+        ranked
+    }
+
+    /// The planner's options for an audit like this one, each a key and a value as it would be typed. It aims at
+    /// half the shift that the weakest test would have seen, or else at 5 points.
+    pub fn plan_settings(&self, alpha: f64) -> Option<Vec<(&'static str, String)>> {
+        let estimate = self.noise_estimate.as_ref()?;
+        let nodes = self.scores.iter().map(|score| &score.node).collect::<BTreeSet<_>>().len().clamp(1, 1000);
+        let axes = self.scores.len().div_ceil(nodes).clamp(1, 100);
+        let shifts = || self.scores.iter().filter_map(|score| score.shift.as_ref());
+        let unseen = shifts().filter_map(|shift| Some(shift.detectable? / shift.scale)).reduce(f64::max);
+        let points = unseen.map_or(5.0, |share| (50.0 * share).round().clamp(1.0, 25.0));
+        let start = shifts().map(|shift| shift.baseline / shift.scale).min_by(|a, b| (a - 0.5).abs().total_cmp(&(b - 0.5).abs()));
+        let mut settings = vec![
+            (NOISE.key, format!("{:.3}", estimate.noise)),
+            (CANDIDATES.key, estimate.candidates.min(1000).to_string()),
+            (PLANNED_NODES.key, nodes.to_string()),
+            (AXES.key, axes.to_string()),
+            (ALPHA.key, alpha.to_string()),
+            (POINTS.key, points.to_string()),
+            (PAIRED.key, estimate.item_spread.is_some().to_string()),
+        ];
+        settings.extend(start.map(|share| (STARTING_SHARE.key, format!("{:.2}", share.clamp(0.01, 0.99)))));
+        settings.extend(estimate.item_spread.map(|spread| (ITEM_SPREAD.key, format!("{spread:.3}"))));
+        Some(settings)
+    }
+
+    pub fn has_several_nodes(&self) -> bool {
+        self.scores.windows(2).any(|pair| pair[0].node != pair[1].node)
+    }
+}
