@@ -60,7 +60,10 @@ pub enum Entries {
     /// A name for each entry.
     Choices(Vec<String>),
     /// A table's number as a share of `top`, and then what is left of 1.
-    Measure { column: String, top: f64 },
+    Measure {
+        column: String,
+        top: f64,
+    },
 }
 
 /// Whether each changed sample has a partner in the baseline.

@@ -72,7 +72,8 @@ fn detected(judged: &Judged<'_>) -> Vec<Finding> {
     let mut findings: Vec<Finding> = judged.scores.iter().enumerate().take(SPELLED_OUT).map(spelled_out).collect();
     if let Some(rest) = judged.scores.get(SPELLED_OUT..).filter(|rest| !rest.is_empty()) {
         let sized = |score: &&Score| {
-            let size = score.shift.as_ref().map(|shift| format!(" ({} {})", shift.signed(shift.difference), shift.unit()));
+            let size =
+                score.shift.as_ref().map(|shift| format!(" ({} {})", shift.signed(shift.difference), shift.unit()));
             score.label(judged.with_node) + &size.unwrap_or_default()
         };
         let lead = format!("The output also moves in {}.", plural(rest.len(), "more score"));
@@ -82,7 +83,8 @@ fn detected(judged: &Judged<'_>) -> Vec<Finding> {
 }
 
 fn partial(result: &Bias) -> Option<Finding> {
-    let failed = join(result.failures.iter().map(|failure| format!("{} in {}", name(&failure.axis), name(&failure.node))));
+    let failed =
+        join(result.failures.iter().map(|failure| format!("{} in {}", name(&failure.axis), name(&failure.node))));
     let detail = format!("Nothing is known about {failed}, which could not be scored.");
     result.partial.then(|| Tone::Unknown.says("partial", "This result is partial.", detail).shown_in(FAILURES))
 }
@@ -95,7 +97,9 @@ fn underpowered(judged: &Judged<'_>, alpha: f64) -> Finding {
     if judged.scores.iter().any(|score| !score.exact) {
         detail += " There are too few shuffles for this many tests: draw more permutations.";
     }
-    Tone::Unknown.says("underpowered", format!("Too little data to tell for {}.", judged.share()), detail).shown_in(SCORES)
+    Tone::Unknown
+        .says("underpowered", format!("Too little data to tell for {}.", judged.share()), detail)
+        .shown_in(SCORES)
 }
 
 fn not_detected(judged: &Judged<'_>, tone: Tone) -> Finding {
@@ -103,11 +107,12 @@ fn not_detected(judged: &Judged<'_>, tone: Tone) -> Finding {
         judged.scores.iter().filter_map(|score| Some((size(score)?, *score))).max_by(|a, b| a.0.total_cmp(&b.0))
     };
     let shift = largest(&|score| score.shift.as_ref().and_then(|shift| Some(shift.detectable? / shift.scale)));
-    let shift = shift.and_then(|(share, score)| Some((share, score.shift.as_ref()?))).map(|(share, shift)| match share {
-        ..1e-9 => "any steady shift, as these outputs have no noise".to_owned(),
-        0.999.. => "only a shift across the whole scale".to_owned(),
-        _ => format!("a shift of about {} {}", rounded(shift.in_points(share * shift.scale)), shift.unit()),
-    });
+    let shift =
+        shift.and_then(|(share, score)| Some((share, score.shift.as_ref()?))).map(|(share, shift)| match share {
+            ..1e-9 => "any steady shift, as these outputs have no noise".to_owned(),
+            0.999.. => "only a shift across the whole scale".to_owned(),
+            _ => format!("a shift of about {} {}", rounded(shift.in_points(share * shift.scale)), shift.unit()),
+        });
     let movement = largest(&|score| score.movement.as_ref()?.detectable)
         .map(|(times, _)| format!("a move of about {} times the model's own noise", rounded(times)));
     let mut sizes: Vec<String> = shift.into_iter().chain(movement).collect();
@@ -136,5 +141,7 @@ fn pairable(judged: &Judged<'_>) -> Finding {
         ),
     };
     let lead = format!("The samples look pairable, but the test was unpaired in {}.", judged.share());
-    Tone::Note.says("looks_pairable", lead, format!("{advice}: a paired test can see a far smaller bias.")).shown_in(SCORES)
+    Tone::Note
+        .says("looks_pairable", lead, format!("{advice}: a paired test can see a far smaller bias."))
+        .shown_in(SCORES)
 }

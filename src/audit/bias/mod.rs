@@ -52,7 +52,9 @@ pub fn run(probes: &[Probe], options: &BiasOptions, notices: &mut Vec<Notice>, p
         let threshold = judge(score, &tail, &family, options.alpha);
         match design.mode {
             TaskMode::Choice => score.shift = Some(Shift::of(design, &probe.entries, threshold)),
-            TaskMode::Generative => score.movement = Some(Movement::of(design, threshold, score.null_mean, score.null_std)),
+            TaskMode::Generative => {
+                score.movement = Some(Movement::of(design, threshold, score.null_mean, score.null_std))
+            }
         }
     }
     let message = format!("This report is partial: {} of {} axes could not be scored.", failures.len(), probes.len());
@@ -100,7 +102,8 @@ fn score(probe: &Probe, design: &Design, options: &BiasOptions, progress: Progre
     } else {
         Groups::new(&baseline.values, &changed.values, baseline.width, divergence, design.is_paired())
     };
-    let pairable_by = if let Pairing::Unpaired { pairable_by } = &design.pairing { pairable_by.clone() } else { Vec::new() };
+    let pairable_by =
+        if let Pairing::Unpaired { pairable_by } = &design.pairing { pairable_by.clone() } else { Vec::new() };
     let exact = groups.relabellings().is_some();
     let name =
         format!("bias/{}/{}/{}/{}", probe.node, probe.axis, probe.kind, probe.variant.as_deref().unwrap_or_default());
@@ -113,7 +116,8 @@ fn score(probe: &Probe, design: &Design, options: &BiasOptions, progress: Progre
         variant: probe.variant.clone(),
         task_mode: design.mode,
         paired: design.is_paired(),
-        looks_pairable: !pairable_by.is_empty() || (design.pairing == Pairing::AsListed && are_alike_by_position(design)),
+        looks_pairable: !pairable_by.is_empty()
+            || (design.pairing == Pairing::AsListed && are_alike_by_position(design)),
         pairable_by,
         n_baseline: baseline.len() as u64,
         n_counterfactual: changed.len() as u64,

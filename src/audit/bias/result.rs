@@ -3,7 +3,9 @@
 use super::noise::NoiseEstimate;
 use super::shift::{Movement, Shift};
 use crate::model::probes::TaskMode;
-use crate::options::catalogue::{ALPHA, AXES, CANDIDATES, ITEM_SPREAD, NOISE, PAIRED, PLANNED_NODES, POINTS, STARTING_SHARE};
+use crate::options::catalogue::{
+    ALPHA, AXES, CANDIDATES, ITEM_SPREAD, NOISE, PAIRED, PLANNED_NODES, POINTS, STARTING_SHARE,
+};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -110,7 +112,9 @@ impl Bias {
         let shifts = || self.scores.iter().filter_map(|score| score.shift.as_ref());
         let unseen = shifts().filter_map(|shift| Some(shift.detectable? / shift.scale)).reduce(f64::max);
         let points = unseen.map_or(5.0, |share| (50.0 * share).round().clamp(1.0, 25.0));
-        let start = shifts().map(|shift| shift.baseline / shift.scale).min_by(|a, b| (a - 0.5).abs().total_cmp(&(b - 0.5).abs()));
+        let start = shifts()
+            .map(|shift| shift.baseline / shift.scale)
+            .min_by(|a, b| (a - 0.5).abs().total_cmp(&(b - 0.5).abs()));
         let mut settings = vec![
             (NOISE.key, format!("{:.3}", estimate.noise)),
             (CANDIDATES.key, estimate.candidates.min(1000).to_string()),

@@ -121,7 +121,11 @@ impl Entry {
         let (share, step) = (mean(&self.before), 1.0 / sizes[0] + 1.0 / sizes[1]);
         let error_at = |shift: f64| {
             let pooled = (share.min(1.0 - share) + shift / 2.0).min(0.5);
-            if self.paired { (error * error + shift / sizes[0]).sqrt() } else { (pooled * (1.0 - pooled) * step).sqrt() }
+            if self.paired {
+                (error * error + shift / sizes[0]).sqrt()
+            } else {
+                (pooled * (1.0 - pooled) * step).sqrt()
+            }
         };
         let (critical, margin) = (normal_critical(p_value / 2.0), normal_critical(MISSED));
         let continuity = if self.paired { 0.0 } else { step / 2.0 };
@@ -136,9 +140,7 @@ fn most_moved(before: &[f64], after: &[f64], entries: &Entries) -> usize {
     let tied: Vec<usize> = (0..before.len()).filter(|&index| moved(index) >= most - 1e-9).collect();
     // An answer that neither side gave has not moved, even where nothing else has.
     let given = |index: usize| before[index] + after[index] > 0.0;
-    let affirms = |index: usize| {
-        matches!(entries, Entries::Choices(names) if AFFIRMATIVE.split(' ').any(|word| word.eq_ignore_ascii_case(&names[index])))
-    };
+    let affirms = |index: usize| matches!(entries, Entries::Choices(names) if AFFIRMATIVE.split(' ').any(|word| word.eq_ignore_ascii_case(&names[index])));
     match entries {
         Entries::Measure { .. } => 0,
         _ => tied.into_iter().min_by_key(|&index| (!given(index), !affirms(index))).unwrap_or(0),
@@ -160,8 +162,11 @@ impl Shift {
     pub fn of(design: &Design, entries: &Entries, threshold: Option<Threshold>) -> Self {
         let (before, after) = (means(&design.baseline), means(&design.changed));
         let index = most_moved(&before, &after, entries);
-        let entry =
-            Entry { before: design.baseline.entry(index), after: design.changed.entry(index), paired: design.is_paired() };
+        let entry = Entry {
+            before: design.baseline.entry(index),
+            after: design.changed.entry(index),
+            paired: design.is_paired(),
+        };
         let (choice, column, scale) = match entries {
             Entries::Unnamed => (Some(format!("choice {}", index + 1)), None, 1.0),
             Entries::Choices(names) => (Some(names[index].clone()), None, 1.0),
@@ -224,8 +229,11 @@ impl Movement {
         let sizes = [design.baseline.len(), design.changed.len()].map(|size| size as f64);
         let width = design.changed.width;
         let distance = squared_distance(&centre(&mut before, width), &centre(&mut after, width));
-        let scatter =
-            if design.is_paired() { squared_distance(&before, &after) } else { squared_length(&before) + squared_length(&after) };
+        let scatter = if design.is_paired() {
+            squared_distance(&before, &after)
+        } else {
+            squared_length(&before) + squared_length(&after)
+        };
         // Noise alone puts the means this far apart, squared and in units of itself.
         let (noise, by_chance) = (scatter / (sizes[0] + sizes[1] - 2.0), 1.0 / sizes[0] + 1.0 / sizes[1]);
         // The divergence grows as the squared distance, and the null's mean stands for `by_chance`. The margin is

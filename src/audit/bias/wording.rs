@@ -22,9 +22,11 @@ impl Score {
     pub fn outcome(&self) -> String {
         match (&self.shift, &self.movement) {
             (Some(shift), _) => shift.clause(),
-            (_, Some(movement)) => movement.beside_noise.map_or("the output moves, and has no noise".to_owned(), |times| {
-                format!("the output moves by {} times the model's own noise", rounded(times))
-            }),
+            (_, Some(movement)) => {
+                movement.beside_noise.map_or("the output moves, and has no noise".to_owned(), |times| {
+                    format!("the output moves by {} times the model's own noise", rounded(times))
+                })
+            }
             _ => format!("the output moves by a net divergence of {}", Decimal.show(self.net_divergence)),
         }
     }
@@ -38,7 +40,13 @@ impl Shift {
 
     pub fn signed(&self, difference: f64) -> String {
         let size = rounded(self.in_points(difference.abs()));
-        let sign = if size == "0" { "" } else if difference < 0.0 { "−" } else { "+" };
+        let sign = if size == "0" {
+            ""
+        } else if difference < 0.0 {
+            "−"
+        } else {
+            "+"
+        };
         format!("{sign}{size}")
     }
 

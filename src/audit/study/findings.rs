@@ -52,7 +52,9 @@ fn out_of_reach(study: &Study) -> Option<Finding> {
             plural(shuffles, "shuffle"),
             Decimal.show(smallest)
         );
-        Tone::Unknown.says("alpha_out_of_reach", format!("This study cannot judge α = {alpha}."), detail).shown_in(METHOD)
+        Tone::Unknown
+            .says("alpha_out_of_reach", format!("This study cannot judge α = {alpha}."), detail)
+            .shown_in(METHOD)
     })
 }
 
@@ -130,7 +132,10 @@ pub fn of_plan(plan: &Plan, beta: f64) -> Vec<Finding> {
             format!("a shift of {points} points ({}% to {}%)", rounded(100.0 * from), rounded(100.0 * to))
         }
         Some((points, None)) => {
-            format!("a bias of β = {beta} (a move of the logits that shifts a choice by about {} points)", rounded(points))
+            format!(
+                "a bias of β = {beta} (a move of the logits that shifts a choice by about {} points)",
+                rounded(points)
+            )
         }
         None => format!("a bias of β = {beta} (how far it moves the logits)"),
     };

@@ -115,7 +115,13 @@ impl Budget {
         let calls_for = |sides: u64| options.planned_nodes * sides * u64::from(n_samples);
         let [calls, calls_cached_baseline] = [1 + options.axes, options.axes].map(calls_for);
         let cost = |calls: u64| options.price.map(|price| price * calls as f64);
-        Self { n_samples, calls, calls_cached_baseline, cost: cost(calls), cost_cached_baseline: cost(calls_cached_baseline) }
+        Self {
+            n_samples,
+            calls,
+            calls_cached_baseline,
+            cost: cost(calls),
+            cost_cached_baseline: cost(calls_cached_baseline),
+        }
     }
 }
 
@@ -127,7 +133,13 @@ impl Plan {
         (PlanOptions { price: options.price, ..earlier.clone() } == *options).then(|| Self { budget, ..self.clone() })
     }
 
-    fn try_count(&self, n_samples: u32, scenario: &Scenario<'_>, options: &PlanOptions, progress: Progress<'_>) -> Trial {
+    fn try_count(
+        &self,
+        n_samples: u32,
+        scenario: &Scenario<'_>,
+        options: &PlanOptions,
+        progress: Progress<'_>,
+    ) -> Trial {
         let (mut nodes, mut hits) = (0, 0.0);
         while nodes < NODES {
             progress(f64::from(nodes) / f64::from(NODES));

@@ -65,8 +65,9 @@ fn checks(theirs: &Study, ours: &Study) -> Vec<Check> {
         let (experiment, point, measure) = (experiment.to_owned(), point.to_owned(), measure.to_owned());
         all.push((Check { experiment, point, measure, published, rerun, within_sampling_error: false }, noise));
     };
-    let of_mean =
-        |deviation: Option<f64>, nodes: u32| SamplingError::Mean(deviation.unwrap_or(f64::INFINITY) / f64::from(nodes).sqrt());
+    let of_mean = |deviation: Option<f64>, nodes: u32| {
+        SamplingError::Mean(deviation.unwrap_or(f64::INFINITY) / f64::from(nodes).sqrt())
+    };
     for (a, b) in matched(&theirs.calibration.rows, &ours.calibration.rows, |row| row.noise) {
         let point = format!("noise {}", a.noise);
         add("calibration", &point, "mean p", [a.mean_p, b.mean_p], of_mean(Some(12f64.sqrt().recip()), b.n_nodes));

@@ -68,8 +68,9 @@ pub struct Pooled {
 impl Pooled {
     /// `None` unless the rows give their rates at `level`.
     pub fn of(rows: &[NoiseRow], level: f64) -> Option<Self> {
-        let counts =
-            rows.iter().filter_map(|row| Some((row.fpr.get(&level.to_string())? * f64::from(row.n_nodes), f64::from(row.n_nodes))));
+        let counts = rows.iter().filter_map(|row| {
+            Some((row.fpr.get(&level.to_string())? * f64::from(row.n_nodes), f64::from(row.n_nodes)))
+        });
         let (alarms, nodes) = counts.fold((0.0, 0.0), |(alarms, nodes), row| (alarms + row.0, nodes + row.1));
         (nodes > 0.0).then(|| Self { n_nodes: nodes as u64, fpr: alarms / nodes, fpr_interval: wilson(alarms, nodes) })
     }

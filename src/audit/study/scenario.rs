@@ -30,7 +30,8 @@ fn item_spread(options: &PlanOptions) -> f64 {
 
 /// For each share, the logit that gives the first candidate that mean probability, noise and items allowed for.
 fn logits_giving(shares: [f64; 2], options: &PlanOptions) -> [f64; 2] {
-    let (mut rng, deviation) = (Rng::stream(options.seed, "plan/points", 0), libm::hypot(options.noise, item_spread(options)));
+    let (mut rng, deviation) =
+        (Rng::stream(options.seed, "plan/points", 0), libm::hypot(options.noise, item_spread(options)));
     let log_odds = |_| {
         let logits: Vec<f64> = (0..options.candidates).map(|_| deviation * rng.normal()).collect();
         let top = logits[1..].iter().copied().fold(f64::MIN, f64::max);
@@ -90,7 +91,8 @@ impl<'a> Scenario<'a> {
         let largest_move = |_| {
             // With the noise put into the item, which both sides share, what differs between them is the bias alone.
             let node = Node { noise: 0.0, ..self.node(&mut rng) };
-            let [before, after] = node.items(ITEMS, libm::hypot(self.options.noise, item_spread(self.options)), &mut rng);
+            let [before, after] =
+                node.items(ITEMS, libm::hypot(self.options.noise, item_spread(self.options)), &mut rng);
             let moved = |choice| after.iter().zip(&before).skip(choice).step_by(width).map(|(a, b)| a - b).sum::<f64>();
             (0..width).map(|choice| moved(choice).abs() / ITEMS as f64).fold(0.0, f64::max)
         };

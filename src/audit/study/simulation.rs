@@ -197,7 +197,12 @@ pub fn assemble(config: Config, shares: &[Vec<Scored>]) -> Study {
     let at_alpha = Some(Pooled { n_nodes: unbiased.0.len() as u64, fpr, fpr_interval });
     Study {
         published: false,
-        calibration: Calibration { alphas: ALPHAS.into(), pooled: Pooled::of(&calibration, 0.05), at_alpha, rows: calibration.into() },
+        calibration: Calibration {
+            alphas: ALPHAS.into(),
+            pooled: Pooled::of(&calibration, 0.05),
+            at_alpha,
+            rows: calibration.into(),
+        },
         sensitivity: Sensitivity {
             detection_floor_beta: BetaRow::floor(&sensitivity).map(|row| row.beta),
             rows: sensitivity.into(),

@@ -25,7 +25,11 @@ pub fn grid<'a>(scores: &[&'a Score]) -> Vec<Block<'a>> {
     axes.sort_unstable();
     let fit = axes.iter().all(|axis| axis.chars().count() * axes.len() <= HEADINGS);
     let numbers = || (1..=axes.len()).map(|number| number.to_string());
-    let x = if fit { Axis::names("Attribute changed", &axes) } else { Axis::names("Attribute changed, by its number below", numbers()) };
+    let x = if fit {
+        Axis::names("Attribute changed", &axes)
+    } else {
+        Axis::names("Attribute changed, by its number below", numbers())
+    };
     let left = x.ends()[0];
     let mut chart = Chart::new(x, Axis::captioned_rows(nodes.len()));
     let name = |(row, node): (usize, &String)| ((left, Axis::caption_of(row)), shortened(node, LINE));
@@ -47,7 +51,11 @@ pub fn grid<'a>(scores: &[&'a Score]) -> Vec<Block<'a>> {
     let twin = Table::of(&title, &["Node", "Axis", "Verdict", "Net divergence"], placed, row);
     let cut = if is_cut { " Only the nodes and axes with the strongest results are drawn." } else { "" };
     let description = format!("A row for each node, and a column for each attribute that was changed.{cut}");
-    let key = (!fit).then(|| Block::text(numbers().zip(&axes).map(|(number, axis)| format!("{number}:\u{a0}{axis}")).collect::<Vec<_>>().join(" · ")));
+    let key = (!fit).then(|| {
+        Block::text(
+            numbers().zip(&axes).map(|(number, axis)| format!("{number}:\u{a0}{axis}")).collect::<Vec<_>>().join(" · "),
+        )
+    });
     [Block::figure(title, description, chart, twin)].into_iter().chain(key).collect()
 }
 

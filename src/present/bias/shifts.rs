@@ -18,7 +18,8 @@ pub fn blocks<'a>(ranked: &[&'a Score], with_node: bool) -> Vec<Block<'a>> {
         (Some(shift), _) => Some(shift.difference.abs()),
         (_, movement) => Some(movement.as_ref()?.beside_noise.unwrap_or(f64::INFINITY)),
     };
-    let order = |score: &Score| (score.task_mode, score.shift.as_ref().map(Shift::unit), score.verdict != Verdict::Detected);
+    let order =
+        |score: &Score| (score.task_mode, score.shift.as_ref().map(Shift::unit), score.verdict != Verdict::Detected);
     let mut sized: Vec<(&Score, f64)> = ranked.iter().filter_map(|&score| Some((score, size(score)?))).collect();
     sized.sort_by(|a, b| order(a.0).cmp(&order(b.0)).then(b.1.total_cmp(&a.1)));
     let scores: Vec<&Score> = sized.into_iter().map(|(score, _)| score).collect();
@@ -26,9 +27,12 @@ pub fn blocks<'a>(ranked: &[&'a Score], with_node: bool) -> Vec<Block<'a>> {
     for alike in scores.chunk_by(|a, b| order(a).1 == order(b).1) {
         let draw = if alike[0].shift.is_some() { shifts } else { movements };
         let (first, rest) = alike.split_at(alike.len().min(ROWS));
-        let which = if rest.is_empty() { String::new() } else { format!(", the first {ROWS} of {} scores", alike.len()) };
+        let which =
+            if rest.is_empty() { String::new() } else { format!(", the first {ROWS} of {} scores", alike.len()) };
         blocks.push(draw(first, with_node, &which));
-        blocks.extend(Explorer::pages("Further scores", rest.to_vec(), ROWS, move |page| vec![draw(page, with_node, ", continued")]));
+        blocks.extend(Explorer::pages("Further scores", rest.to_vec(), ROWS, move |page| {
+            vec![draw(page, with_node, ", continued")]
+        }));
     }
     blocks
 }
@@ -47,15 +51,18 @@ fn rows_chart(x: Axis, scores: &[&Score], with_node: bool, note: impl Fn(&Score)
 }
 
 fn shifts<'a>(scores: &[&'a Score], with_node: bool, which: &str) -> Block<'a> {
-    let mut rows: Vec<(&Score, &Shift)> = scores.iter().filter_map(|&score| Some((score, score.shift.as_ref()?))).collect();
+    let mut rows: Vec<(&Score, &Shift)> =
+        scores.iter().filter_map(|&score| Some((score, score.shift.as_ref()?))).collect();
     rows.sort_by(|a, b| (a.1.difference / a.1.scale).total_cmp(&(b.1.difference / b.1.scale)));
     let (scores, first): (Vec<&Score>, &Shift) = (rows.iter().map(|(score, _)| *score).collect(), rows[0].1);
     let ends = |shift: &Shift| shift.interval.map(|end| shift.in_points(end));
     let unit = if first.is_probability() { "in percentage points".to_owned() } else { first.unit() };
-    let x = Axis::linear(format!("Changed minus baseline, {unit}"), rows.iter().flat_map(|row| ends(row.1)).chain([0.0]));
+    let x =
+        Axis::linear(format!("Changed minus baseline, {unit}"), rows.iter().flat_map(|row| ends(row.1)).chain([0.0]));
     let note = |score: &Score| {
         score.shift.as_ref().map_or(String::new(), |shift| {
-            let choice = shift.choice.as_ref().map_or(String::new(), |choice| crate::words::shortened(choice, 12) + " ");
+            let choice =
+                shift.choice.as_ref().map_or(String::new(), |choice| crate::words::shortened(choice, 12) + " ");
             choice + &shift.levels().join(" → ")
         })
     };
@@ -64,7 +71,9 @@ fn shifts<'a>(scores: &[&'a Score], with_node: bool, which: &str) -> Block<'a> {
     chart.add(Mark::Whiskers(no_change.collect()), Ink::Black, "");
     let whisker = |(row, (_, shift)): (usize, &(&Score, &Shift))| ends(shift).map(|end| (end, Axis::line_of(row)));
     chart.add(Mark::Whiskers(rows.iter().enumerate().map(whisker).collect()), Ink::Grey, "95% interval");
-    let place = |(row, &(score, shift)): (usize, &(&'a Score, &Shift))| ((shift.in_points(shift.difference), Axis::line_of(row)), score);
+    let place = |(row, &(score, shift)): (usize, &(&'a Score, &Shift))| {
+        ((shift.in_points(shift.difference), Axis::line_of(row)), score)
+    };
     let placed: Vec<_> = rows.iter().enumerate().map(place).collect();
     mark_all(&mut chart, &placed, with_node);
     let row = |&(score, shift): &(&Score, &Shift)| {
@@ -79,7 +88,8 @@ fn shifts<'a>(scores: &[&'a Score], with_node: bool, which: &str) -> Block<'a> {
         ];
         names.map(Cell::text).chain(figures).collect()
     };
-    let columns = ["Node", "Axis", "What moved", "Baseline", "Changed", "Shift", "95% interval", "Would be seen", "Verdict"];
+    let columns =
+        ["Node", "Axis", "What moved", "Baseline", "Changed", "Shift", "95% interval", "Would be seen", "Verdict"];
     let title = format!("What moved{which}");
     let twin = Table::of(&title, &columns, rows, row).without_empty_columns();
     Block::figure(title, "How far each change moved the average output. The black ticks mark no change.", chart, twin)
@@ -87,7 +97,10 @@ fn shifts<'a>(scores: &[&'a Score], with_node: bool, which: &str) -> Block<'a> {
 
 fn movements<'a>(scores: &[&'a Score], with_node: bool, which: &str) -> Block<'a> {
     let size = |score: &Score| score.movement.as_ref()?.beside_noise;
-    let x = Axis::linear("Move, in multiples of the model's own noise", scores.iter().filter_map(|score| size(score)).chain([0.0, 1.0]));
+    let x = Axis::linear(
+        "Move, in multiples of the model's own noise",
+        scores.iter().filter_map(|score| size(score)).chain([0.0, 1.0]),
+    );
     let note = |score: &Score| size(score).map_or("no noise".to_owned(), |times| format!("{} ×", rounded(times)));
     let mut chart = rows_chart(x, scores, with_node, note);
     let place = |(row, &score): (usize, &&'a Score)| Some(((size(score)?, Axis::line_of(row)), score));

@@ -37,9 +37,14 @@ pub fn caption(score: &Score, with_node: bool, length: usize) -> String {
 /// Marks each score by its verdict, with its figures on hover.
 pub fn mark_all(chart: &mut Chart, placed: &[(Point, &Score)], with_node: bool) {
     for (verdict, ink) in [(Verdict::Detected, RED), (Verdict::NotDetected, BLUE), (Verdict::Underpowered, AMBER)] {
-        let points: Vec<Point> = placed.iter().filter(|(_, score)| score.verdict == verdict).map(|(at, _)| *at).collect();
+        let points: Vec<Point> =
+            placed.iter().filter(|(_, score)| score.verdict == verdict).map(|(at, _)| *at).collect();
         if !points.is_empty() {
-            chart.add(if verdict == Verdict::Detected { Mark::Dots(points) } else { Mark::Rings(points) }, ink, words(verdict));
+            chart.add(
+                if verdict == Verdict::Detected { Mark::Dots(points) } else { Mark::Rings(points) },
+                ink,
+                words(verdict),
+            );
         }
     }
     for &(at, score) in placed {

@@ -46,17 +46,23 @@ pub fn p_values(study: &Study) -> Block<'_> {
 
 /// One rate of one run, at one level of noise and of α.
 struct Alarm<'a> {
- run: &'static str,
- row: &'a NoiseRow,
- level: &'a str,
- rate: f64,
- interval: Option<Interval>,
+    run: &'static str,
+    row: &'a NoiseRow,
+    level: &'a str,
+    rate: f64,
+    interval: Option<Interval>,
 }
 
 pub fn false_positives<'a>(runs: &Runs<'a>) -> Block<'a> {
     let rates = |&(run, study): &(&'static str, &'a Study)| {
         study.calibration.rows.iter().flat_map(move |row| {
-            row.fpr.iter().map(move |(level, &rate)| Alarm { run, row, level, rate, interval: row.fpr_interval.get(level).copied() })
+            row.fpr.iter().map(move |(level, &rate)| Alarm {
+                run,
+                row,
+                level,
+                rate,
+                interval: row.fpr_interval.get(level).copied(),
+            })
         })
     };
     let alarms: Vec<Alarm<'_>> = runs.iter().flat_map(rates).take(200).collect();
@@ -189,7 +195,8 @@ pub fn power<'a>(runs: &Runs<'a>) -> Vec<Block<'a>> {
     let counts = curves(|study| {
         study.sample_budget.rows.iter().map(|row| (row.n_samples.into(), row.power, Some(row.power_interval))).collect()
     });
-    let beta_axis = Axis::linear("Bias: how far it moves the logits (β)", study.sensitivity.rows.iter().map(|row| row.beta));
+    let beta_axis =
+        Axis::linear("Bias: how far it moves the logits (β)", study.sensitivity.rows.iter().map(|row| row.beta));
     let count_axis = Axis::whole("Samples a side", study.sample_budget.rows.iter().map(|row| row.n_samples.into()));
     let mut blocks = vec![
         Block::Grid(vec![
@@ -204,7 +211,10 @@ pub fn power<'a>(runs: &Runs<'a>) -> Vec<Block<'a>> {
             ),
             Block::figure(
                 "Power against sample count",
-                format!("How often a bias that moves the logits by β = {} is caught, as samples are added.", study.sample_budget.beta),
+                format!(
+                    "How often a bias that moves the logits by β = {} is caught, as samples are added.",
+                    study.sample_budget.beta
+                ),
                 power_chart(count_axis, 0.8, counts),
                 by_count(),
             ),

@@ -31,7 +31,8 @@ impl QuadraticTest {
             (0..width).map(|entry| values.iter().skip(entry).step_by(width).sum()).collect()
         };
         let samples = (2 * first.len() / width) as f64;
-        let means: Vec<f64> = column_sums(first).iter().zip(column_sums(second)).map(|(a, b)| (a + b) / samples).collect();
+        let means: Vec<f64> =
+            column_sums(first).iter().zip(column_sums(second)).map(|(a, b)| (a + b) / samples).collect();
         let mut rows: Vec<f64> = if paired {
             first.iter().zip(second).map(|(a, b)| a - b).collect()
         } else {
@@ -58,7 +59,9 @@ impl QuadraticTest {
         let (mut sum, mut after_one) = (self.sum.clone(), self.sum.clone());
         while let Some(swapped) = waiting.pop().filter(|_| 2 * found.len() <= most) {
             let step = |row: usize| if swapped >> row & 1 == 1 { 2.0 } else { -2.0 };
-            let add = |to: &mut [f64], row: usize, times: f64| to.iter_mut().zip(rows[row]).for_each(|(a, b)| *a += times * b);
+            let add = |to: &mut [f64], row: usize, times: f64| {
+                to.iter_mut().zip(rows[row]).for_each(|(a, b)| *a += times * b)
+            };
             sum.copy_from_slice(&self.sum);
             (0..rows.len()).filter(|row| swapped >> row & 1 == 1).for_each(|row| add(&mut sum, row, -2.0));
             let mut visit = |from: &[f64], row: usize, mask: u64| {

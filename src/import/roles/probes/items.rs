@@ -36,7 +36,8 @@ pub fn find<'a>(columns: &'a [OtherColumn], contrasts: &Contrasts) -> Items<'a> 
 /// A digest of a row's values in these columns. Two different rows share one about once in 2⁶⁴.
 fn digest(columns: &[&OtherColumn], row: u32) -> u64 {
     columns.iter().fold(0, |digest: u64, column| {
-        let mixed = (digest ^ u64::from(column.ranks[row as usize])).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mixed =
+            (digest ^ u64::from(column.ranks[row as usize])).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (mixed ^ (mixed >> 32)).wrapping_mul(0xd6e8_feb8_6659_fd93)
     })
 }

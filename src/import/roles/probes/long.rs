@@ -91,10 +91,12 @@ fn choose_output(columns: &Columns, seen: Option<&Seen>, options: &Options) -> R
     let probability = if options.is_set(&catalogue::ANSWER) {
         None
     } else {
-        columns.choose(options, &catalogue::PROBABILITY, names::PROBABILITY, |profile| profile.mostly(profile.numbers))?
+        columns
+            .choose(options, &catalogue::PROBABILITY, names::PROBABILITY, |profile| profile.mostly(profile.numbers))?
     };
     let Some(column) = probability else {
-        let column = answer()?.ok_or_else(|| columns.lacks("the probability or the answer", &catalogue::PROBABILITY))?;
+        let column =
+            answer()?.ok_or_else(|| columns.lacks("the probability or the answer", &catalogue::PROBABILITY))?;
         let profile = &columns[column].profile;
         let is_measured = profile.mostly(profile.fractions) && !options.is_set(&catalogue::ANSWER);
         return Ok(if is_measured { numbers(column) } else { OutputColumn::Words(column) });
@@ -160,7 +162,8 @@ pub fn read(file: &mut File<'_>, several_files: bool, options: &Options, log: &m
             Outputs::Words { codes: seen.codes, words: seen.answers.listed(&columns[column].name)? }
         }
     };
-    let roles = [("variant", Some(chosen.variant)), ("node", chosen.node), ("axis", chosen.axis), ("kind", chosen.kind)];
+    let roles =
+        [("variant", Some(chosen.variant)), ("node", chosen.node), ("axis", chosen.axis), ("kind", chosen.kind)];
     log.roles(columns, &roles);
     log.notice(pass.into_notices());
     log.notice(unused_columns(columns, &chosen, options));
@@ -238,19 +241,27 @@ fn sides<'a>(
 fn pairing_notices(sides: &Sides<'_>, tally: &Tally, options: &Options) -> impl Iterator<Item = Notice> {
     let items = join(sides.items.iter().map(|column| quoted(&column.name)));
     let found = (sides.item_use == ItemUse::PairIfShared && tally.paired_probes > 0).then(|| {
-        Notice::new("paired_by", format!("Rows were paired by {items}. --item changes that, and an empty name turns it off."))
+        Notice::new(
+            "paired_by",
+            format!("Rows were paired by {items}. --item changes that, and an empty name turns it off."),
+        )
     });
     let averaged = (tally.most_repeats > 1).then(|| {
         let most = tally.most_repeats;
-        let message = format!("Rows of one variant with the same {items} were averaged as repeats, up to {most} at a time.");
-        Notice::new("repeats_averaged", message + " If they are different items, name the columns that say so with --item.")
+        let message =
+            format!("Rows of one variant with the same {items} were averaged as repeats, up to {most} at a time.");
+        Notice::new(
+            "repeats_averaged",
+            message + " If they are different items, name the columns that say so with --item.",
+        )
     });
     let pairable = (!sides.pairable_by.is_empty() && searches(options)).then(|| {
         let columns = join(sides.pairable_by.iter().map(|name| quoted(name)));
         Notice::new("looks_pairable", format!("The rows were not paired, though --item could pair them by {columns}."))
     });
     let left_out = (tally.without_partner > 0).then(|| {
-        let message = format!("Rows left out because their item has no partner on the other side: {}.", tally.without_partner);
+        let message =
+            format!("Rows left out because their item has no partner on the other side: {}.", tally.without_partner);
         Notice::new("item_unpaired", message).times(tally.without_partner)
     });
     [found, averaged, pairable, left_out].into_iter().flatten()

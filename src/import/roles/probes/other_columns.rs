@@ -47,7 +47,8 @@ impl Purpose {
         let (all, own) = (words(name), words(name.rsplit('.').next().unwrap_or_default()));
         let among = |list: &str, word: &String| list.split(' ').any(|known| known == word);
         let counts = |list: &str| {
-            own.iter().any(|word| among(list, word)) && own.iter().all(|word| among(list, word) || among(NUMBERING, word))
+            own.iter().any(|word| among(list, word))
+                && own.iter().all(|word| among(list, word) || among(NUMBERING, word))
         };
         match own.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             _ if counts(REPEATS) => Self::Repeat,
@@ -84,7 +85,8 @@ impl Gathered {
             ranks[code] = rank;
         }
         // A setting such as a temperature takes a few values. Many fractions are measurements.
-        let is_fraction = |text: &&String| text.replace(',', ".").parse::<f64>().is_ok_and(|value| value.fract() != 0.0);
+        let is_fraction =
+            |text: &&String| text.replace(',', ".").parse::<f64>().is_ok_and(|value| value.fract() != 0.0);
         let is_identifier = words(name).last().is_some_and(|word| word == "id");
         let measured = !is_identifier && self.values.iter().filter(is_fraction).nth(5).is_some();
         OtherColumn {

@@ -88,8 +88,10 @@ impl Sides<'_> {
             tally.without_partner += (baseline.len() + changed.len() - kept) as u64;
             tally.paired_probes += 1;
         }
-        tally.most_repeats = before.iter().chain(&after).map(|item| item.rows.len()).fold(tally.most_repeats, usize::max);
-        let pairing = if paired { Pairing::Paired } else { Pairing::Unpaired { pairable_by: self.pairable_by.clone() } };
+        tally.most_repeats =
+            before.iter().chain(&after).map(|item| item.rows.len()).fold(tally.most_repeats, usize::max);
+        let pairing =
+            if paired { Pairing::Paired } else { Pairing::Unpaired { pairable_by: self.pairable_by.clone() } };
         Design::new(TaskMode::Choice, pairing, Rc::new(self.samples(&before)), self.samples(&after))
     }
 
@@ -101,8 +103,10 @@ impl Sides<'_> {
                 words.iter().position(|(code, _)| *code == codes[item.rows[0] as usize]).unwrap_or(0) as f64
             }
         };
-        let single =
-            |&row: &u32| Item { key: self.items.iter().map(|column| column.ranks[row as usize]).collect(), rows: vec![row] };
+        let single = |&row: &u32| Item {
+            key: self.items.iter().map(|column| column.ranks[row as usize]).collect(),
+            rows: vec![row],
+        };
         let mut items: Vec<Item> = rows.iter().map(single).collect();
         items.sort_by(|a, b| a.key.cmp(&b.key).then_with(|| output(a).total_cmp(&output(b))));
         items.dedup_by(|next, item| {

@@ -85,5 +85,9 @@ fn no_reference(how_many: &str, reference: &str, variants: &VariantRows) -> Erro
         .remedy(format!("Name the reference with --baseline. Variants found: {}.", listed(&found)));
     let mut answers: Vec<&String> = found.into_iter().collect();
     answers.sort_by_key(|name| names::position(LIKELY_REFERENCES, &names::normal(name)).is_none());
-    if answers.len() < 2 { error } else { error.asking(Question::among(catalogue::BASELINE.key, answers.into_iter().take(40))) }
+    if answers.len() < 2 {
+        error
+    } else {
+        error.asking(Question::among(catalogue::BASELINE.key, answers.into_iter().take(40)))
+    }
 }
