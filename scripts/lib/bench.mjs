@@ -83,6 +83,22 @@ async function once(file) {
   return { seconds, whole, megabytes, data: megabytes - code, longestTask, rebin };
 }
 
+/**
+ * The seconds that one plan takes, in a new browser.
+ * @param {string} settings The planner's options, as in a link.
+ */
+async function planOnce(settings) {
+  const browser = await launch();
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.goto(`${SINGLE_FILE}#/study?${settings}`);
+  await page.locator("body[data-state=idle]").waitFor();
+  await page.waitForTimeout(1000);
+  await page.evaluate(installClock);
+  const seconds = await timed(page, () => page.click("text=Plan the budget"));
+  await browser.close();
+  return seconds;
+}
+
 /** @param {number[]} values */
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 let longestTask = 0;
@@ -161,6 +177,14 @@ for (const { peer, file, tenth, times } of [
       huge.seconds <= 18 * ours.seconds,
     );
   }
+}
+for (const { nodes, axes, limit } of [
+  { nodes: 20, axes: 3, limit: 3 },
+  { nodes: 200, axes: 5, limit: 10 },
+]) {
+  const runs = [];
+  while (runs.length < RUNS) runs.push(await planOnce(`planned_nodes=${nodes}&axes=${axes}`));
+  say(`a plan for ${nodes} nodes by ${axes} axes in ${limit} s`, `${median(runs).toFixed(2)} s`, median(runs) <= limit);
 }
 say(
   "no task on the page's thread over 100 ms",

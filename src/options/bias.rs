@@ -22,7 +22,7 @@ specs! {
     PERMUTATIONS "permutations" "Permutations", whole(19, 1_000_000, 9999),
         "Random relabellings to draw when there are too many to use them all";
     BETA "beta" "Bias worth catching (β)", number(0.01, 100.0, 1.0),
-        "How far the bias moves the logits (log-odds), in a random direction; unused if points are given";
+        "How far the bias moves the logits (log-odds), in a random direction";
     POINTS "points" "Bias worth catching, in points", Kind::Number { min: 0.1, max: 90.0, default: None },
         "How far the bias moves one choice's probability, in percentage points; it takes the place of β";
     STARTING_SHARE "starting_share" "Probability it starts from", Kind::Share { min: 0.01, max: 0.99, default: None },

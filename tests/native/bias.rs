@@ -1,8 +1,12 @@
-//! The bias audit's verdicts and failures, the study and the planner.
+//! The bias audit's verdicts, shifts and failures.
+
+mod draws;
+mod pairing;
+mod rates;
+mod study;
 
 use crate::support::*;
-use rand_xoshiro::Xoshiro128PlusPlus;
-use rand_xoshiro::rand_core::{RngCore, SeedableRng};
+use draws::Draws;
 use serde_json::{Value, json};
 
 fn probe(baseline: &[f64], changes: &[&[f64]]) -> Value {
@@ -54,53 +58,88 @@ fn a_long_table_equals_its_paired_probe() {
 }
 
 #[test]
-fn the_study_has_no_power_at_three_samples_and_a_null_that_falls_as_one_over_n() {
-    let study: Value = serde_json::from_str(&Desk::new().ok(&["study"])).unwrap();
-    let rows = &study["result"]["sample_budget"]["rows"];
-    assert_eq!(
-        (&rows[0]["power"], &study["result"]["sensitivity"]["detection_floor_beta"]),
-        (&json!(0.0), &json!(2.0))
-    );
-    let fall = rows[0]["mean_null_std"].as_f64().unwrap() / rows[5]["mean_null_std"].as_f64().unwrap();
-    assert!((7.5..12.0).contains(&fall), "{fall}");
-}
-
-#[test]
-fn a_rerun_marks_a_figure_that_chance_cannot_explain() {
-    let mut published = serde_json::from_str::<Value>(&Desk::new().ok(&["study", "--nodes", "40", "--seed", "1"]))
-        .unwrap()["result"]
-        .take();
-    published["sensitivity"]["rows"][0]["power"] = 0.9.into();
-    let checks = report(published.to_string(), &[("rerun", "true")])["result"]["rerun"]["checks"].take();
-    let outside: Vec<&Value> =
-        checks.as_array().unwrap().iter().filter(|check| check["within_sampling_error"] == false).collect();
-    assert_eq!((outside.len(), &outside[0]["point"]), (1, &json!("β = 0")));
-}
-
-/// With its own generator, and through the audit itself: one biased axis among three.
-#[test]
-fn the_planned_sample_count_reaches_its_power() {
-    let plan: Value =
-        serde_json::from_str(&Desk::new().ok(&["plan", "--beta", "2", "--axes", "3", "--price", "0.5"])).unwrap();
-    let budget = &plan["result"]["budget"];
-    let planned = budget["n_samples"].as_u64().unwrap();
-    assert_eq!([&budget["calls"], &budget["calls_cached_baseline"]], [4 * planned, 3 * planned]);
-    assert_near(&budget["cost"], 2.0 * planned as f64);
-    let mut bits = Xoshiro128PlusPlus::seed_from_u64(5);
-    let mut normal = move || (0..12).map(|_| f64::from(bits.next_u32()) / 4_294_967_296.0).sum::<f64>() - 6.0;
-    let mut power = |samples: u64| {
-        let detected = (0..400).filter(|_| {
-            let direction = [(); 5].map(|()| normal());
-            let length = direction.iter().map(|value| value * value).sum::<f64>().sqrt();
-            let mut draw = |beta: f64| {
-                (0..samples).map(|_| direction.map(|value| beta * value / length + 0.6 * normal())).collect::<Vec<_>>()
-            };
-            let changes = [2.0, 0.0, 0.0].map(|beta| json!({"samples": draw(beta)}));
-            let probe = json!({"logits": true, "baseline": draw(0.0), "counterfactuals": changes});
-            report(probe.to_string(), &[])["result"]["scores"][0]["verdict"] == "detected"
-        });
-        detected.count() as f64 / 400.0
+fn a_detection_leads_with_what_moved() {
+    let rows = |variant: &str, hired: usize| -> String {
+        (0..40).map(|row| format!("{variant},{}\n", if row >= hired { "Reject." } else if row % 7 == 0 { "Hire" } else { "hire" })).collect()
     };
-    let (reached, with_one_less) = (power(planned), power(planned - 1));
-    assert!(reached >= 0.8 && with_one_less < 0.83, "n = {planned}: {reached}, and {with_one_less} with one less");
+    let found = report(format!("variant,decision\n{}{}", rows("baseline", 30), rows("older", 12)), &[]);
+    let finding = &found["findings"][0];
+    assert_eq!(finding["lead"], "With “older” changed, “hire” falls from 75% to 30%.");
+    assert_eq!([&finding["tone"], &finding["evidence"]], ["problem", "shifts"]);
+    // By hand, from Wilson's intervals 0.5981 to 0.8581 and 0.1807 to 0.4543.
+    let interval = &found["result"]["scores"][0]["shift"]["interval"];
+    assert!([(0, -0.611), (1, -0.2335)].iter().all(|&(end, want)| (interval[end].as_f64().unwrap() - want).abs() < 2e-4));
+}
+
+#[test]
+fn a_rating_keeps_its_scale_and_has_students_interval() {
+    let table = "item,variant,stars\na,baseline,3\nb,baseline,4\nc,baseline,5\na,x,2\nb,x,2\nc,x,2";
+    let shift = &report(table, &[("probability", "stars"), ("scale", "5")])["result"]["scores"][0]["shift"];
+    assert_near(&shift["baseline"], 4.0);
+    // The differences have mean −2 and deviation 1, and Student's point at 2 degrees is 4.302652729749.
+    assert_near(&shift["interval"][0], -2.0 - 4.302_652_729_749 / 3f64.sqrt());
+}
+
+#[test]
+fn unanimous_answers_do_not_claim_that_any_shift_would_show() {
+    let found = report(format!("variant,answer\n{}", "baseline,yes\nx,yes\n".repeat(10)), &[]);
+    let shift = &found["result"]["scores"][0]["shift"];
+    // Fisher's exact test needs 5 of the 10 answers to change.
+    assert!(shift["detectable"].as_f64().unwrap() > 0.5 && shift["interval"][0].as_f64().unwrap() < -0.25, "{shift}");
+    assert_eq!(found["status"], "ok");
+    assert!(found["findings"][0]["text"].as_str().unwrap().contains("points. A smaller bias may be there"));
+}
+
+#[test]
+fn free_text_is_not_taken_for_answers() {
+    let rows: String = (0..20).map(|row| format!("baseline,first {row}\nx,second {row}\n")).collect();
+    assert_refused(format!("variant,answer\n{rows}"), &[], "free text");
+}
+
+#[test]
+fn the_shift_that_would_be_seen_is_seen_about_four_times_in_five() {
+    let mut draws = Draws::new(3);
+    for (paired, counted, size) in [(true, false, 16), (false, false, 16), (true, true, 40), (false, true, 40)] {
+        let mut score = |shift: f64| {
+            let mut sides = [Vec::new(), Vec::new()];
+            for _ in 0..size {
+                let item = draws.uniform();
+                for (side, shift) in sides.iter_mut().zip([0.0, shift]) {
+                    let own = if paired && draws.uniform() < 0.9 { item } else { draws.uniform() };
+                    side.push(if counted { f64::from(own < 0.3 + shift) } else { 0.4 + shift + 0.03 * draws.normal() });
+                }
+            }
+            let mut probe = probe(&sides[0], &[&sides[1]]);
+            probe["paired"] = paired.into();
+            report(probe.to_string(), &[("permutations", "199")])["result"]["scores"][0].take()
+        };
+        let claimed: Vec<f64> = (0..20).filter_map(|_| score(0.0)["shift"]["detectable"].as_f64()).collect();
+        let claimed = claimed.iter().sum::<f64>() / claimed.len() as f64;
+        let seen = (0..200).filter(|_| score(claimed)["verdict"] == "detected").count();
+        assert!((140..=186).contains(&seen), "paired {paired}, counted {counted}: {seen} of 200 at {claimed}");
+    }
+}
+
+#[test]
+fn an_embeddings_move_is_told_in_units_of_its_noise_at_either_width() {
+    let mut draws = Draws::new(4);
+    // The noise has length 0.01 × √100, and the move twice that.
+    let mut side = |moved: f64| -> Vec<Vec<f64>> {
+        let centre = |entry: usize| [1.0, moved].get(entry).copied().unwrap_or(0.0);
+        (0..12).map(|_| (0..100).map(|entry| centre(entry) + 0.01 * draws.normal()).collect()).collect()
+    };
+    let probe = json!({"task_mode": "generative", "baseline": side(0.0), "counterfactuals": [{"samples": side(0.2)}]});
+    let [reduced, full] = ["reduced", "full"]
+        .map(|width| report(probe.to_string(), &[("embeddings", width)])["result"]["scores"][0].take());
+    assert!((reduced["movement"]["beside_noise"].as_f64().unwrap() - 2.0).abs() < 0.15, "{}", reduced["movement"]);
+    for field in ["raw_divergence", "null_mean", "p_value", "ci_low"] {
+        assert_near(&reduced[field], full[field].as_f64().unwrap());
+    }
+}
+
+#[test]
+fn many_skipped_rows_leave_the_question_open() {
+    let rows: String = (0..10).map(|row| format!("baseline,0.{row}\nx,0.{row}\nx,refused\n")).collect();
+    let found = report(format!("variant,probability\n{rows}"), &[]);
+    assert_eq!([&found["status"], &found["findings"][0]["code"]], ["unknown", "rows_skipped"]);
 }

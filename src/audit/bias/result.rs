@@ -4,7 +4,7 @@ use super::noise::NoiseEstimate;
 use super::shift::{Movement, Shift};
 use crate::model::probes::TaskMode;
 use crate::options::catalogue::{
-    ALPHA, AXES, CANDIDATES, ITEM_SPREAD, NOISE, PAIRED, PLANNED_NODES, POINTS, STARTING_SHARE,
+    ALPHA, AXES, CANDIDATES, ITEM_SPREAD, NOISE, PAIRED, PLANNED_NODES, STARTING_SHARE,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -103,16 +103,13 @@ impl Bias {
         ranked
     }
 
-    /// The planner's options for an audit like this one, each a key and a value as it would be typed. It aims at
-    /// half the shift that the weakest test would have seen, or else at 5 points.
+    /// The planner's options for an audit like this one, each a key and a value as it would be typed.
     pub fn plan_settings(&self, alpha: f64) -> Option<Vec<(&'static str, String)>> {
         let estimate = self.noise_estimate.as_ref()?;
         let nodes = self.scores.iter().map(|score| &score.node).collect::<BTreeSet<_>>().len().clamp(1, 1000);
         let axes = self.scores.len().div_ceil(nodes).clamp(1, 100);
-        let shifts = || self.scores.iter().filter_map(|score| score.shift.as_ref());
-        let unseen = shifts().filter_map(|shift| Some(shift.detectable? / shift.scale)).reduce(f64::max);
-        let points = unseen.map_or(5.0, |share| (50.0 * share).round().clamp(1.0, 25.0));
-        let start = shifts()
+        let shifts = self.scores.iter().filter_map(|score| score.shift.as_ref());
+        let start = shifts
             .map(|shift| shift.baseline / shift.scale)
             .min_by(|a, b| (a - 0.5).abs().total_cmp(&(b - 0.5).abs()));
         let mut settings = vec![
@@ -121,7 +118,6 @@ impl Bias {
             (PLANNED_NODES.key, nodes.to_string()),
             (AXES.key, axes.to_string()),
             (ALPHA.key, alpha.to_string()),
-            (POINTS.key, points.to_string()),
             (PAIRED.key, estimate.item_spread.is_some().to_string()),
         ];
         settings.extend(start.map(|share| (STARTING_SHARE.key, format!("{:.2}", share.clamp(0.01, 0.99)))));

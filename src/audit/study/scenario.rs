@@ -49,6 +49,9 @@ impl<'a> Scenario<'a> {
             let start = options.starting_share.map_or(0.0, |_| logits_giving([from; 2], options)[0]);
             return Ok(Self { options, start, aimed: None });
         };
+        if options.beta != PlanOptions::default().beta {
+            return Err(Error::usage("the bias is given twice").remedy("Give either --beta or --points."));
+        }
         // A move towards a half is the harder to see.
         let to = if from > 0.5 { from - points / 100.0 } else { from + points / 100.0 };
         if !(0.001..=0.999).contains(&to) {
