@@ -89,7 +89,7 @@ fn checks(theirs: &Study, ours: &Study) -> Vec<Check> {
         add("agreement", "both modes", "Spearman's ρ", [a, b], SamplingError::Correlation(config.n_nodes_agreement));
     }
     let z = normal_critical(0.025 / all.len() as f64);
-    let judge = |(check, noise): (Check, Noise)| {
+    let judge = |(check, noise): (Check, SamplingError)| {
         let (a, b) = (check.published, check.rerun);
         let within_sampling_error = match noise {
             SamplingError::Rate(nodes) => {
