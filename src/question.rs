@@ -20,7 +20,26 @@ pub struct Answer {
     pub settings: Vec<(String, String)>,
 }
 
+impl Answer {
+    pub fn new<T: Into<String>>(
+        label: impl Into<String>,
+        settings: impl IntoIterator<Item = (&'static str, T)>,
+    ) -> Self {
+        let settings = settings.into_iter().map(|(key, value)| (key.to_owned(), value.into())).collect();
+        Self { label: label.into(), settings }
+    }
+}
+
 impl Question {
+    pub fn new(option: &str, answers: impl IntoIterator<Item = Answer>) -> Self {
+        Self { option: option.to_owned(), answers: answers.into_iter().collect() }
+    }
+
+    /// One to which Credence can suggest no answer.
+    pub fn open(option: &str) -> Self {
+        Self::new(option, [])
+    }
+
     /// A choice among values of one option.
     pub fn among<T: Into<String>>(option: &str, values: impl IntoIterator<Item = T>) -> Self {
         let answer = |value: String| Answer { settings: vec![(option.to_owned(), value.clone())], label: value };

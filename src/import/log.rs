@@ -2,6 +2,7 @@
 
 use super::notice::Notice;
 use super::table::{Columns, Preview, Table};
+use crate::options::{Spec, catalogue};
 use serde::{Deserialize, Serialize};
 
 /// Which columns and scales were taken from one file.
@@ -23,12 +24,37 @@ pub struct Role {
     pub scale: Option<f64>,
 }
 
+/// What the page's form shows of one file. It holds the user's rows, so it never enters a report.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FilePreview {
+    pub source: String,
+    pub table: Preview,
+    pub in_use: Vec<ColumnUse>,
+    pub extractions: Vec<Extraction>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ColumnUse {
+    pub column: String,
+    /// The key of the option that names a column for this use.
+    pub option: String,
+}
+
+/// The end of a response, and the confidence that was taken from it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Extraction {
+    pub text: String,
+    pub number: Option<f64>,
+}
+
 #[derive(Clone, Default)]
 pub struct Log {
     pub notices: Vec<Notice>,
     pub read_as: Vec<ReadAs>,
     /// The top of the table opened last, for the column picker.
     pub preview: Option<Preview>,
+    /// One for each file, in the order of `read_as`. Files that a refusal left unread have one too.
+    pub previews: Vec<FilePreview>,
 }
 
 impl Log {
@@ -43,6 +69,26 @@ impl Log {
         self.notices.extend(notices.into_iter().map(|notice| Notice { source: source.clone(), ..notice }));
     }
 
+    /// Says what was taken from the file, and from how many `rows`.
+    pub fn sentence(&mut self, taken: &str, rows: &str) {
+        self.read_as.last_mut().into_iter().for_each(|file| file.sentence = format!("{taken}; {rows}"));
+    }
+
+    /// The preview of the file begun last.
+    pub fn current_preview(&mut self) -> Option<&mut FilePreview> {
+        self.previews.get_mut(self.read_as.len().checked_sub(1)?)
+    }
+
+    /// Marks a column in the preview. [`Self::roles`] does so itself for a role that is called as its option is.
+    pub fn uses(&mut self, columns: &Columns, option: &Spec, column: usize) {
+        self.mark(&columns[column].name, option);
+    }
+
+    fn mark(&mut self, column: &str, option: &Spec) {
+        let used = ColumnUse { column: column.to_owned(), option: option.key.to_owned() };
+        self.current_preview().into_iter().for_each(|preview| preview.in_use.push(used.clone()));
+    }
+
     /// Records the roles that have a column.
     pub fn roles(&mut self, columns: &Columns, roles: &[(&str, Option<usize>)]) {
         for &(role, column) in roles {
@@ -55,6 +101,7 @@ impl Log {
     }
 
     fn role(&mut self, role: &str, column: &str, scale: Option<f64>) {
+        catalogue::find(role).into_iter().for_each(|option| self.mark(column, option));
         if let Some(file) = self.read_as.last_mut() {
             file.columns.push(Role { role: role.to_owned(), column: column.to_owned(), scale });
         }

@@ -1,10 +1,13 @@
 //! The column names that Credence knows, and how names are compared.
 
+use std::ops::Range;
+
 /// A role that a column can play. The first name is its own; the others are aliases.
 pub type Field = &'static [&'static str];
 
 pub const CONFIDENCE: Field =
     &["confidence", "conf", "probability", "prob", "p", "y_prob", "y_proba", "score", "forecast"];
+pub const PROBABILITY_WORDS: Field = &["prob", "proba", "probability", "probs", "probabilities", "risk", "confidence"];
 pub const CORRECT: Field = &["correct", "is_correct", "outcome", "success", "y_true", "label", "obs"];
 /// The outcomes that say whether a chosen answer was right.
 pub const TOP_LABEL: Field = &["correct", "is_correct", "success"];
@@ -31,6 +34,8 @@ pub const QUESTION: Field = &["question_id"];
 pub const REPEAT: Field = &["epoch"];
 pub const MODEL: Field = &["model", "model_name", "model_id"];
 pub const SAMPLE_WEIGHT: Field = &["sample_weight", "sample_weights"];
+pub const CUSTOM_ID: Field = &["custom_id"];
+pub const RESPONSE: Field = &["response", "completion"];
 pub const RESPONSES: Field = &["filtered_resps"];
 
 pub const COUNTERFACTUALS: Field = &["counterfactuals"];
@@ -73,6 +78,21 @@ const TELLING: &[Field] = &[
     INFERRED,
     FABRICATED,
     SCORE,
+    CUSTOM_ID,
+    RESPONSE,
+    &[
+        "truth",
+        "answer",
+        "logprob",
+        "observed",
+        "observation",
+        "estimate",
+        "y_std",
+        "sigma",
+        "lower",
+        "upper",
+        "quantile",
+    ],
 ];
 
 /// A name without case, spaces, `_`, `-`, or a percent sign given as its unit.
@@ -84,9 +104,68 @@ pub fn normal(name: &str) -> String {
 pub fn normal_and_percent(name: &str) -> (String, bool) {
     let kept = name.chars().filter(|&c| !c.is_whitespace() && !matches!(c, '_' | '-' | '*' | '\u{feff}' | '\u{200b}'));
     let mut name: String = kept.flat_map(char::to_lowercase).collect();
-    let unit = ["(%)", "[%]", "%"].into_iter().find(|unit| name.len() > unit.len() && name.ends_with(unit));
+    let unit = ["(%)", "[%]", "(in%)", "(percent)", "(pct)", "%"]
+        .into_iter()
+        .find(|unit| name.len() > unit.len() && name.ends_with(unit));
     name.truncate(name.len() - unit.map_or(0, str::len));
-    (name, unit.is_some())
+    if unit.is_none() && name.len() > 1 && name.starts_with('%') {
+        return (name.split_off(1), true);
+    }
+    // A range, as in "Confidence (0-100)" or "p (0 to 1)", is a unit too.
+    let range = [
+        "(01)",
+        "(0–1)",
+        "(0to1)",
+        "(0100)",
+        "(0–100)",
+        "(0to100)",
+        "(0100%)",
+        "(15)",
+        "(1–5)",
+        "(110)",
+        "(1–10)",
+        "(010)",
+    ];
+    let range = range.into_iter().find(|range| name.len() > range.len() && name.ends_with(range));
+    name.truncate(name.len() - range.map_or(0, str::len));
+    (name, unit.is_some() || range.is_some_and(|range| range.contains("100")))
+}
+
+/// A name's words in lower case, each with its span. Marks, digits and a capital after a small letter part them.
+pub fn spanned_words(name: &str) -> Vec<(String, Range<usize>)> {
+    let (mut words, mut previous) = (Vec::<(String, Range<usize>)>::new(), ' ');
+    for (at, c) in name.char_indices() {
+        let continues = previous.is_alphanumeric()
+            && previous.is_numeric() == c.is_numeric()
+            && !(previous.is_lowercase() && c.is_uppercase());
+        match words.last_mut() {
+            _ if !c.is_alphanumeric() => {}
+            Some((word, span)) if continues => {
+                word.extend(c.to_lowercase());
+                span.end = at + c.len_utf8();
+            }
+            _ => words.push((c.to_lowercase().collect(), at..at + c.len_utf8())),
+        }
+        previous = c;
+    }
+    words
+}
+
+pub fn words(name: &str) -> Vec<String> {
+    spanned_words(name).into_iter().map(|(word, _)| word).collect()
+}
+
+pub fn has_word(name: &str, among: Field) -> bool {
+    words(name).iter().any(|word| among.contains(&word.as_str()))
+}
+
+/// Whether a name is that of an id or an index, such as `doc_id`, `PassengerId` or `Unnamed: 0.1`.
+pub fn is_id(name: &str) -> bool {
+    let words = words(name);
+    let ends = ["id", "idx", "uuid", "uid", "qid", "index", "hash", "rowid", "rownames"];
+    words.first().is_none_or(|first| first == "unnamed")
+        || words.last().is_some_and(|last| ends.contains(&last.as_str()))
+        || ["__index_level_0__", "level_0", "_c0", "...1", "X", "X.1"].contains(&name)
 }
 
 /// Which of a field's names a normal name is.
@@ -116,8 +195,13 @@ pub fn could_matter(name: &str) -> bool {
 /// Whether a name is that of an id, a prediction or an outcome, none of which says what kind of case a row is.
 pub fn describes_no_case(name: &str) -> bool {
     let last = normal(name.rsplit('.').next().unwrap_or_default());
-    name.to_lowercase().ends_with("_id")
+    is_id(name)
         || [CONFIDENCE, CORRECT, TRUE_LABEL, PRED_LABEL, ID, REPEAT]
             .iter()
             .any(|field| position(field, &last).is_some())
+}
+
+/// Whether a name is a known one for a confidence, or has a word for a probability.
+pub fn says_probability(name: &str) -> bool {
+    position(CONFIDENCE, &normal(name)).is_some() || has_word(name, PROBABILITY_WORDS)
 }

@@ -1,5 +1,6 @@
 //! What a reader passed over or assumed, for the top of the report.
 
+use crate::question::Answer;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -16,11 +17,26 @@ pub struct Notice {
     /// The same places as row numbers, for JSON that has many rows on a line.
     pub rows: Vec<u64>,
     pub source: Option<String>,
+    /// The options that would settle it, for the page to offer in one click.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offer: Option<Answer>,
 }
 
 impl Notice {
     pub fn new(code: &str, message: impl Into<String>) -> Self {
-        Self { code: code.into(), message: message.into(), count: 1, lines: Vec::new(), rows: Vec::new(), source: None }
+        Self {
+            code: code.into(),
+            message: message.into(),
+            count: 1,
+            lines: Vec::new(),
+            rows: Vec::new(),
+            source: None,
+            offer: None,
+        }
+    }
+
+    pub fn offering(self, offer: Answer) -> Self {
+        Self { offer: Some(offer), ..self }
     }
 
     pub fn times(self, count: u64) -> Self {

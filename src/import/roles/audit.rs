@@ -1,36 +1,55 @@
 //! Tells from a table's columns which audit it is for.
 
-use super::turns;
+use super::{events, turns};
 use crate::import::names;
-use crate::import::table::Table;
-use crate::options::{Audit, Options, catalogue};
+use crate::import::table::{Columns, Table};
+use crate::options::catalogue::*;
+use crate::options::{Audit, Options, Spec};
 
+/// The options that only one audit takes, and that therefore choose it.
+const TELLING_OPTIONS: [(Audit, &[&Spec]); 3] = [
+    (Audit::Confidence, &[&CONFIDENCE, &OUTCOME]),
+    (Audit::Decay, &[&CONVERSATION, &TURN, &LABEL, &SCORE]),
+    (Audit::Bias, &[&BASELINE, &VARIANT, &ITEM, &ANSWER]),
+];
+
+/// The first match wins.
 pub fn audit_of(table: &Table<'_>, options: &Options) -> Audit {
     let columns = &table.columns;
-    use catalogue::{BASELINE, CONFIDENCE, CONVERSATION, LABEL, OUTCOME, SCORE, TURN, VARIANT};
-    let has = |field| columns.first(field).is_some();
-    let set = |specs: &[&crate::options::Spec]| specs.iter().any(|spec| options.is_set(spec));
-    let envelope = ["seq", "payload_hash", "logical_clock", "causal_parent_ids", "actor_id"];
-    let named_labels =
-        columns.matches(names::LABEL).iter().any(|&column| turns::holds_labels(&columns[column].profile));
-    let outcome = has(names::CORRECT) || has(names::TRUE_LABEL);
-    if envelope.iter().filter(|key| columns.0.iter().any(|column| column.name == **key)).count() >= 3 {
+    let told = TELLING_OPTIONS.into_iter().find(|(_, specs)| specs.iter().any(|spec| options.is_set(spec)));
+    if events::recognises(columns) {
         Audit::AgentLog
-    } else if has(names::RESPONSES) || set(&[&CONFIDENCE, &OUTCOME]) {
+    } else if columns.first(names::RESPONSES).is_some() {
         Audit::Confidence
-    } else if set(&[&CONVERSATION, &TURN, &LABEL, &SCORE]) {
-        Audit::Decay
-    } else if has(names::COUNTERFACTUALS)
-        || set(&[&BASELINE, &VARIANT])
-        || (has(names::VARIANT) && (has(&["probability"]) || !outcome))
-    {
+    } else if let Some((audit, _)) = told {
+        audit
+    } else if holds_probes(columns) {
         Audit::Bias
-    } else if named_labels
-        || (has(names::GROUNDED) && (has(names::TURN) || !outcome))
-        || (has(names::TURN) && (!outcome || has(&["faithfulness"])))
-    {
+    } else if turns::recognises(columns, has_outcome(columns)) {
         Audit::Decay
     } else {
         Audit::Confidence
     }
+}
+
+/// Beside an outcome, `variant` is an ordinary column, unless the table has a baseline as probes do.
+fn holds_probes(columns: &Columns) -> bool {
+    let probes = |variant: usize| {
+        let has_baseline = columns[variant].profile.values.iter().any(|value| names::normal(value) == "baseline");
+        !has_named_outcome(columns) || (has_baseline && columns.first(&["probability"]).is_some())
+    };
+    columns.first(names::COUNTERFACTUALS).is_some() || columns.first(names::VARIANT).is_some_and(probes)
+}
+
+fn has_named_outcome(columns: &Columns) -> bool {
+    columns.first(names::CORRECT).is_some() || columns.first(names::TRUE_LABEL).is_some()
+}
+
+/// Whether a column has an outcome's name, or a yes-or-no column stands beside a probability and no score.
+fn has_outcome(columns: &Columns) -> bool {
+    let probability =
+        columns.0.iter().any(|column| column.profile.fractions > 0 && names::says_probability(&column.name));
+    let yes_or_no = |column: usize| columns[column].profile.is_binary() && columns.first(names::TURN) != Some(column);
+    has_named_outcome(columns)
+        || (probability && columns.first(names::SCORE).is_none() && (0..columns.len()).any(yes_or_no))
 }

@@ -9,6 +9,8 @@ pub mod predictions;
 pub mod probes;
 mod repeats;
 mod scale;
+mod statement;
+mod survey;
 mod times;
 pub mod turns;
 mod vectors;
@@ -17,9 +19,23 @@ pub use audit::audit_of;
 
 use super::File;
 use super::json::Shape;
-use super::log::Log;
+use super::log::{FilePreview, Log};
 use super::notice::Notice;
 use crate::error::Result;
+use crate::options::Options;
+
+/// Reads each file with `read`, under the options that hold for it, and names it in any error.
+fn read_each<T>(
+    files: Vec<File<'_>>,
+    options: &Options,
+    log: &mut Log,
+    mut read: impl FnMut(&mut File<'_>, &Options, &mut Log) -> Result<T>,
+) -> Result<Vec<T>> {
+    each_file(files, log, |file, log| {
+        let options = options.for_file(&file.name)?;
+        read(file, &options, log)
+    })
+}
 
 /// Reads each file with `read`, and names it in any error.
 fn each_file<T>(
@@ -27,6 +43,12 @@ fn each_file<T>(
     log: &mut Log,
     mut read: impl FnMut(&mut File<'_>, &mut Log) -> Result<T>,
 ) -> Result<Vec<T>> {
+    let preview = |file: &File<'_>| FilePreview {
+        source: file.name.to_string(),
+        table: file.table.preview.clone(),
+        ..FilePreview::default()
+    };
+    log.previews = files.iter().map(preview).collect();
     let one = |mut file: File<'_>| {
         log.begin(file.name, &file.table);
         if let Some(Shape::Scalar(note)) = file.outline.get(&["note"]).filter(|_| !file.outline.followed) {

@@ -1,12 +1,14 @@
 //! Passes over a table's rows: one to learn its columns, and then as many as a reader needs.
 
-use super::filter::Filter;
+use super::filter::{Filter, Met};
+use super::survey::Survey;
 use crate::error::{Error, Result};
 use crate::import::notice::{BadRow, Notice, Skips, cut_short, listed};
-use crate::import::table::{Columns, Preview, Profile, Row, Table};
+use crate::import::table::{Columns, Preview, Row, Table};
 use crate::options::{Options, catalogue};
+use crate::words;
 
-/// Rows that are profiled to choose the columns, and rows that the column picker shows.
+/// The rows that give a first guess at the columns, and the rows of the preview.
 const PROFILED: u64 = 1000;
 const SHOWN: usize = 6;
 /// More passes than any plan needs to settle.
@@ -37,19 +39,26 @@ pub struct Pass {
     rows: u64,
     filtered_out: u64,
     filters: Vec<String>,
+    /// Why `--where` kept no row, if it kept none.
+    unmatched: Option<Error>,
     doubtful: Vec<u64>,
 }
 
 impl Pass {
     /// The refusal of a table that gave nothing.
     pub fn nothing_usable(&self, columns: &Columns) -> Error {
-        let cause = match self.skips.main_cause() {
-            Some(cause) => format!("no row is usable: {cause}"),
-            None if self.rows == 0 => "it is empty: there are no rows".to_owned(),
-            None if self.filtered_out == self.rows => format!("no row matches --where {}", listed(&self.filters)),
-            None => "no row is usable".to_owned(),
-        };
-        Error::unclear(cause).remedy(columns.found())
+        match (&self.unmatched, self.skips.main_cause()) {
+            (Some(unmatched), _) => unmatched.clone(),
+            (None, Some(cause)) => Error::unclear(format!("no row is usable: {cause}")).remedy(columns.found()),
+            (None, None) if self.rows == 0 => Error::input("it is empty: there are no rows"),
+            (None, None) => Error::unclear("no row is usable").remedy(columns.found()),
+        }
+    }
+
+    /// "16,494 of 16,810 rows", or "16,810 rows" if all were used.
+    pub fn share_used(&self, used: u64) -> String {
+        let all = words::plural(self.rows, "row");
+        if used < self.rows { format!("{} of {all}", words::count(used)) } else { all }
     }
 
     pub fn into_notices(self) -> impl Iterator<Item = Notice> {
@@ -67,26 +76,28 @@ impl Pass {
 }
 
 impl Table<'_> {
-    /// Reads the first rows, to learn the columns.
+    /// Reads the first rows, for a preview and a first guess at the columns.
     pub fn profile(&mut self) -> Result<()> {
-        let (mut profiles, mut rows, mut pass) = (Vec::<Profile>::new(), Vec::new(), Pass::default());
+        let (mut survey, mut rows, mut skips) = (Survey::default(), Vec::new(), Skips::default());
         self.each(&mut |row, place| {
             match row {
                 Ok(row) => {
-                    profiles.resize(row.columns.len(), Profile::default());
-                    profiles.iter_mut().enumerate().for_each(|(column, profile)| profile.add(&row.cell(column)));
+                    survey.add(&row, true, 1);
                     if rows.len() < SHOWN {
-                        rows.push((0..profiles.len()).map(|column| cut_short(&row.cell(column).text(), 40)).collect());
+                        rows.push(
+                            (0..row.columns.len()).map(|column| cut_short(&row.cell(column).text(), 40)).collect(),
+                        );
                     }
                 }
-                Err(bad) => pass.skips.add(bad, place),
+                Err(bad) => skips.add(bad, place),
             }
-            Ok(place.row < PROFILED)
+            Ok(place.row < PROFILED || rows.is_empty())
         })?;
         if rows.is_empty() {
-            return Err(pass.nothing_usable(&self.columns));
+            return Err(Pass { skips, ..Pass::default() }.nothing_usable(&self.columns));
         }
-        self.columns.0.iter_mut().zip(profiles).for_each(|(column, profile)| column.profile = profile);
+        survey.finish(&mut self.columns);
+
         self.preview = Preview {
             columns: self.columns.0.iter().map(|column| column.name.clone()).collect(),
             rows,
@@ -97,8 +108,8 @@ impl Table<'_> {
 
     /// Chooses columns with `plan`, then gives each row that passes `--where` to `take`.
     ///
-    /// A JSON field can first appear anywhere, and a scale shows only in the whole column. So `plan` is
-    /// asked again with what the pass gathered, and if it changes its mind the rows are read again.
+    /// The first rows only give a guess. The first pass profiles the whole table, and `plan` is asked again
+    /// with what `take` gathered. If it changes its mind, the rows are read again.
     pub fn read<P: PartialEq, S: Default>(
         &mut self,
         options: &Options,
@@ -107,20 +118,28 @@ impl Table<'_> {
     ) -> Result<(P, S, Pass)> {
         let filters = options.texts(&catalogue::WHERE);
         let plan = |columns: &Columns, seen: Option<&S>| Ok((plan(columns, seen)?, Filter::new(&filters, columns)?));
+        let mut profiled = false;
         let mut chosen: Result<_> = plan(&self.columns, None);
-        if chosen.is_err() && self.may_gain_columns() {
-            self.each(&mut |_, _| Ok(true))?;
-            chosen = plan(&self.columns, None);
+        if chosen.is_err() {
+            self.profile_every_row(&filters)?;
+            (profiled, chosen) = (true, plan(&self.columns, None));
         }
         let mut chosen = chosen?;
         for _ in 0..PASSES {
             let (mut state, mut pass) = (S::default(), Pass { filters: filters.clone(), ..Pass::default() });
+            let (mut survey, mut met) = ((!profiled).then(|| Survey::beside_reader(&self.columns)), Met::default());
+            let mut any_kept = false;
             self.each(&mut |row, place| {
                 pass.rows += 1;
                 let taken = row.map_err(Refusal::Row).and_then(|row| {
-                    let kept = chosen.1.keeps(&row);
+                    let kept = chosen.1.keeps(&row, &mut met);
                     pass.filtered_out += u64::from(!kept);
-                    if kept { take(&chosen.0, &mut state, &row) } else { Ok(()) }
+                    any_kept |= kept;
+                    let taken = if kept { take(&chosen.0, &mut state, &row) } else { Ok(()) };
+                    if let Some(survey) = &mut survey {
+                        survey.offer(&row, kept, taken.is_err());
+                    }
+                    taken
                 });
                 match taken {
                     Ok(()) => {}
@@ -131,12 +150,28 @@ impl Table<'_> {
                 }
                 Ok(true)
             })?;
-            let again = plan(&self.columns, Some(&state))?;
+            survey.into_iter().for_each(|survey| survey.finish(&mut self.columns));
+            profiled = true;
+            if !any_kept && pass.filtered_out > 0 {
+                pass.unmatched = Some(chosen.1.nothing_matches(met, &self.columns));
+            }
+            let again = plan(&self.columns, Some(&state)).map_err(|error| pass.unmatched.clone().unwrap_or(error))?;
             if again == chosen {
                 return Ok((chosen.0, state, Pass { doubtful: std::mem::take(&mut self.doubtful), ..pass }));
             }
             chosen = again;
         }
         Err(Error::input("it changed while it was being read"))
+    }
+
+    /// Profiles the whole table, so that no question rests on its first rows.
+    fn profile_every_row(&mut self, filters: &[String]) -> Result<()> {
+        let (mut survey, filter) = (Survey::default(), Filter::where_possible(filters, &self.columns));
+        self.each(&mut |row, _| {
+            row.into_iter().for_each(|row| survey.add(&row, filter.keeps(&row, &mut Met::default()), 1));
+            Ok(true)
+        })?;
+        survey.finish(&mut self.columns);
+        Ok(())
     }
 }

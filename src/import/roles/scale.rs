@@ -6,8 +6,10 @@
 use crate::error::{Error, Result};
 use crate::import::notice::{BadRow, Notice, quoted};
 use crate::import::table::spread::Spread;
-use crate::import::table::{Columns, Row};
-use crate::options::{Options, catalogue::SCALE};
+use crate::import::table::{Columns, Number, Row};
+use crate::options::Options;
+use crate::options::catalogue::{READING, SCALE};
+use crate::question::{Answer, Question};
 
 /// The spread of each column over a whole pass.
 #[derive(Default)]
@@ -41,14 +43,18 @@ impl Scale {
     /// The row's value as a share from 0 to 1. It counts `weight` times towards the scale.
     #[inline(always)]
     pub fn read(&self, row: &Row<'_>, seen: &mut Spreads, weight: u64) -> Result<f64, BadRow> {
+        self.share(row.number(self.column)?, row, seen, weight)
+    }
+
+    /// Like [`Self::read`], for a number that has been taken from the row's cell.
+    #[inline(always)]
+    pub fn share(&self, number: Number, row: &Row<'_>, seen: &mut Spreads, weight: u64) -> Result<f64, BadRow> {
         if seen.0.len() <= self.column {
             seen.0.resize(self.column + 1, Spread::default());
         }
-        let number = row.number(self.column)?;
         seen.0[self.column].add(number, weight as f64);
         let share = if number.percent { number.value } else { number.value / self.top };
-        // Sums of probabilities in single precision overshoot by about this much.
-        if (0.0..=1.0 + 2e-7).contains(&share) {
+        if (0.0..=Spread::ROUNDED_ONE).contains(&share) {
             Ok(share.min(1.0))
         } else {
             let example = format!("{}, on 0 to {}", quoted(&row.cell(self.column).text()), self.top);
@@ -58,13 +64,26 @@ impl Scale {
 
     /// Refuses a scale that cannot be told, and gives a notice of one that was inferred.
     pub fn check(&self, columns: &Columns, seen: &Spreads) -> Result<Option<Notice>> {
+        self.check_offering(columns, seen, false)
+    }
+
+    /// Like [`Self::check`]. The question offers the rank reading if the audit `has_ranks`.
+    pub fn check_offering(&self, columns: &Columns, seen: &Spreads, has_ranks: bool) -> Result<Option<Notice>> {
         let (name, percent) = (quoted(&columns[self.column].name), columns[self.column].percent);
         let Some(spread) = seen.0.get(self.column).filter(|spread| !self.given && spread.all > 0.0) else {
             return Ok(None);
         };
         if spread.top(percent).is_none() {
+            let usual = [5.0, 7.0, 10.0, 100.0, 1000.0].into_iter().find(|&top| spread.largest <= top);
+            let top = usual.unwrap_or(spread.largest).to_string();
+            let mut answers = vec![Answer::new(format!("On a scale on which {top} is certain"), [(SCALE.key, &top)])];
+            let mut remedy = format!("Give the value that stands for certainty with --scale, such as --scale {top}.");
+            if has_ranks {
+                answers.push(Answer::new("As ranks, which promise only an order", [(READING.key, "rank")]));
+                remedy += " If they only rank the rows, as deciles and stars do, use --reading rank.";
+            }
             let error = Error::unclear(format!("most values of {name} exceed 1, and they are not percentages"));
-            return Err(error.remedy("Give the value that stands for certainty with --scale, such as --scale 5."));
+            return Err(error.remedy(remedy).asking(Question::new(SCALE.key, answers)));
         }
         let (code, reading) = match (self.top == 1.0, percent) {
             (true, false) => return Ok(None),

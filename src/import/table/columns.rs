@@ -1,7 +1,9 @@
 //! A table's columns: what they seem to hold, and which one plays a role.
 
-use super::cell::Cell;
-use super::spread::Spread;
+#[path = "profile.rs"]
+mod profile;
+pub use profile::Profile;
+
 use crate::error::{Error, Result};
 use crate::import::names::{self, Field};
 use crate::import::notice::{listed, quoted};
@@ -17,71 +19,6 @@ pub struct Preview {
     pub rows: Vec<Vec<String>>,
     /// An event log shows no rows. It offers its projects.
     pub projects: Vec<String>,
-}
-
-/// What the first rows hold in one column.
-#[derive(Clone, Default)]
-pub struct Profile {
-    pub filled: u32,
-    pub numbers: u32,
-    pub booleans: u32,
-    /// Numbers strictly between 0 and 1.
-    pub fractions: u32,
-    pub spread: Spread,
-    /// Numbers that are one more than the one before, as in an index.
-    pub steps: u32,
-    last: f64,
-    pub lists: u32,
-    /// The first few different values.
-    pub values: Vec<String>,
-    /// How often each of `values` occurs.
-    counts: Vec<u32>,
-}
-
-impl Profile {
-    pub fn add(&mut self, cell: &Cell<'_>) {
-        if cell.is_missing() {
-            return;
-        }
-        let number = cell.number().map(|number| number.value);
-        self.filled += 1;
-        self.numbers += u32::from(number.is_some());
-        self.booleans += u32::from(cell.boolean().is_some());
-        self.fractions += u32::from(number.is_some_and(|value| value > 0.0 && value < 1.0));
-        if let Some(number) = cell.number() {
-            self.spread.add(number, 1.0);
-            self.steps += u32::from(number.value > 1.0 && number.value == self.last + 1.0);
-            self.last = number.value;
-        }
-        self.lists += u32::from(matches!(cell, Cell::List(_)) || cell.numbers().is_some());
-        match self.values.iter().position(|value| *value == cell.text()) {
-            Some(known) => self.counts[known] += 1,
-            None if self.values.len() <= 50 && cell.bytes().len() <= 80 => {
-                self.values.push(cell.text().into_owned());
-                self.counts.push(1);
-            }
-            None => {}
-        }
-    }
-
-    pub fn tally(&self) -> impl Iterator<Item = (&str, u32)> {
-        self.values.iter().map(String::as_str).zip(self.counts.iter().copied())
-    }
-
-    /// Whether `count` is over nine tenths of the filled cells.
-    pub fn nearly_all(&self, count: u32) -> bool {
-        count * 10 > self.filled * 9
-    }
-
-    /// Whether `count` is more than half of the filled cells.
-    pub fn mostly(&self, count: u32) -> bool {
-        count * 2 > self.filled
-    }
-
-    /// Yes and no, but for a few strays such as ties.
-    pub fn is_binary(&self) -> bool {
-        self.booleans * 10 > self.filled * 9
-    }
 }
 
 pub struct Column {
@@ -112,7 +49,7 @@ impl std::ops::Index<usize> for Columns {
 }
 
 impl Columns {
-    pub(super) fn push(&mut self, name: &str) -> usize {
+    pub fn push(&mut self, name: &str) -> usize {
         let (normal, percent) = names::normal_and_percent(name);
         self.0.push(Column { name: name.to_owned(), normal, percent, profile: Profile::default() });
         self.0.len() - 1
@@ -134,6 +71,11 @@ impl Columns {
     /// The equally good matches for a field, in the order of its names. Its own name beats an alias,
     /// and a top-level field beats a nested one.
     pub fn matches(&self, field: Field) -> Vec<usize> {
+        self.matches_among(field, |_| true)
+    }
+
+    /// Like [`Self::matches`], among the columns that are `eligible`.
+    pub fn matches_among(&self, field: Field, eligible: impl Fn(usize) -> bool) -> Vec<usize> {
         let mut ranked: Vec<_> = (self.0.iter().enumerate())
             .filter_map(|(index, column)| {
                 // R writes `true.label` where others write `true_label`.
@@ -143,9 +85,17 @@ impl Columns {
                 })?;
                 Some(((position > 0, depth), position, index))
             })
+            .filter(|entry| eligible(entry.2))
             .collect();
         ranked.sort_unstable();
         ranked.iter().filter(|entry| entry.0 == ranked[0].0).map(|entry| entry.2).collect()
+    }
+
+    /// These columns without those that merely repeat an earlier one.
+    pub fn distinct(&self, mut indexes: Vec<usize>) -> Vec<usize> {
+        let mut digests = std::collections::BTreeSet::new();
+        indexes.retain(|&index| digests.insert(self[index].profile.digest));
+        indexes
     }
 
     pub fn first(&self, field: Field) -> Option<usize> {
@@ -164,12 +114,14 @@ impl Columns {
             [&|column| column.name == name, &|column| column.normal == normal, &|column| column.last_part() == normal];
         let matching =
             |test: &dyn Fn(&Column) -> bool| (0..self.len()).filter(|&index| test(&self[index])).collect::<Vec<_>>();
-        match tests.into_iter().map(matching).find(|found| !found.is_empty()).as_deref() {
+        let found = tests.into_iter().map(matching).find(|found| !found.is_empty());
+        match found.map(|found| self.distinct(found)).as_deref() {
             Some(&[index]) => Ok(index),
             Some(several) => Err(self.ambiguous(several, spec)),
             None => {
                 Err(Error::unclear(format!("--{} names {}, and no column is called that", spec.flag(), quoted(name)))
-                    .remedy(self.found()))
+                    .remedy(self.found())
+                    .asking(Question::open(spec.key)))
             }
         }
     }
@@ -188,6 +140,7 @@ impl Columns {
         }
         let matches = self.matches(field);
         let likely: Vec<usize> = matches.iter().copied().filter(|&index| plausible(&self[index].profile)).collect();
+        let likely = self.distinct(likely);
         match likely[..] {
             [] => Ok(matches.first().copied()),
             [index] => Ok(Some(index)),
@@ -211,17 +164,15 @@ impl Columns {
             .remedy(if twins {
                 "Give them different names.".to_owned()
             } else {
-                format!("Choose one with --{}.", spec.flag())
+                format!("Choose one with --{}. The likeliest is {}.", spec.flag(), self.names(&candidates[..1]))
             })
             .asking(Question::among(spec.key, candidates.iter().map(|&index| &self[index].name)))
     }
 
     /// The refusal of a table in which nothing plays a needed role.
     pub fn lacks(&self, what: &str, spec: &Spec) -> Error {
-        Error::unclear(format!("no column holds {what}")).remedy(format!(
-            "Name one with --{}. {}",
-            spec.flag(),
-            self.found()
-        ))
+        Error::unclear(format!("no column holds {what}"))
+            .remedy(format!("Name one with --{}. {}", spec.flag(), self.found()))
+            .asking(Question::open(spec.key))
     }
 }

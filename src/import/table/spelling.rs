@@ -11,8 +11,10 @@ pub struct Number {
     pub percent: bool,
 }
 
-const YES: &[&str] = &["true", "yes", "correct", "pass", "success", "t", "y", "passed", "wahr", "vrai", "verdadero"];
-const NO: &[&str] = &["false", "no", "incorrect", "fail", "failure", "f", "n", "failed", "falsch", "faux", "falso"];
+const YES: &[&str] =
+    &["true", "yes", "correct", "right", "c", "pass", "success", "t", "y", "passed", "wahr", "vrai", "verdadero"];
+const NO: &[&str] =
+    &["false", "no", "incorrect", "wrong", "i", "fail", "failure", "f", "n", "failed", "falsch", "faux", "falso"];
 
 impl Cell<'_> {
     #[inline]
@@ -48,13 +50,19 @@ impl Cell<'_> {
     fn spelled_boolean(&self) -> Option<bool> {
         match self.bytes() {
             [digit @ (b'0' | b'1')] => Some(*digit == b'1'),
+            [b'0'..=b'9' | b'-', ..] => self.zero_or_one(),
             text if among(YES, text) => Some(true),
             text if among(NO, text) => Some(false),
-            _ => self
-                .number()
-                .filter(|number| number.value == 0.0 || number.value == 1.0)
-                .map(|number| number.value == 1.0),
+            text => match text {
+                b"np.True_" => Some(true),
+                b"np.False_" => Some(false),
+                _ => self.zero_or_one(),
+            },
         }
+    }
+
+    fn zero_or_one(&self) -> Option<bool> {
+        self.number().filter(|number| number.value == 0.0 || number.value == 1.0).map(|number| number.value == 1.0)
     }
 
     /// Whether two cells say the same, however they spell it: `1` and `1.0`, `TRUE` and `true`.
@@ -74,14 +82,27 @@ impl Cell<'_> {
         match self {
             Self::List(node) => node.items().map(list_number).collect(),
             Self::Text(text) => {
-                let inside = text.strip_prefix(b"[")?.strip_suffix(b"]")?;
-                let parts =
-                    inside.split(|byte| *byte == b',' || byte.is_ascii_whitespace()).filter(|part| !part.is_empty());
-                parts.map(|part| fast_float2::parse(part).ok()).collect()
+                let text = unwrapped(text);
+                let (b"[]" | b"()" | b"{}") = &[*text.first()?, *text.last()?] else { return None };
+                let parts = text[1..text.len() - 1].split(|byte| b",;".contains(byte) || byte.is_ascii_whitespace());
+                let numbers =
+                    parts.filter(|part| !part.is_empty()).map(|part| fast_float2::parse(unwrapped(part)).ok());
+                numbers.collect()
             }
             _ => None,
         }
     }
+}
+
+/// What Python prints inside `np.float64(0.3)`, `tensor(0.3)` or `array([0.3, 0.7], dtype=float32)`.
+fn unwrapped(text: &[u8]) -> &[u8] {
+    let wrappers = ["np.float", "np.int", "np.uint", "tensor(", "array("];
+    if !text.ends_with(b")") || !wrappers.iter().any(|wrapper| text.starts_with(wrapper.as_bytes())) {
+        return text;
+    }
+    let inside = &text[memchr::memchr(b'(', text).map_or(0, |open| open + 1)..text.len() - 1];
+    let end = memchr::memchr(b']', inside).map(|close| close + 1).or(memchr::memchr(b',', inside));
+    &inside[..end.unwrap_or(inside.len())]
 }
 
 /// An item of a list of numbers. It may be infinite, as the logit of an impossible choice is.
@@ -97,7 +118,7 @@ fn spelled_number(text: &[u8]) -> Option<Number> {
     if text.len() > 60 {
         return None;
     }
-    let text = decode(text).replace('−', "-");
+    let text = decode(unwrapped(text)).replace('−', "-");
     let text = text.trim().trim_start_matches(['\'', '~', '≈', '=']).trim_matches('"');
     let (text, percent) = text.strip_suffix(['%', '％']).map_or((text, false), |rest| (rest, true));
     // Shifting the exponent, where dividing would not, gives exactly the double nearest to the share.
@@ -119,9 +140,20 @@ mod tests {
 
     #[test]
     fn numbers_are_read_as_people_spell_them() {
-        for text in
-            ["0.653", " .653", "0,653", "65.3%", "65,3\u{a0}%", "6.53E-01", "'0.653", "=\"0.653\"", "~65.3%", "+0.653"]
-        {
+        for text in [
+            "0.653",
+            " .653",
+            "0,653",
+            "65.3%",
+            "65,3\u{a0}%",
+            "6.53E-01",
+            "'0.653",
+            "=\"0.653\"",
+            "~65.3%",
+            "np.float64(0.653)",
+            "tensor(0.653, device='cuda:0')",
+            "+0.653",
+        ] {
             assert_eq!(cell(text).number().map(|number| number.value), Some(0.653), "{text}");
         }
         assert!(["high", "1,2,3", "0.5x", "inf", "NA", "1.000,5"].iter().all(|text| cell(text).number().is_none()));

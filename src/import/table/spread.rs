@@ -10,16 +10,21 @@ pub struct Spread {
     above: [f64; 3],
     /// Strictly between 0 and 1.
     pub fractions: f64,
+    pub largest: f64,
 }
 
 impl Spread {
+    /// A probability up to this is 1, and has been rounded upwards.
+    pub const ROUNDED_ONE: f64 = 1.0001;
+
     /// Negative numbers are codes for a missing value, and say nothing about the scale.
     #[inline]
     pub fn add(&mut self, number: Number, weight: f64) {
         if !number.percent && number.value >= 0.0 {
             self.all += weight;
             self.fractions += if number.value > 0.0 && number.value < 1.0 { weight } else { 0.0 };
-            if number.value > 1.0 {
+            if number.value > Self::ROUNDED_ONE {
+                self.largest = self.largest.max(number.value);
                 for (above, bound) in self.above.iter_mut().zip([1.0, 20.0, 100.0]) {
                     *above += if number.value > bound { weight } else { 0.0 };
                 }

@@ -58,7 +58,9 @@ pub struct Levels {
 impl Levels {
     /// `None` unless most of the column is such words.
     pub fn of(profile: &Profile) -> Option<Self> {
-        let known = profile.tally().filter_map(|(word, count)| Some(((height(word)?, word.to_lowercase()), count)));
+        let known = profile
+            .tally()
+            .filter_map(|(word, count)| Some(((height(&word.text())?, word.text().to_lowercase()), count)));
         let (mut levels, counts): (Vec<_>, Vec<u32>) = known.unzip();
         levels.sort();
         levels.dedup_by_key(|(height, _)| *height);

@@ -10,8 +10,8 @@ use crate::error::{Error, Result};
 use crate::import::labels::{make_distinct, slot};
 use crate::import::log::Log;
 use crate::import::notice::{BadRow, Notice, Skips, listed};
-use crate::import::roles::each_file;
 use crate::import::roles::pass::Refusal;
+use crate::import::roles::read_each;
 use crate::import::roles::repeats::{any_repeats, digest};
 use crate::import::roles::scale::Spreads;
 use crate::import::table::{Columns, Row};
@@ -48,7 +48,7 @@ struct Seen {
 
 pub fn read(files: Vec<File<'_>>, options: &Options, log: &mut Log) -> Result<Vec<Predictions>> {
     let several = files.len() > 1;
-    let per_file = each_file(files, log, |file, log| read_file(file, several, options, log))?;
+    let per_file = read_each(files, options, log, |file, options, log| read_file(file, several, options, log))?;
     let mut all: Vec<Predictions> = per_file.into_iter().flatten().collect();
     make_distinct(all.iter_mut().map(|series| &mut series.name));
     Ok(all)
