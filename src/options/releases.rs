@@ -8,4 +8,11 @@ pub const WHEN_UNRECORDED: &[(&str, &str)] = &[
     ("weight", ""),
     ("series", ""),
     ("attribute", ""),
+    // 0.1.0 took each test of a belief as independent of the others.
+    ("sample_unit", "sample"),
+    // 0.1.0 paired probes only by a column named item, and had one method for each of these.
+    ("pairing", "named"),
+    ("embeddings", "full"),
+    ("shuffles", "400"),
+    ("power_method", "shuffled"),
 ];
