@@ -1,18 +1,21 @@
-//! Files on disk, and standard input, as sources.
+//! Files and folders on disk, and standard input, as sources.
 
 use crate::error::{Error, Result};
+use crate::import::containers::folder;
 use crate::import::limits;
 use crate::import::source::Source;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use walkdir::WalkDir;
 
 #[derive(Clone)]
 pub struct Input {
     name: String,
     size: u64,
     bytes: Bytes,
+    folder: Option<Arc<Path>>,
 }
 
 #[derive(Clone)]
@@ -23,9 +26,19 @@ enum Bytes {
 }
 
 impl Input {
-    /// The sources that some paths name.
+    /// The sources that some paths name. A folder stands for the files in it, at any depth.
     pub fn all<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<Vec<Self>> {
-        paths.map(Self::open).collect()
+        let open = |path: &Path| {
+            let is_folder = path != Path::new("-") && path.is_dir();
+            let inputs = if is_folder { Self::in_folder(path) } else { Self::open(path).map(|input| vec![input]) };
+            inputs.map_err(|error| error.in_file(&path.to_string_lossy()))
+        };
+        Ok(paths.map(open).collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// The folder that was named, if it came from one.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
     }
 
     /// Where it is on disk, unless it came through a pipe.
@@ -34,34 +47,60 @@ impl Input {
     }
 
     fn open(path: &Path) -> Result<Self> {
-        let opened = || {
-            if path == Path::new("-") {
-                return Self::spool("stdin".to_owned(), io::stdin().lock());
+        if path == Path::new("-") {
+            return Self::spool("stdin".to_owned(), io::stdin().lock());
+        }
+        let (name, details) =
+            (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), fs::metadata(path)?);
+        if details.is_file() {
+            Ok(Self { name, size: details.len(), bytes: Bytes::Path(path.to_owned()), folder: None })
+        } else {
+            Self::spool(name, File::open(path)?)
+        }
+    }
+
+    /// The files in the order of their paths. A link to a file counts, and a link to a folder is not followed.
+    fn in_folder(root: &Path) -> Result<Vec<Self>> {
+        let shown =
+            |entry: &walkdir::DirEntry| entry.depth() == 0 || !folder::is_hidden(&entry.file_name().to_string_lossy());
+        let (mut inputs, mut total, folder) = (Vec::new(), 0, Some(Arc::from(root)));
+        for entry in WalkDir::new(root).into_iter().filter_entry(shown) {
+            let path = entry.map_err(io::Error::from)?.into_path();
+            let Some(details) = fs::metadata(&path).ok().filter(fs::Metadata::is_file) else { continue };
+            let parts: Vec<_> =
+                path.strip_prefix(root).unwrap_or(&path).iter().map(|part| part.to_string_lossy()).collect();
+            inputs.push(Self {
+                name: parts.join("/"),
+                size: details.len(),
+                bytes: Bytes::Path(path),
+                folder: folder.clone(),
+            });
+            total += details.len();
+            if inputs.len() > limits::MEMBERS {
+                return Err(limits::too_many_members());
+            } else if total > limits::INPUT_BYTES {
+                return Err(limits::too_large().remedy("Name the files to audit."));
             }
-            let (name, details) =
-                (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), fs::metadata(path)?);
-            if details.is_dir() {
-                Err(Error::input("it is a folder").remedy("Name the files inside it."))
-            } else if details.is_file() {
-                Ok(Self { name, size: details.len(), bytes: Bytes::Path(path.to_owned()) })
-            } else {
-                Self::spool(name, File::open(path)?)
-            }
-        };
-        opened().map_err(|error| error.in_file(&path.to_string_lossy()))
+        }
+        if inputs.is_empty() {
+            return Err(Error::input("the folder is empty"));
+        }
+        inputs.sort_by(|a, b| a.name.cmp(&b.name));
+        let names = folder::names(&inputs.iter().map(|input| &input.name).collect::<Vec<_>>());
+        Ok(inputs.into_iter().zip(names).filter_map(|(input, name)| Some(Self { name: name?, ..input })).collect())
     }
 
     fn spool(name: String, pipe: impl Read) -> Result<Self> {
         let mut file = tempfile::tempfile()?;
         let size = io::copy(&mut pipe.take(limits::INPUT_BYTES + 1), &mut file)?;
-        Ok(Self { name, size, bytes: Bytes::Spooled(Arc::new(file.into())) })
+        Ok(Self { name, size, bytes: Bytes::Spooled(Arc::new(file.into())), folder: None })
     }
 }
 
 /// One reader's own position in a shared file.
-struct Shared<'a>(&'a std::sync::Mutex<File>, u64);
+struct Position<'a>(&'a std::sync::Mutex<File>, u64);
 
-impl Read for Shared<'_> {
+impl Read for Position<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut file = self.0.lock().map_err(|_| io::Error::other("another reader failed"))?;
         io::Seek::seek(&mut *file, io::SeekFrom::Start(self.1))?;
@@ -78,6 +117,10 @@ impl Source for Input {
         self.size
     }
 
+    fn is_from_folder(&self) -> bool {
+        self.folder.is_some()
+    }
+
     /// A log that grows meanwhile is read, and hashed, only as far as it reached at first.
     fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
         Ok(match &self.bytes {
@@ -86,7 +129,7 @@ impl Source for Input {
                 io::Seek::seek(&mut file, io::SeekFrom::Start(offset))?;
                 Box::new(file.take(self.size.saturating_sub(offset)))
             }
-            Bytes::Spooled(file) => Box::new(Shared(file, offset)),
+            Bytes::Spooled(file) => Box::new(Position(file, offset)),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Project Ghost's belief report, and the calibration artifact made from one. Both are streamed.
 
+use super::containers;
 use super::json::{Kind, Node, Stream};
 use super::notice::quoted;
 use super::source::{Source, decode};
@@ -65,7 +66,8 @@ fn read_envelope<T>(
     key: &str,
     read: fn(Node<'_>) -> Result<T>,
 ) -> Result<(Vec<T>, BTreeMap<String, String>)> {
-    let mut stream = Stream::open(source)?;
+    let file = containers::only_file(source)?;
+    let mut stream = Stream::open(&*file)?;
     let (mut records, mut scalars, mut version, mut fault) = (None, BTreeMap::new(), None, None);
     if stream.peek()? != Some(b'{') {
         return Err(Error::input(if stream.peek()?.is_none() {

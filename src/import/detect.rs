@@ -1,14 +1,18 @@
-//! Tells from a file's content what it is.
+//! Takes a source through containers and formats, to what it holds and the audit that reads that.
 
-use super::json::{Entry, Outline, Shape, Tape};
+use super::containers::zip::Member;
+use super::containers::{self, Budget, folder};
+use super::formats::{self, Document, Found, NoData};
+use super::json::Outline;
+use super::limits;
+use super::notice::quoted;
 use super::roles::audit_of;
-use super::source::{Source, open_text};
-use super::table::{Dialect, Format, Layout, Table};
-use crate::error::{Error, Result};
-use crate::options::{Audit, Options, catalogue};
-use std::io::Read;
-
-const HEAD: u64 = 1 << 17;
+use super::source::{Shared, Source};
+use super::table::Table;
+use super::usable::{self, Promise};
+use crate::error::{Error, Fault, Result};
+use crate::options::{Audit, Options};
+use std::rc::Rc;
 
 pub enum Content<'a> {
     /// A report that Credence wrote, as JSON or HTML.
@@ -17,19 +21,45 @@ pub enum Content<'a> {
     Artifact,
     BeliefReport,
     Study,
-    /// Rows, with the top of the document that they came in.
-    Table(Audit, Box<Table<'a>>, Outline),
+    Table(Tables<'a>),
+    /// A file that holds no data, but may stand beside some that do.
+    PassedOver(PassedOver),
+}
+
+/// The rows of one source: one table, or one for each member of an archive that holds data.
+pub struct Tables<'a> {
+    pub(super) files: Vec<Opened<'a>>,
+    pub(super) passed_over: Vec<PassedOver>,
+    pub(super) budget: Budget,
+}
+
+pub(super) struct Opened<'a> {
+    pub name: String,
+    pub audit: Audit,
+    pub table: Table<'a>,
+    /// The top of the JSON document that the rows came in.
+    pub outline: Outline,
+}
+
+pub struct PassedOver {
+    pub(super) name: String,
+    pub(super) why: NoData,
 }
 
 impl Content<'_> {
-    /// The audit that reads this as a source; `None` for a finished result.
+    /// The audit that reads this as a source; `None` for a finished result or a file without data.
     pub fn audit(&self) -> Option<Audit> {
         match self {
-            Self::SavedReport | Self::Artifact => None,
+            Self::SavedReport | Self::Artifact | Self::PassedOver(_) => None,
             Self::BeliefReport => Some(Audit::Covariance),
             Self::Study => Some(Audit::Study),
-            Self::Table(audit, ..) => Some(*audit),
+            Self::Table(tables) => tables.files.first().map(|file| file.audit),
         }
+    }
+
+    /// Whether it is a result to reopen, and no source.
+    pub fn is_finished(&self) -> bool {
+        matches!(self, Self::SavedReport | Self::Artifact)
     }
 }
 
@@ -37,86 +67,125 @@ pub fn detect<'a>(source: &'a dyn Source, options: &Options) -> Result<Content<'
     examine(source, options).map_err(|error| error.in_file(source.name()))
 }
 
+/// What one file holds.
+enum Held<'a> {
+    Rows(Box<Opened<'a>>),
+    Archive(Vec<Member<'a>>),
+    Document(Document),
+    Nothing(NoData),
+}
+
 fn examine<'a>(source: &'a dyn Source, options: &Options) -> Result<Content<'a>> {
-    let mut head = Vec::new();
-    open_text(source)?.take(HEAD).read_to_end(&mut head)?;
-    let start = head.trim_ascii_start();
-    if start.is_empty() && (head.len() as u64) < HEAD {
-        return Err(Error::input("it is empty"));
-    }
-    if [&b"<!doctype html"[..], b"<html"]
-        .iter()
-        .any(|tag| start.get(..tag.len()).is_some_and(|found| found.eq_ignore_ascii_case(tag)))
-    {
-        return Ok(Content::SavedReport);
-    }
-    let lines = || Format::Json(Layout::Sequence { spans_lines: false });
-    let mut outline = Outline::default();
-    let format = match start.first() {
-        Some(b'{') | None => {
-            outline = Outline::of(source, holds_ghost_records)?;
-            if let Some(document) = document(&outline, options) {
-                return Ok(document);
-            }
-            match outline.broken.take() {
-                Some(_) if has_json_lines(start) => lines(),
-                Some(error) => return Err(error),
-                None => Format::Json(Layout::of(&outline, options.text(&catalogue::ROWS).as_deref())?),
-            }
+    let budget = Budget::default();
+    let mut tables = Tables { files: Vec::new(), passed_over: Vec::new(), budget: budget.clone() };
+    let nothing = |why: NoData| {
+        if source.is_from_folder() || why.run.is_some() {
+            Ok(Content::PassedOver(PassedOver { name: source.name().to_owned(), why }))
+        } else {
+            Err(why.reason)
         }
-        Some(b'[') if start[1..].trim_ascii_start().first().is_none_or(|next| b"{[]\"".contains(next)) => lines(),
-        _ if has_json_lines(start) => lines(),
-        _ if has_text_above_json(start) => {
-            let error = Error::input("a comment or a code fence stands above the JSON");
-            return Err(error.remedy("JSON allows neither. Remove those lines."));
-        }
-        _ => Format::Separated(Dialect::sniff(&head)),
     };
-    let mut table = Table::new(source, format);
-    table.profile()?;
-    match options.audit().unwrap_or_else(|| audit_of(&table, options)) {
-        Audit::Covariance => Ok(Content::BeliefReport),
-        audit => Ok(Content::Table(audit, Box::new(table), outline)),
+    match open(Rc::new(source), &budget, options)? {
+        Held::Rows(file) => tables.files.push(*file),
+        Held::Document(document) => return Ok(document.into()),
+        Held::Nothing(why) => return nothing(why),
+        Held::Archive(members) => {
+            // The archive's own bytes are counted again as its members'.
+            tables.budget = Budget::default();
+            let alone = members.iter().filter(|member| !folder::is_clutter(&member.path)).count() == 1;
+            for member in members {
+                if let Some(document) = tables.add(member, source.name(), options)?.filter(|_| alone) {
+                    return Ok(document.into());
+                }
+            }
+            if tables.files.is_empty() {
+                return nothing(NoData { reason: no_data("the ZIP archive", &tables.passed_over), run: None });
+            }
+        }
+    }
+    Ok(Content::Table(tables))
+}
+
+impl<'a> Tables<'a> {
+    /// Adds a member of an archive. A document is passed over, and given back.
+    fn add(&mut self, member: Member<'a>, archive: &str, options: &Options) -> Result<Option<Document>> {
+        let (name, mut document) = (member.name().to_owned(), None);
+        let in_member = |error: Error| error.in_file(&format!("{name} in {archive}"));
+        let why = match open(Rc::new(member), &self.budget, options).map_err(in_member)? {
+            Held::Rows(file) => {
+                self.files.push(*file);
+                return Ok(None);
+            }
+            Held::Archive(_) => return Err(in_member(limits::nested_archive())),
+            Held::Nothing(why) => why,
+            Held::Document(kind) => {
+                document = Some(kind);
+                NoData { reason: Error::input("it is a report or a study, to be opened on its own"), run: None }
+            }
+        };
+        self.passed_over.push(PassedOver { name, why });
+        Ok(document)
     }
 }
 
-/// Whether whole objects, one a line, follow a first line that is torn or is a title.
-fn has_json_lines(head: &[u8]) -> bool {
-    let lines = head.split(|&byte| byte == b'\n' || byte == b'\r').filter(|line| !line.is_empty());
-    lines.skip(1).take(20).any(|line| line.starts_with(b"{\"") && Tape::default().whole(line).is_some())
-}
-
-fn has_text_above_json(head: &[u8]) -> bool {
-    let remark =
-        |line: &[u8]| line.is_empty() || ["```", "//", "/*", "#"].iter().any(|mark| line.starts_with(mark.as_bytes()));
-    let first = head.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).find(|line| !remark(line));
-    matches!(first, Some([b'{' | b'['] | [b'{', b'"', ..] | [b'[', b'{', ..]))
-}
-
-fn holds_ghost_records(entry: &Entry) -> bool {
-    let ghostly = |key: &String| ["timestamp_ns", "position_error_norm_m", "covariance_trace"].contains(&key.as_str());
-    (entry.path == ["report", "records"] || entry.path == ["calibration", "records"])
-        && matches!(&entry.shape, Shape::Array { keys, .. } if keys.iter().any(ghostly))
-}
-
-fn document(outline: &Outline, options: &Options) -> Option<Content<'static>> {
-    let is_object = |key: &str| matches!(outline.get(&[key]), Some(Shape::Object));
-    let stopped_in =
-        |key: &str| outline.entries.last().is_some_and(|entry| holds_ghost_records(entry) && entry.path[0] == key);
-    let versioned = outline.has("schema_version");
-    if outline.followed {
-        None
-    } else if outline.has("credence_version") || (versioned && outline.has("audit")) {
-        Some(Content::SavedReport)
-    } else if stopped_in("calibration") || (versioned && is_object("calibration")) {
-        Some(Content::Artifact)
-    } else if let Some(audit) = options.audit() {
-        (audit == Audit::Covariance).then_some(Content::BeliefReport)
-    } else if stopped_in("report") || (versioned && is_object("report")) {
-        Some(Content::BeliefReport)
-    } else {
-        (["calibration", "sensitivity", "sample_budget", "agreement"].into_iter().filter(|key| is_object(key)).count()
-            >= 2)
-            .then_some(Content::Study)
+impl From<Document> for Content<'_> {
+    fn from(document: Document) -> Self {
+        match document {
+            Document::SavedReport => Self::SavedReport,
+            Document::Artifact => Self::Artifact,
+            Document::BeliefReport => Self::BeliefReport,
+            Document::Study => Self::Study,
+        }
     }
+}
+
+fn open<'a>(source: Shared<'a>, budget: &Budget, options: &Options) -> Result<Held<'a>> {
+    let (name, among_others) = (source.name().to_owned(), source.is_from_folder());
+    let nothing = |reason| Ok(Held::Nothing(NoData { reason, run: None }));
+    if among_others && folder::is_clutter(&name) {
+        return nothing(Error::input("it is no data file"));
+    }
+    let options = &options.for_file(&name)?;
+    let source = containers::decompressed(source, budget)?;
+    let (found, outline) = match formats::open(source, options) {
+        Ok((Found::Document(document), _)) => return Ok(Held::Document(document)),
+        Ok((Found::Table(_), _)) | Err(_) if options.audit() == Some(Audit::Covariance) => {
+            return Ok(Held::Document(Document::BeliefReport));
+        }
+        other => other?,
+    };
+    let table = match found {
+        Found::Archive(members) => return Ok(Held::Archive(members)),
+        Found::Document(document) => return Ok(Held::Document(document)),
+        Found::NoData(why) => return Ok(Held::Nothing(why)),
+        Found::Sheets(sheets) => usable::sheet(sheets, options)?,
+        Found::Table(mut table) => match table.profile() {
+            Ok(()) => *table,
+            Err(error) if error.fault() == Fault::Unclear || (among_others && is_prose(&table)) => {
+                return nothing(error);
+            }
+            Err(error) => return Err(error),
+        },
+    };
+    let told = || if table.meaning.confidence.is_empty() { audit_of(&table, options) } else { Audit::Confidence };
+    // Any table that suggests no other audit is taken for a confidence table, so that alone shows nothing.
+    if among_others && told() == Audit::Confidence && Promise::of(&table, options) == Promise::None {
+        return nothing(Error::input("it is no table of results").remedy(table.columns.found()));
+    }
+    Ok(Held::Rows(Box::new(Opened { name, audit: options.audit().unwrap_or_else(told), table, outline })))
+}
+
+/// Whether a table that could not be read is text without one known name, such as a script or a log of messages.
+fn is_prose(table: &Table<'_>) -> bool {
+    table.describe().starts_with("text")
+        && super::names::count_known(table.columns.0.iter().map(|column| &column.name)) == 0
+}
+
+/// The refusal of a folder or an archive in which every file was passed over.
+pub(super) fn no_data(container: &str, files: &[PassedOver]) -> Error {
+    let mut telling = files.iter().filter(|file| !folder::is_clutter(&file.name));
+    let reasons: Vec<String> =
+        telling.by_ref().take(5).map(|file| format!("{}: {}", quoted(&file.name), file.why.reason)).collect();
+    let error = Error::input(format!("no file in {container} holds data"));
+    if reasons.is_empty() { error } else { error.remedy(reasons.join(" ")) }
 }

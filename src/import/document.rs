@@ -1,5 +1,6 @@
 //! Reads a JSON document whole: a published study, or a saved report, bare or inside its HTML.
 
+use super::containers;
 use super::source::{Source, decode, open_text};
 use crate::error::{Error, Result};
 use serde_json::Value;
@@ -19,7 +20,7 @@ pub fn read(source: &dyn Source) -> Result<Value> {
 
 fn whole(source: &dyn Source) -> Result<Vec<u8>> {
     let mut text = Vec::new();
-    open_text(source)?.take(LIMIT + 1).read_to_end(&mut text)?;
+    open_text(&*containers::only_file(source)?)?.take(LIMIT + 1).read_to_end(&mut text)?;
     if text.len() as u64 > LIMIT {
         return Err(Error::input("it is past the limit of 1 GiB for a saved report"));
     }

@@ -8,13 +8,29 @@ pub const ROW_BYTES: usize = 64 << 20;
 pub const NESTING: usize = 128;
 pub const GROUPS: usize = 10_000;
 pub const COLUMNS: usize = 20_000;
+pub const MEMBERS: usize = 1_000_000;
+/// The most that is unpacked into memory at once, where a format cannot be read as a stream.
+pub const HELD_BYTES: u64 = 256 << 20;
 /// Counts must add up exactly in a double.
 pub const COUNTED_ROWS: f64 = 1e15;
 
 const GROUP_FIRST: &str = "Split the file, or group identical rows and add a count column.";
 
 pub fn too_large() -> Error {
-    Error::input("it is past the limit of 4 GiB of input (after gzip)").remedy(GROUP_FIRST)
+    Error::input("it is past the limit of 4 GiB of input (after unpacking)").remedy(GROUP_FIRST)
+}
+
+pub fn too_many_members() -> Error {
+    Error::input("it is past the limit of 1 million files in a folder or archive").remedy("Name the files to audit.")
+}
+
+pub fn too_large_to_hold() -> Error {
+    Error::input("it is past the limit of 256 MiB for a Parquet file, workbook or log that is compressed again")
+        .remedy("Unpack it first.")
+}
+
+pub fn nested_archive() -> Error {
+    Error::input("it is an archive inside an archive, and nested archives are not read").remedy("Unpack the outer one.")
 }
 
 pub fn too_many_rows() -> Error {

@@ -42,7 +42,17 @@ impl<'a> Cell<'a> {
                 Cell::Text(text) => Self::Text(Cow::Owned(text.into_owned())),
                 _ => Self::Missing,
             },
-            Kind::Array => Self::List(node),
+            Kind::Array => Self::from_list(node),
+        }
+    }
+
+    /// A list of one plain value is that value, since R's jsonlite writes 0.9 as `[0.9]`.
+    #[inline(never)]
+    fn from_list(list: Node<'a>) -> Self {
+        let mut items = list.items();
+        match (items.next(), items.next()) {
+            (Some(item), None) if !matches!(item.kind(), Kind::Array | Kind::Object) => Self::from_json(item),
+            _ => Self::List(list),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Maps the fields of JSON rows to columns, nested fields by their dotted names.
 
+use super::cell::Cell;
 use super::columns::Columns;
 use crate::import::json::{Kind, Node, same_bytes};
 use crate::import::{limits, names};
@@ -25,11 +26,13 @@ pub struct Flattener {
     pattern: Option<u64>,
 }
 
-impl Flattener {
-    pub fn new() -> Self {
+impl Default for Flattener {
+    fn default() -> Self {
         Self { keys: vec![Key::default()], slots: Vec::new(), row: 0, pattern: None }
     }
+}
 
+impl Flattener {
     #[inline]
     pub fn take(&mut self, row: Node<'_>, columns: &mut Columns) {
         if self.pattern.is_none() || self.pattern != row.pattern() {
@@ -38,9 +41,14 @@ impl Flattener {
         }
     }
 
-    /// The token of a column's value in the row taken last.
+    /// A column's cell in `row`, the row taken last.
+    #[inline(always)]
+    pub fn cell<'a>(&self, row: Node<'a>, column: usize) -> Cell<'a> {
+        if let Some(token) = self.token(column) { Cell::from_json(row.at(token)) } else { Cell::Missing }
+    }
+
     #[inline]
-    pub fn token(&self, column: usize) -> Option<u32> {
+    fn token(&self, column: usize) -> Option<u32> {
         self.slots.get(column).filter(|(row, _)| *row == self.row).map(|(_, token)| *token)
     }
 
@@ -50,12 +58,18 @@ impl Flattener {
                 self.keys[parent].order.get(position).filter(|&&key| same_bytes(&self.keys[key].raw, name.raw()));
             let Some(key) = expected.copied().or_else(|| self.find(parent, position, name)) else { continue };
             if value.kind() == Kind::Object {
+                spark_vector(value).into_iter().for_each(|values| self.set(key, values, columns));
                 self.object(key, value, columns);
             } else {
-                let column = self.keys[key].column.unwrap_or_else(|| self.add_column(key, columns));
-                self.slots[column] = (self.row, value.index());
+                self.set(key, value, columns);
             }
         }
+    }
+
+    #[inline]
+    fn set(&mut self, key: usize, value: Node<'_>, columns: &mut Columns) {
+        let column = self.keys[key].column.unwrap_or_else(|| self.add_column(key, columns));
+        self.slots[column] = (self.row, value.index());
     }
 
     /// Past the limit on columns, only keys that could matter to an audit are still taken on.
@@ -89,4 +103,12 @@ impl Flattener {
         self.keys[key].column = Some(column);
         column
     }
+}
+
+/// The numbers of a dense vector, which Spark writes as `{"type": 1, "values": [...]}`.
+fn spark_vector(object: Node<'_>) -> Option<Node<'_>> {
+    object.members().next().filter(|(key, _)| key.raw() == b"type" || key.raw() == b"values")?;
+    let [kind, values, indices] = object.pick(["type", "values", "indices"]);
+    let dense = kind?.raw() == b"1" && indices.is_none_or(|indices| indices.kind() == Kind::Null);
+    values.filter(|values| dense && values.kind() == Kind::Array)
 }

@@ -1,68 +1,13 @@
 //! Splits separated text into records, with their line numbers.
 
-use super::cell::Cell;
+use super::quoting::{Backslashes, Quotes};
 use crate::error::{Error, Result};
 use crate::import::limits;
 use crate::import::source::{Text, fill};
+use crate::import::table::Record;
 use csv_core::ReadRecordResult;
 
 const BUFFER: usize = if cfg!(any(test, fuzzing)) { 64 } else { 1 << 16 };
-
-#[derive(Default)]
-pub struct Record {
-    pub line: u64,
-    pub spans_lines: bool,
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
-    width: usize,
-}
-
-impl Record {
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
-    /// A field's bytes; nothing past the last.
-    #[inline]
-    pub fn field(&self, index: usize) -> &[u8] {
-        if index >= self.width {
-            b""
-        } else {
-            &self.bytes[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
-        }
-    }
-
-    pub fn fields(&self) -> impl Iterator<Item = &[u8]> {
-        (0..self.width).map(|index| self.field(index).trim_ascii())
-    }
-
-    /// Whether its quoted line breaks come with the separators and numbers of whole rows, as when a
-    /// stray quote has swallowed some.
-    pub fn seems_to_hold_rows(&self, separator: u8, columns: usize) -> bool {
-        let text = &self.bytes[..self.width.checked_sub(1).map_or(0, |last| self.ends[last])];
-        let breaks = memchr::memchr_iter(b'\n', text).count().max(memchr::memchr_iter(b'\r', text).count());
-        let inner = || {
-            self.fields()
-                .filter(|field| field.contains(&separator))
-                .flat_map(|field| field.split(|byte| [separator, b'\n', b'\r'].contains(byte)))
-        };
-        let numbers = || inner().filter(|piece| Cell::from_text(piece).number().is_some()).count();
-        breaks > 0 && memchr::memchr_iter(separator, text).count() >= breaks * (columns - 1) && numbers() >= breaks
-    }
-
-    /// Drops the empty fields that lie between aligning spaces.
-    fn squeeze(&mut self) {
-        let (mut kept, mut last) = (0, 0);
-        for index in 0..self.width {
-            if self.ends[index] > last {
-                last = self.ends[index];
-                self.ends[kept] = last;
-                kept += 1;
-            }
-        }
-        self.width = kept;
-    }
-}
 
 pub struct Records<'a> {
     text: Text<'a>,
@@ -73,13 +18,14 @@ pub struct Records<'a> {
     line: u64,
     /// The byte parsed last.
     before: u8,
-    in_quotes: bool,
-    at_field_start: bool,
+    quotes: Quotes,
+    backslashes: Backslashes,
     ended: bool,
 }
 
 impl<'a> Records<'a> {
-    pub fn new(text: Text<'a>, separator: u8) -> Self {
+    /// `escaped` says that a backslash is known to escape a quote.
+    pub fn new(text: Text<'a>, separator: u8, escaped: bool) -> Self {
         let parser = csv_core::ReaderBuilder::new().delimiter(separator).build();
         Self {
             text,
@@ -89,30 +35,24 @@ impl<'a> Records<'a> {
             at: 0,
             line: 1,
             before: 0,
-            in_quotes: false,
-            at_field_start: true,
+            quotes: Quotes { separator, open: false, at_field_start: true },
+            backslashes: Backslashes::new(escaped),
             ended: false,
         }
     }
 
-    /// Reads more text, dropping the spaces that open a field so that a quote after them counts.
+    /// Reads more text, and leaves it as plain CSV for the parser.
     fn refill(&mut self) -> Result<()> {
         self.buffer.resize(BUFFER, 0);
         let filled = fill(&mut self.text, &mut self.buffer)?;
         self.buffer.truncate(filled);
         (self.at, self.ended) = (0, filled == 0);
-        self.buffer.retain(|&byte| {
-            if self.in_quotes {
-                // A quote straight after the closing one is an escaped quote, and opens them again.
-                (self.in_quotes, self.at_field_start) = (byte != b'"', byte == b'"');
-            } else if self.at_field_start && byte == b' ' && self.separator != b' ' {
-                return false;
-            } else {
-                self.in_quotes = self.at_field_start && byte == b'"';
-                self.at_field_start = byte == self.separator || byte == b'\n' || byte == b'\r';
-            }
-            true
-        });
+        if self.backslashes.concern(&self.buffer) {
+            self.buffer = self.backslashes.rewrite(&self.buffer, &mut self.quotes);
+            self.ended &= self.buffer.is_empty();
+        } else {
+            self.buffer.retain(|&byte| self.quotes.keeps(byte));
+        }
         Ok(())
     }
 
@@ -123,7 +63,7 @@ impl<'a> Records<'a> {
         loop {
             while self.at == self.buffer.len() && !self.ended {
                 self.refill()?;
-                taken += BUFFER - self.buffer.len();
+                taken += BUFFER.saturating_sub(self.buffer.len());
                 if taken > limits::ROW_BYTES + BUFFER {
                     return Err(limits::row_too_long().at_line(self.line));
                 }
@@ -149,7 +89,7 @@ impl<'a> Records<'a> {
                 ReadRecordResult::InputEmpty => {}
                 ReadRecordResult::OutputFull => record.bytes.resize((written * 2).clamp(256, limits::ROW_BYTES + 1), 0),
                 ReadRecordResult::OutputEndsFull => record.ends.resize(record.width * 2 + 16, 0),
-                ReadRecordResult::Record if self.ended && self.in_quotes && self.line > record.line + 1 => {
+                ReadRecordResult::Record if self.ended && self.quotes.open && self.line > record.line + 1 => {
                     let error = Error::input("a quote opens here and is never closed").at_line(record.line);
                     return Err(error.remedy("Close it, or double a quote that belongs to the text."));
                 }

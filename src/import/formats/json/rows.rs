@@ -5,13 +5,13 @@ use crate::error::{Error, Fault, Result};
 use crate::import::json::{Kind, Node, Stream, Tape};
 use crate::import::names;
 use crate::import::notice::{BadRow, quoted};
-use crate::import::source::Source;
+use crate::import::source::{Source, decode};
 use indexmap::IndexSet;
 
 /// Takes a row and its line, and answers whether to go on.
-pub type Visit<'a> = dyn FnMut(Result<Node<'_>, BadRow>, u64) -> Result<bool> + 'a;
+pub type VisitNode<'a> = dyn FnMut(Result<Node<'_>, BadRow>, u64) -> Result<bool> + 'a;
 
-pub fn each(source: &dyn Source, layout: &Layout, one_a_line: bool, visit: &mut Visit<'_>) -> Result<()> {
+pub fn each(source: &dyn Source, layout: &Layout, one_a_line: bool, visit: &mut VisitNode<'_>) -> Result<()> {
     let mut stream = Stream::open(source)?;
     match layout {
         Layout::Sequence { spans_lines } => sequence(&mut stream, *spans_lines, one_a_line && !spans_lines, visit),
@@ -33,13 +33,13 @@ fn object(node: Node<'_>) -> Result<Node<'_>, BadRow> {
     if node.kind() == Kind::Object { Ok(node) } else { Err(BadRow::whole("is not a JSON object")) }
 }
 
-fn row(stream: &mut Stream<'_>, visit: &mut Visit<'_>) -> Result<bool> {
+fn row(stream: &mut Stream<'_>, visit: &mut VisitNode<'_>) -> Result<bool> {
     stream.peek()?;
     let line = stream.line();
     visit(object(stream.value()?), line)
 }
 
-fn sequence(stream: &mut Stream<'_>, spans_lines: bool, one_a_line: bool, visit: &mut Visit<'_>) -> Result<()> {
+fn sequence(stream: &mut Stream<'_>, spans_lines: bool, one_a_line: bool, visit: &mut VisitNode<'_>) -> Result<()> {
     let mut in_lists = stream.peek()? == Some(b'[');
     while let Some(byte) = stream.peek()? {
         in_lists &= byte == b'[';
@@ -52,7 +52,7 @@ fn sequence(stream: &mut Stream<'_>, spans_lines: bool, one_a_line: bool, visit:
 
 /// One value of a sequence. A call a row also lets the browser swap in optimised code mid-file.
 #[inline(never)]
-fn next_value(stream: &mut Stream<'_>, spans_lines: bool, one_a_line: bool, visit: &mut Visit<'_>) -> Result<bool> {
+fn next_value(stream: &mut Stream<'_>, spans_lines: bool, one_a_line: bool, visit: &mut VisitNode<'_>) -> Result<bool> {
     let line = stream.line();
     let error = match if one_a_line { stream.line_value() } else { stream.value() } {
         Ok(node) if node.kind() == Kind::Object => {
@@ -74,8 +74,7 @@ fn next_value(stream: &mut Stream<'_>, spans_lines: bool, one_a_line: bool, visi
 
 /// Each item of a list as a JSON key.
 fn keys_from(names: Node<'_>) -> Vec<Vec<u8>> {
-    let key =
-        |name: Node<'_>| json_key(&name.text().unwrap_or_else(|| String::from_utf8_lossy(name.raw()).into_owned()));
+    let key = |name: Node<'_>| json_key(&name.text().unwrap_or_else(|| decode(name.raw()).into_owned()));
     names.items().map(key).collect()
 }
 
@@ -103,7 +102,7 @@ impl Joiner {
 }
 
 /// A list of objects, or of lists. The lists' names are `keys`, else a first row of text, else numbers.
-fn list(stream: &mut Stream<'_>, mut keys: Option<Vec<Vec<u8>>>, visit: &mut Visit<'_>) -> Result<bool> {
+fn list(stream: &mut Stream<'_>, mut keys: Option<Vec<Vec<u8>>>, visit: &mut VisitNode<'_>) -> Result<bool> {
     let (mut joiner, mut objects) = (Joiner::default(), false);
     stream.items(|stream| {
         objects |= keys.is_none() && stream.peek()? == Some(b'{');
@@ -146,7 +145,7 @@ impl Stored {
 }
 
 /// No row is complete before the last column has been read, so this layout alone is held in memory.
-fn columns(stream: &mut Stream<'_>, visit: &mut Visit<'_>) -> Result<()> {
+fn columns(stream: &mut Stream<'_>, visit: &mut VisitNode<'_>) -> Result<()> {
     let (mut lists, mut keyed, mut row_keys) = (Vec::new(), Vec::new(), IndexSet::new());
     stream.members(|stream, name| {
         let mut column = Stored { name, ..Stored::default() };

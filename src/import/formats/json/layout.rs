@@ -4,7 +4,10 @@ use crate::error::{Error, Result};
 use crate::import::json::{Entry, Kind, Outline, Shape};
 use crate::import::names;
 use crate::import::notice::{listed, quoted};
+use crate::options::catalogue::ROWS;
+use crate::question::Question;
 
+#[derive(Clone)]
 pub enum Layout {
     /// Values one after another, as in JSON Lines. A top-level list counts as its items.
     Sequence { spans_lines: bool },
@@ -32,11 +35,14 @@ impl Layout {
         let nested = outline.entries.iter().filter(|entry| !matches!(entry.shape, Shape::Scalar(_))).take(400);
         candidates.extend(nested.filter_map(|entry| candidate(outline, &entry.path, &entry.shape)));
         let keys = |candidates: &[Candidate]| listed(candidates.iter().map(|candidate| &candidate.key));
+        let question =
+            |candidates: &[Candidate]| Question::among(ROWS.key, candidates.iter().map(|candidate| &candidate.key));
         if let Some(wanted) = wanted {
             let found = candidates.iter().position(|candidate| candidate.key == wanted);
             let missing = || {
                 Error::unclear(format!("no rows are under {}", quoted(wanted)))
                     .remedy(format!("Keys with rows: {}.", keys(&candidates)))
+                    .asking(question(&candidates))
             };
             return found.ok_or_else(missing).map(|index| candidates.swap_remove(index).layout);
         }
@@ -47,7 +53,8 @@ impl Layout {
         candidates.retain(|candidate| candidate.known == most && most >= needed(candidate));
         if most > 0 && candidates.len() > 1 {
             return Err(Error::unclear(format!("more than one key holds rows: {}", keys(&candidates)))
-                .remedy("Choose one with --rows."));
+                .remedy("Choose one with --rows.")
+                .asking(question(&candidates)));
         }
         let longest = candidates.into_iter().rev().max_by_key(|candidate| candidate.rows);
         Ok(longest.map_or(Self::Sequence { spans_lines: outline.spans_lines }, |candidate| candidate.layout))
@@ -70,6 +77,13 @@ struct Candidate {
     rows: u64,
 }
 
+/// A member that is a list of anything but objects, and so could be a column.
+struct List<'a> {
+    key: &'a str,
+    length: u64,
+    first: Option<Kind>,
+}
+
 fn candidate(outline: &Outline, path: &[String], shape: &Shape) -> Option<Candidate> {
     let found = |layout: fn(Vec<String>) -> Layout, known, rows| {
         Some(Candidate { layout: layout(path.to_vec()), key: path.join("."), known, rows })
@@ -82,19 +96,21 @@ fn candidate(outline: &Outline, path: &[String], shape: &Shape) -> Option<Candid
         _ => return None,
     }
     let members: Vec<(&str, &Entry)> = outline.under(path).collect();
-    let lists: Vec<(&str, u64, Option<Kind>)> = (members.iter())
+    let lists: Vec<List<'_>> = (members.iter())
         .filter_map(|(key, entry)| match entry.shape {
-            Shape::Array { length, first, .. } if first != Some(Kind::Object) => Some((*key, length, first)),
+            Shape::Array { length, first, .. } if first != Some(Kind::Object) => Some(List { key, length, first }),
             _ => None,
         })
         .collect();
-    let list = |name: &str| lists.iter().find(|(key, ..)| *key == name);
-    if let (Some(_), Some(&(_, rows, Some(Kind::Array) | None))) = (list("columns"), list("data")) {
+    let list = |name: &str| lists.iter().find(|list| list.key == name);
+    if let (Some(_), Some(&List { length: rows, first: Some(Kind::Array) | None, .. })) =
+        (list("columns"), list("data"))
+    {
         return found(Layout::Split, usize::MAX, rows);
     }
     if lists.len() >= 2 {
-        let rows = lists.iter().map(|(_, length, _)| *length).max()?;
-        return found(Layout::Columns, names::count_known(lists.iter().map(|(key, ..)| key)), rows);
+        let rows = lists.iter().map(|list| list.length).max()?;
+        return found(Layout::Columns, names::count_known(lists.iter().map(|list| list.key)), rows);
     }
     let objects = members.iter().filter(|(_, entry)| matches!(entry.shape, Shape::Object));
     let inner: Vec<Vec<&str>> =

@@ -1,0 +1,30 @@
+//! The files of a folder or an archive: which are looked at, and what they are called.
+
+use std::collections::BTreeSet;
+
+pub fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+/// Whether a file or folder of this name is one that the system or a program keeps out of sight.
+pub fn is_hidden(name: &str) -> bool {
+    (name.starts_with('.') && !matches!(name, "." | ".."))
+        || name.starts_with("~$")
+        || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
+}
+
+/// Whether a file is hidden, or is a README or the like, whose tables and examples are not the data.
+pub fn is_clutter(path: &str) -> bool {
+    let stem = base_name(path).split('.').next().unwrap_or_default();
+    path.split(['/', '\\']).any(is_hidden)
+        || ["readme", "license", "licence", "changelog"].iter().any(|name| stem.eq_ignore_ascii_case(name))
+}
+
+/// The name of each file in a report, from its path inside the folder: its base name, or the path if any two base
+/// names are the same. A hidden file has none, and is left out.
+pub fn names(paths: &[impl AsRef<str>]) -> Vec<Option<String>> {
+    let shown = || paths.iter().map(|path| Some(path.as_ref()).filter(|path| !path.split(['/', '\\']).any(is_hidden)));
+    let mut seen = BTreeSet::new();
+    let distinct = shown().flatten().filter(|path| !is_clutter(path)).all(|path| seen.insert(base_name(path)));
+    shown().map(|path| Some(if distinct { base_name(path?) } else { path? }.to_owned())).collect()
+}

@@ -1,0 +1,10 @@
+//! A ZIP archive that is no format's own, and so just holds files.
+
+use super::found::Found;
+use super::glimpse::Glimpse;
+use crate::error::Result;
+use crate::options::Options;
+
+pub fn open<'a>(glimpse: &Glimpse<'a>, _: &Options) -> Result<Option<Found<'a>>> {
+    Ok(glimpse.members.clone().map(Found::Archive))
+}

@@ -1,0 +1,178 @@
+//! What separated text and a workbook's sheet share: finding the header, and turning the records under it into rows.
+
+use crate::error::Result;
+use crate::import::names;
+use crate::import::notice::{BadRow, Notice, Place, listed};
+use crate::import::source::decode;
+use crate::import::table::{Cell, Columns, Record, Row, Values, Visit};
+use indexmap::{IndexMap, IndexSet};
+
+/// How many records are looked at, and how far down the header may be.
+pub const SAMPLE: usize = 120;
+const ABOVE_HEADER: usize = 60;
+
+pub struct Header {
+    pub names: Vec<String>,
+    /// How many records come before the first row.
+    pub above_rows: usize,
+    /// Whether the file has no header, and the names are made up.
+    pub absent: bool,
+}
+
+impl Header {
+    /// The header among the first records.
+    pub fn find(records: &[Vec<String>]) -> Self {
+        let at = header_position(records);
+        let names = records.get(at).cloned().unwrap_or_default();
+        if is_row(&names, records.get(at + 1..).unwrap_or_default()) {
+            let names = (1..=names.len()).map(|number| format!("column {number}")).collect();
+            Self { names, above_rows: at, absent: true }
+        } else {
+            Self { names, above_rows: at + 1, absent: false }
+        }
+    }
+}
+
+pub fn filled(record: &[String]) -> usize {
+    record.iter().filter(|field| !field.is_empty()).count()
+}
+
+pub fn numeric(field: &str) -> bool {
+    Cell::from_text(field.as_bytes()).number().is_some()
+}
+
+/// The record with the most known names; without any, the last wide one before the numbers start.
+fn header_position(records: &[Vec<String>]) -> usize {
+    let top = &records[..records.len().min(ABOVE_HEADER)];
+    let mut widths: Vec<usize> = records.iter().map(|record| filled(record)).filter(|&width| width > 0).collect();
+    widths.sort_unstable();
+    let usual = widths.get(widths.len() * 3 / 4).copied().unwrap_or(0);
+    let wide = |at: &usize| filled(&top[*at]) * 2 > usual && !top[*at][0].starts_with("sep=");
+    let has_numbers = |at: &usize| top[*at].iter().any(|field| numeric(field));
+    let known = |at: usize| names::count_known(&top[at]);
+    // A header may hold a number, such as a year, but then it cannot follow a row of its own width.
+    let could_head =
+        |at: &usize| known(*at) > 0 && !(has_numbers(at) && *at > 0 && filled(&top[at - 1]) >= filled(&top[*at]));
+    let named = (0..top.len())
+        .rev()
+        .filter(wide)
+        .filter(could_head)
+        .max_by_key(|&at| (known(at), !has_numbers(&at), filled(&top[at])));
+    let unnamed = || {
+        let first_row = (0..top.len()).filter(wide).find(has_numbers)?;
+        (0..first_row).rfind(wide)
+    };
+    named.or_else(unnamed).or_else(|| (0..top.len()).find(wide)).unwrap_or(0)
+}
+
+/// Whether the record where a header would stand is like the rows below it: a number wherever they have numbers,
+/// from 0 to 1 wherever theirs are, and a yes or no wherever they have those.
+fn is_row(first: &[String], rows: &[Vec<String>]) -> bool {
+    // pandas calls the columns of an array 0, 1, 2.
+    let counts_up = first.iter().filter(|name| !name.is_empty()).enumerate().all(|(at, name)| *name == at.to_string());
+    let mut numbers = 0;
+    let fits = |(column, own): (usize, &String)| {
+        let own = Cell::from_text(own.as_bytes());
+        let cells = rows.iter().filter_map(|row| Some(Cell::from_text(row.get(column)?.as_bytes())));
+        let cells: Vec<Cell<'_>> = cells.filter(|cell| !cell.is_missing()).collect();
+        let mostly =
+            |test: fn(&Cell<'_>) -> bool| cells.iter().filter(|cell| test(cell)).count() * 10 > cells.len() * 8;
+        let is_share = |cell: &Cell<'_>| cell.number().is_some_and(|number| (0.0..=1.0).contains(&number.value));
+        if own.is_missing() {
+            true
+        } else if mostly(|cell| cell.number().is_some()) {
+            numbers += 1;
+            own.number().is_some() && (is_share(&own) || !cells.iter().all(is_share))
+        } else {
+            own.boolean().is_some() || !mostly(|cell| cell.boolean().is_some())
+        }
+    };
+    !counts_up && first.iter().enumerate().all(fits) && numbers > 0
+}
+
+/// Turns records into rows. Of columns with the same name, only the first is kept.
+pub struct Grid {
+    pub header: Header,
+    decimal_comma: bool,
+    /// For each field whose name came before, the field that had it first.
+    twins: IndexMap<usize, usize>,
+    /// The first fields of the twins that have differed in this pass.
+    differing: IndexSet<usize>,
+    without_twins: Record,
+    place: Place,
+    spacers: Place,
+}
+
+impl Grid {
+    pub fn new(header: Header, decimal_comma: bool) -> Self {
+        let mut firsts = IndexMap::new();
+        let named = header.names.iter().enumerate().filter(|(_, name)| !name.is_empty());
+        let twins = named.map(|(field, name)| (field, *firsts.entry(name).or_insert(field)));
+        let twins = twins.filter(|(field, first)| field != first).collect();
+        let (differing, without_twins, place, spacers) = Default::default();
+        Self { header, decimal_comma, twins, differing, without_twins, place, spacers }
+    }
+
+    pub fn column_names(&self) -> Vec<String> {
+        let names = self.header.names.iter().enumerate();
+        names.filter(|(field, _)| !self.twins.contains_key(field)).map(|(_, name)| name.clone()).collect()
+    }
+
+    /// Starts a pass.
+    pub fn rewind(&mut self) {
+        (self.differing, self.place, self.spacers) = Default::default();
+    }
+
+    /// Gives `visit` the record's row, if it is one, and says whether to go on.
+    #[inline]
+    pub fn take(&mut self, record: &Record, columns: &Columns, visit: &mut Visit<'_>) -> Result<bool> {
+        if self.is_spacer(record) {
+            return self.spacers.advance(0).map(|_| true);
+        }
+        let place = self.place.advance(record.line)?;
+        if !record.fields().skip(self.header.names.len()).all(<[u8]>::is_empty) {
+            return visit(Err(BadRow::whole("has more fields than the header")), place);
+        }
+        let record = if self.twins.is_empty() {
+            record
+        } else {
+            self.drop_twins(record);
+            &self.without_twins
+        };
+        visit(Ok(Row { place, columns, values: Values::Fields(record), decimal_comma: self.decimal_comma }), place)
+    }
+
+    #[cold]
+    fn drop_twins(&mut self, record: &Record) {
+        self.without_twins.clear();
+        let cell = |field| Cell::from_text(record.field(field));
+        for field in 0..self.header.names.len() {
+            match self.twins.get(&field) {
+                None => self.without_twins.push(record.field(field)),
+                Some(&first) => self.differing.extend((!cell(first).same(&cell(field))).then_some(first)),
+            }
+        }
+    }
+
+    /// A blank row, a ruled line, or the header again where files were joined.
+    #[inline]
+    fn is_spacer(&self, record: &Record) -> bool {
+        let ruled = |field: &[u8]| {
+            field.is_empty() || field == b"\x1a" || (field.len() > 1 && field.iter().all(|byte| b"-:=+".contains(byte)))
+        };
+        let heads = |(field, name): (&[u8], &String)| decode(field).trim_start_matches('\u{feff}') == name;
+        record.fields().all(ruled)
+            || (record.width == self.header.names.len() && record.fields().zip(&self.header.names).all(heads))
+    }
+
+    pub fn notices(&self) -> Vec<Notice> {
+        let absent = "The file has no header, so its first row is data and its columns are numbered from 1.";
+        let repeated = format!(
+            "Columns that share a name differ in their values, and the first of each counts: {}.",
+            listed(self.differing.iter().map(|&field| &self.header.names[field]))
+        );
+        let absent = self.header.absent.then(|| Notice::new("no_header", absent));
+        let repeated = (!self.differing.is_empty()).then(|| Notice::new("repeated_header", repeated));
+        absent.into_iter().chain(repeated).collect()
+    }
+}

@@ -1,0 +1,47 @@
+//! The second step of import: from a source to a table of cells. A format knows no audit.
+
+mod archive;
+mod completions;
+mod documents;
+mod foreign;
+mod found;
+mod glimpse;
+mod grid;
+mod harness;
+mod inspect;
+mod json;
+mod logprobs;
+mod parquet;
+mod separated;
+mod workbook;
+
+pub use found::{Document, Found, NoData, RunName, Sheet};
+
+use super::json::Outline;
+use super::source::Shared;
+use crate::error::Result;
+use crate::options::Options;
+use glimpse::Glimpse;
+
+/// Answers `None` if the source is not of this format.
+type Format = for<'a> fn(&Glimpse<'a>, &Options) -> Result<Option<Found<'a>>>;
+
+/// The first that recognises a source reads it. What none recognises is read as separated text.
+const FORMATS: &[Format] = &[
+    parquet::open,
+    workbook::open,
+    inspect::open,
+    foreign::open,
+    archive::open,
+    documents::open,
+    harness::open,
+    completions::open,
+    json::open,
+];
+
+/// What a source holds and, if it is one JSON object, the top of that.
+pub fn open<'a>(source: Shared<'a>, options: &Options) -> Result<(Found<'a>, Outline)> {
+    let glimpse = Glimpse::of(source, documents::holds_ghost_records)?;
+    let found = FORMATS.iter().find_map(|format| format(&glimpse, options).transpose());
+    Ok((found.unwrap_or_else(|| separated::open(&glimpse))?, glimpse.into_outline()))
+}

@@ -1,0 +1,72 @@
+//! CSV, TSV and other text with a character between its fields.
+
+mod dialect;
+mod quoting;
+mod records;
+
+use super::found::Found;
+use super::glimpse::{Glimpse, TEXT_BYTES};
+use super::grid::Grid;
+use crate::error::Result;
+use crate::import::notice::Notice;
+use crate::import::source::{Shared, open_text};
+use crate::import::table::{Columns, Record, Rows, Table, Visit};
+use dialect::Dialect;
+use records::Records;
+use std::io::Read;
+
+/// How much is looked at where lines are so long that the usual glimpse holds only a few.
+const WIDE_TEXT_BYTES: u64 = 4 << 20;
+
+pub fn open<'a>(glimpse: &Glimpse<'a>) -> Result<Found<'a>> {
+    let mut longer = Vec::new();
+    if glimpse.text.len() == TEXT_BYTES && memchr::memchr2_iter(b'\n', b'\r', &glimpse.text).count() < 8 {
+        open_text(&*glimpse.source)?.take(WIDE_TEXT_BYTES).read_to_end(&mut longer)?;
+    }
+    let trial = dialect::sniff(if longer.is_empty() { &glimpse.text } else { &longer })?;
+    let grid = Grid::new(trial.header, trial.decimal_comma);
+    let names = grid.column_names();
+    let rows = Separated { source: glimpse.source.clone(), dialect: trial.dialect, grid, doubtful: Vec::new() };
+    Ok(Found::table(Table::new(rows, &names)))
+}
+
+struct Separated<'a> {
+    source: Shared<'a>,
+    dialect: Dialect,
+    grid: Grid,
+    doubtful: Vec<u64>,
+}
+
+impl Rows for Separated<'_> {
+    fn describe(&self) -> String {
+        self.dialect.describe()
+    }
+
+    fn each(&mut self, columns: &mut Columns, visit: &mut Visit<'_>) -> Result<()> {
+        let Dialect { separator, escaped } = self.dialect;
+        let (mut records, mut record) =
+            (Records::new(open_text(&*self.source)?, separator, escaped), Record::default());
+        self.doubtful.clear();
+        self.grid.rewind();
+        for _ in 0..self.grid.header.above_rows {
+            records.read(&mut record)?;
+        }
+        while records.read(&mut record)? {
+            if record.spans_lines && record.seems_to_hold_rows(separator, self.grid.header.names.len().max(1)) {
+                self.doubtful.push(record.line);
+            }
+            if !self.grid.take(&record, columns, visit)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn notices(&self) -> Vec<Notice> {
+        self.grid.notices()
+    }
+
+    fn doubtful(&self) -> Vec<u64> {
+        self.doubtful.clone()
+    }
+}

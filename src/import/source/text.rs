@@ -1,0 +1,55 @@
+//! The one place where bytes become text.
+
+use super::Source;
+use crate::error::Result;
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::borrow::Cow;
+use std::io::{self, Cursor, Read};
+
+pub type Text<'a> = Box<dyn Read + 'a>;
+
+pub const BOM: &[u8] = b"\xef\xbb\xbf";
+
+/// The source's text without its byte-order mark. UTF-16 comes out as UTF-8; other bytes pass through, and
+/// [`decode`] takes the few that are kept.
+pub fn open_text(source: &dyn Source) -> Result<Text<'_>> {
+    let (mut bytes, mut head) = (source.open()?, Vec::new());
+    bytes.by_ref().take(4096).read_to_end(&mut head)?;
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    decoder.encoding(unmarked_utf16(&head)).bom_override(true).utf8_passthru(true).strip_bom(true);
+    Ok(Box::new(decoder.build(Cursor::new(head).chain(bytes))))
+}
+
+/// Without a byte-order mark, UTF-16 shows in the zero that pads each ASCII character.
+fn unmarked_utf16(head: &[u8]) -> Option<&'static Encoding> {
+    let padded = |zero: usize| {
+        head.chunks_exact(2).filter(|pair| pair[zero] == 0 && pair[1 - zero] >= 9).count() * 3 > head.len()
+    };
+    if padded(1) { Some(UTF_16LE) } else { padded(0).then_some(UTF_16BE) }
+}
+
+/// UTF-8 where the bytes are valid UTF-8, else Windows-1252.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    std::str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
+}
+
+/// Whether the start of a text has too many control characters to be one.
+pub fn is_binary(text: &[u8]) -> bool {
+    let start = &text[..text.len().min(4096)];
+    start.iter().filter(|&&byte| byte < 9 || (14..26).contains(&byte)).count() * 50 > start.len() + 100
+}
+
+/// Reads until the buffer is full or the text ends, so that how it arrives changes nothing.
+pub fn fill(text: &mut Text<'_>, buffer: &mut [u8]) -> Result<usize> {
+    let mut filled = 0;
+    while filled < buffer.len() {
+        match text.read(&mut buffer[filled..]) {
+            Ok(0) => break,
+            Ok(count) => filled += count,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error.into()),
+        }
+    }
+    Ok(filled)
+}
