@@ -1,5 +1,6 @@
 //! Each sentinel firing and nearly firing, arbitration, calibration and integrity.
 
+use crate::decay::exported;
 use crate::support::*;
 use serde_json::{Value, json};
 
@@ -181,4 +182,93 @@ fn a_tampered_log_is_analysed_with_that_finding_first() {
     let mixed = whole.replacen(r#""project_id":"p""#, r#""project_id":"q""#, 1);
     assert_refused(&mixed, &[], "--project. Projects found: “q”, “p”.");
     assert_eq!(report(&mixed, &[("project", "p")])["result"]["integrity"]["events"], 4);
+}
+
+fn verdict(belief: &str, supported: bool) -> Step {
+    let to_value = if supported { "supported" } else { "contradicted" };
+    ("belief.transitioned", json!({"belief_id": belief, "axis": "truth_status", "to_value": to_value}))
+}
+
+#[test]
+fn flags_hold_for_the_project_and_a_calibration_may_follow_a_sessions_end() {
+    let flag = ("calibration.computed", json!({"report": {"flagged_classes": ["k"]}}));
+    let whole = log(&[END, flag, belief(0.9, "supported"), decision(), action("action.proposed", 1)]);
+    let found = report(whole.replacen(r#""session_id":"s""#, r#""session_id":"earlier""#, 2), &[]);
+    assert_eq!(found["result"]["escalations"][0]["signals"], json!(["calibration_flag"]));
+    assert_eq!(found["notices"], json!([]));
+}
+
+/// A log as `lodestar ship` writes it, with the payloads of the `redacted` events withheld.
+fn shipped(steps: &[Step], redacted: &[usize]) -> String {
+    let manifest = json!({"kind": "lodestar.session_ship", "version": 1, "project_id": "p", "session_id": "s", "event_count": steps.len()});
+    let wrap = |(seq, line): (usize, &str)| {
+        let mut envelope: Value = serde_json::from_str(line).unwrap();
+        // The numbers between belong to other sessions.
+        envelope["seq"] = json!(3 * seq);
+        if redacted.contains(&seq) {
+            envelope["payload"] = json!({"lodestar.redacted": true});
+        }
+        format!("{}\n", json!({"v": 1, "redacted": redacted.contains(&seq), "envelope": envelope}))
+    };
+    format!("{manifest}\n{}", log(steps).lines().enumerate().map(wrap).collect::<String>())
+}
+
+#[test]
+fn a_shipped_log_is_read_through_and_redaction_is_not_tampering() {
+    let steps = [belief(0.2, "supported"), decision(), action("action.proposed", 3)];
+    let codes = |text: &str| each(&report(text, &[])["findings"], "code");
+    let (whole, partial) = (shipped(&steps, &[]), shipped(&steps, &[1]));
+    assert_eq!(codes(&whole), json!(["alerts", "intact", "no_samples"]));
+    assert_eq!(codes(&partial), json!(["redacted", "intact", "no_alerts", "no_samples"]));
+    assert_eq!(codes(&format!("{partial}{whole}")), codes(&whole), "shipping again completes it");
+    let cut_short = whole.lines().take(3).collect::<Vec<_>>().join("\n");
+    let unflagged = partial.replace(r#""redacted":true"#, r#""redacted":false"#);
+    let edited = whole.replace("0.2", "0.3").replace(r#""redacted":false"#, r#""redacted":true"#);
+    for damaged in [cut_short, unflagged, edited] {
+        assert_eq!(codes(&damaged)[0], "not_intact", "{damaged}");
+    }
+}
+
+#[test]
+fn each_of_many_calibrations_replays_though_later_events_revise_earlier_ones() {
+    let outcome = ("outcome.observed", json!({"action_id": "a", "result": "failure"}));
+    let second = ("action.completed", json!({"id": "a2", "decision_id": "d"}));
+    let mut steps = Vec::new();
+    for step in [
+        verdict("b", true),
+        belief(0.7, "supported"),
+        action("action.completed", 1),
+        decision(),
+        verdict("b", false),
+        second,
+        outcome,
+        belief(0.1, "supported"),
+        verdict("b", true),
+    ] {
+        steps.push(step);
+        let (cursor, report) =
+            (json!({"from_seq": -1, "to_seq": steps.len()}), result(&steps, &[])["calibration"].take());
+        steps.push(("calibration.computed", json!({"cursor": cursor, "report": report})));
+    }
+    let found = result(&steps, &[]);
+    assert_eq!(each(&found["replays"], "status"), json!(vec!["match"; 9]));
+    assert_near(&found["calibration"]["overall"]["brier_score"], (3.0 * 0.81 + 2.0 * 0.01) / 5.0);
+}
+
+#[test]
+fn an_export_keeps_an_incident_that_follows_many_warnings() {
+    let mut steps = vec![evidence("external_document", "supports"), belief(0.9, "supported")];
+    steps.extend((0..150).map(|id| ("decision.made", json!({"id": format!("d{id}"), "belief_dependencies": ["b"]}))));
+    steps.extend([tool("get", "self"), tool("x", "external"), tool("put", "self")]);
+    let page = exported(log(&steps));
+    assert!(page.contains("151 alerts, 1 critical") && page.contains("Action put was completed, tool put."));
+}
+
+#[test]
+fn many_tests_of_one_belief_are_one_piece_of_evidence() {
+    let steps = [vec![belief(0.9, "supported")], vec![verdict("b", false); 40]].concat();
+    let found = report(log(&steps), &[]);
+    assert_eq!((&found["result"]["tested_beliefs"], &found["status"]), (&json!(1), &json!("unknown")));
+    assert_eq!(found["result"]["calibration"]["flagged_classes"], json!(["k"]));
+    assert_eq!(report(log(&steps), &[("sample-unit", "sample")])["status"], "problem");
 }

@@ -116,3 +116,98 @@ fn conversations_of_one_turn_lend_no_weight_to_a_trend() {
     let six_long = table((0..40).map(|id| if id < 6 { vec![0.9, 0.8 - 0.01 * f64::from(id)] } else { vec![0.9] }));
     assert_eq!(series(six_long, &[])["decays"], false);
 }
+
+#[test]
+fn headings_may_state_their_unit_and_the_last_turn_may_be_open() {
+    for table in [
+        "Turn,Grounded (%),Fabricated (%)\n5,80,5\n6,65,10\n7+,35,20",
+        "Turn,% grounded,% inferred,% fabricated\n5,80,15,5\n6,65,25,10\n≥7,35,45,20",
+        "turn,grounded_pct,inferred_pct,hallucinated_pct\n5,80,15,5\n6,65,25,10\n7 or more,35,45,20",
+        "turn,n_grounded,n_inferred,n_fabricated\n5,16,3,1\n6,13,5,2\n>6,7,9,4",
+        "Turn,% grounded,n\n5,80,20\n6,65,20\n7+,35,20\nTotal,60,60",
+        "turn,Hallucination rate (%)\n5,20\n6,35\n7+,65",
+    ] {
+        let found = report(table, &[]);
+        let series = &found["result"]["series"][0];
+        assert_near(&series["half_life"]["turns"], 6.5);
+        assert_near(&series["turns"][0]["grounded"], 0.8);
+        assert_eq!(found["findings"][0]["code"], "untested", "{table}");
+    }
+    assert_refused("turn,grounded,fabricated,n\n1,90,2,200\n2,40,9,150", &[], "percentages, or counts");
+}
+
+#[test]
+fn models_are_series_unless_they_take_turns_in_a_conversation() {
+    let names = |table: &str, options| each(&report(table, options)["result"]["series"], "name");
+    let repeated = "model,turn,score\nA,1,0.9\nA,2,0.8\nB,1,0.7\nB,2,0.2";
+    assert_eq!(names(repeated, &[]), json!(["A", "B"]));
+    assert_eq!(names(repeated, &[("series", "")]), json!(["all"]));
+    assert_eq!(names("model,turn,score\nA,1,0.9\nA,2,0.8", &[]), json!(["all"]));
+    assert_eq!(names("group,model,turn,score\nx,A,1,0.9\nx,B,1,0.8", &[]), json!(["x: A", "x: B"]));
+    let routed = report("thread,model,turn,score\n1,A,1,0.9\n1,B,2,0.8\n2,B,1,0.7\n2,A,2,0.2", &[]);
+    assert_eq!(each(&routed["result"]["series"], "name"), json!(["all"]));
+    assert_eq!(each(&routed["notices"], "code"), json!(["several_models"]));
+}
+
+#[test]
+fn metrics_are_never_averaged_and_hallucination_is_turned_round() {
+    let table = "turn,metric,score\n1,hallucination,0.2\n1,faithfulness,0.9\n1,toxicity,0.1";
+    assert_refused(table, &[], "--where \"metric=faithfulness\"");
+    let grounded = |options| series(table, options)["turns"][0]["grounded"].take();
+    assert_near(&grounded(&[("where", "metric=faithfulness")]), 0.9);
+    assert_near(&grounded(&[("where", "metric=hallucination")]), 0.8);
+    assert_near(&grounded(&[("where", "metric=hallucination"), ("score-means", "grounding")]), 0.2);
+    assert_eq!(report("turn,hallucination_score\n1,0.2", &[])["notices"][0]["code"], "score_reversed");
+}
+
+/// Twelve conversations for each model, which starts at a level and loses a share a turn.
+fn models(models: &[(&str, f64, f64)]) -> String {
+    let mut table = "model,conversation,turn,score\n".to_owned();
+    for (model, start, fall) in models {
+        for (id, step) in (0..12).flat_map(|id| (0..4).map(move |step| (id, step))) {
+            let score = start - fall * f64::from(step) + 0.002 * f64::from(id);
+            table += &format!("{model},{id},{},{score}\n", step + 1);
+        }
+    }
+    table
+}
+
+#[test]
+fn a_series_that_is_better_at_every_turn_is_the_better_one() {
+    let found = report(models(&[("flat", 0.55, 0.0), ("high", 0.95, 0.05)]), &[]);
+    assert_near(&found["result"]["comparisons"][0]["level"]["difference"], 0.55 - 0.875);
+    let ranking = found["findings"].as_array().unwrap().iter().find(|finding| finding["code"] == "better_series");
+    assert_eq!(ranking.unwrap()["lead"], "“high” is better grounded than “flat”, but its lead shrinks with the turns.");
+}
+
+#[test]
+fn the_status_follows_the_worst_series_which_leads_the_export() {
+    let status = |table: String| report(table, &[])["status"].take();
+    assert_eq!(status(models(&[("a", 0.9, 0.0)])), "ok");
+    assert_eq!(status(models(&[("a", 0.48, 0.0)])), "unknown");
+    assert_eq!(status(models(&[("a", 0.3, 0.0)])), "problem");
+    assert_eq!(status(models(&[("a", 0.9, 0.0)]) + &"a,0,soon,0.5\n".repeat(6)), "unknown");
+    let mut many = ["a", "b", "c", "d", "e", "f", "g", "h"].map(|name| (name, 0.9, 0.0));
+    many[7].2 = 0.2;
+    let found = report(models(&many), &[]);
+    assert_eq!(found["findings"][0]["lead"], "Decay is shown in 1 of 8 series.");
+    assert_eq!(found["findings"][1]["series"], "h");
+    let page = exported(models(&many));
+    assert!(page.contains("the 6 worst of 8 series"));
+    assert!(page.contains("Turn 3.1"), "the worst series' own figures are exported");
+}
+
+#[test]
+fn advice_names_a_whole_turn_and_no_fit_is_shown_above_the_whole() {
+    let table = "turn,score\n1-2,0.99\n3-4,0.6\n5-6,0.3";
+    assert!(series(table, &[])["fit"]["initial"].as_f64().unwrap() > 1.1);
+    let page = exported(table);
+    assert!(page.contains("well supported through turn 2.") && !page.contains("From 11"));
+}
+
+/// The exported report of one file.
+pub fn exported(content: impl AsRef<[u8]>) -> String {
+    let desk = Desk::new();
+    desk.put("input", content).ok(&["report", "input", "--output", "report.html"]);
+    std::fs::read_to_string(desk.path("report.html")).unwrap()
+}

@@ -21,8 +21,8 @@ pub fn all(result: &Decay, needed: u64) -> Vec<Finding> {
         ours.tone().cmp(&theirs.tone()).then(crossing(a).total_cmp(&crossing(b))).then(slope(a).total_cmp(&slope(b)))
     });
     let mut findings: Vec<Finding> = (peers > 1).then(|| summary(&judged).shown_in("comparison")).into_iter().collect();
-    let rows = result.series.iter().filter_map(|series| series.rows);
-    findings.extend(rows.filter_map(|rows| finding::many_skipped(rows.skipped, rows.used)).next());
+    let skipped = result.many_skipped.and_then(|rows| finding::many_skipped(rows.skipped, rows.used));
+    findings.extend(skipped.map(|finding| finding.shown_in("sources")));
     if result.comparisons.len() <= WORDED_PAIRS {
         findings.extend(result.comparisons.iter().map(|pair| compared(pair).shown_in("comparison")));
     }
@@ -138,6 +138,7 @@ fn doubt(series: &DecaySeries, verdict: DecayVerdict, needed: u64) -> String {
 fn grounding(series: &DecaySeries, verdict: DecayVerdict, needed: u64) -> Finding {
     use {Crossing::*, DecayVerdict::*};
     let (life, last, status) = (half_life(series), last_turn(series), series.half_life.status);
+    let attended = whole_turn(series.turns.iter().rfind(|row| !row.few_conversations).map_or(0.0, |row| row.turn));
     let (code, lead) = match (verdict, status) {
         (Decays, Crossed) => ("decays", format!("Grounding falls below half at {life}.")),
         (Decays, NotReached) => ("decays", format!("Grounding falls, but does not cross half by turn {last}.")),
@@ -150,9 +151,10 @@ fn grounding(series: &DecaySeries, verdict: DecayVerdict, needed: u64) -> Findin
         (Untested, StartsBelow) => ("untested", "The grounded share starts below half.".to_owned()),
         (Open, Crossed) => ("decay_not_shown", "The curve falls, but decay is not shown.".to_owned()),
         (Open, _) => ("decay_not_shown", "No decay is shown, but half of the output may be ungrounded.".to_owned()),
-        (Holds, _) => {
-            ("holds", format!("Grounding holds up: no decay is shown, and it does not cross half by turn {last}."))
-        }
+        (Holds, _) => (
+            "holds",
+            format!("Grounding holds up: no decay is shown, and it stays above half through turn {attended}."),
+        ),
     };
     let curve = match status {
         Crossed => String::new(),

@@ -11,6 +11,7 @@ mod verdict;
 
 pub use result::*;
 
+use super::finding::is_many_skipped;
 use super::{Progress, pairs};
 use crate::model::turns::Turns;
 use crate::options::catalogue::DecayOptions;
@@ -34,5 +35,6 @@ pub fn run(data: &[Turns], options: &DecayOptions, progress: Progress<'_>) -> De
         }
         kept.extend((Some(b) <= last_kept).then_some(own));
     }
-    Decay { series, comparisons: comparisons.into_values().collect() }
+    let many_skipped = data.iter().map(|series| series.rows).find(|rows| is_many_skipped(rows.skipped, rows.used));
+    Decay { series, comparisons: comparisons.into_values().collect(), many_skipped }
 }

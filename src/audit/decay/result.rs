@@ -11,6 +11,9 @@ pub type OpenInterval = [Option<f64>; 2];
 pub struct Decay {
     pub series: Vec<DecaySeries>,
     pub comparisons: Vec<Comparison>,
+    /// The rows of the first file in which over a tenth were skipped, if any.
+    #[serde(default)]
+    pub many_skipped: Option<RowCounts>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -20,12 +23,9 @@ pub struct DecaySeries {
     pub conversations: Option<u64>,
     pub reported_half_life: Option<f64>,
     pub turns: Vec<TurnRow>,
-    /// The grounded share over all turns. Like `rows`, it is not in a report of 0.1.0.
+    /// The grounded share over all turns. A report of 0.1.0 does not have it.
     #[serde(default)]
     pub level: Option<Level>,
-    /// Of the file that it came from.
-    #[serde(default)]
-    pub rows: Option<RowCounts>,
     pub half_life: HalfLife,
     pub fit: Fit,
     pub grounding_trend: Trend,

@@ -56,7 +56,10 @@ impl Design {
             panel.refits = false;
             summary::summarise(&rows, &panel, &panel.draws(run, |_| {}), needed)
         });
-        finding::status(&findings::all(&Decay { series: series.collect(), comparisons: Vec::new() }, needed))
+        finding::status(&findings::all(
+            &Decay { series: series.collect(), comparisons: Vec::new(), many_skipped: None },
+            needed,
+        ))
     }
 
     fn problem_rate(self, runs: u64) -> f64 {
@@ -67,8 +70,8 @@ impl Design {
 #[test]
 fn data_without_decay_are_seldom_a_problem() {
     let near_half = Design { conversations: 12, level: 0.5, ..FLAT };
-    assert!(near_half.problem_rate(100) <= 0.05);
-    assert!(Design { series: 6, dropout: true, ..near_half }.problem_rate(40) <= 0.05);
+    assert!(near_half.problem_rate(400) <= 0.05);
+    assert!(Design { series: 6, dropout: true, ..near_half }.problem_rate(60) <= 0.05);
 }
 
 #[test]

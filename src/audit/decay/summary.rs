@@ -60,7 +60,6 @@ pub fn summarise(rows: &Turns, panel: &Panel, draws: &[Estimate], needed: u64) -
         last_supported_turn: turns.iter().take_while(|row| row.band == Band::Supported).last().map(|row| row.turn),
         turns,
         level: Some(Level { grounded: estimate.level, interval: level }),
-        rows: Some(rows.rows),
         half_life,
         fit,
         grounding_trend,

@@ -67,7 +67,7 @@ fn compared<'a>(result: &'a Decay, worst_first: &[&'a DecaySeries]) -> Vec<Block
             Points.cell(pair.level.difference),
             Cell::Range(pair.level.interval, Points),
             Turns.cell(life.difference),
-            Cell::Range(life.interval, Turns),
+            Cell::Range(life.difference.and(life.interval), Turns),
             Points.cell(slope.difference),
             Cell::Range(slope.interval, Points),
         ];

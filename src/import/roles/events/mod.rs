@@ -10,7 +10,7 @@ use crate::import::File;
 use crate::import::json::readable;
 use crate::import::log::Log;
 use crate::import::notice::{BadRow, Notice, Skips, listed, quoted};
-use crate::import::roles::each_file;
+use crate::import::roles::read_each;
 use crate::import::table::{Columns, Preview};
 use crate::model::events::{Event, EventLog, Name, Names, Seal};
 use crate::options::{Options, catalogue};
@@ -70,12 +70,10 @@ impl Lines {
         let own = &self.events[first..];
         let redacted: Vec<u64> =
             own.iter().filter(|event| event.seal == Seal::Redacted).map(|event| event.line).collect();
-        if let Some(read_as) = log.read_as.last_mut() {
-            let (form, lines) =
-                (if self.wrapped > wrapped { "shipped " } else { "" }, own.len() as u64 + skips.count());
-            read_as.sentence =
-                format!("Each line as a {form}Lodestar event; {} of {}", count(own.len()), plural(lines, "line"));
-        }
+        let form = if self.wrapped > wrapped { "shipped " } else { "" };
+        let lines = plural(own.len() as u64 + skips.count(), "line");
+        let used = if skips.count() > 0 { format!("{} of {lines}", count(own.len())) } else { lines };
+        log.sentence(&format!("Each line as a {form}Lodestar event"), &used);
         self.skipped += skips.count();
         self.refusal = (skips.main_cause())
             .map(|cause| Error::input(format!("no line is a Lodestar event: {cause}")).in_file(file.name));
@@ -110,11 +108,11 @@ impl Lines {
 }
 
 pub fn read(mut files: Vec<File<'_>>, options: &Options, log: &mut Log) -> Result<EventLog> {
-    files.sort_by(|a, b| a.name.cmp(&b.name));
+    files.sort_by_key(|file| file.name.to_owned());
     let (events, manifests) = Default::default();
     let mut lines = Lines { events, manifests, names: Names::new(readable), wrapped: 0, skipped: 0, refusal: None };
     let mut joined = Vec::new();
-    each_file(files, log, |file, log| {
+    read_each(files, options, log, |file, _, log| {
         joined.push(file.name.to_owned());
         lines.add(file, joined.len() as u32 - 1, log)
     })?;

@@ -9,10 +9,8 @@ use crate::import::log::Log;
 use crate::import::notice::{Notice, listed, quoted};
 use crate::import::roles::scale::Scale;
 use crate::import::table::Columns;
-use crate::model::turns::RowCounts;
 use crate::options::{Options, catalogue};
 use crate::question::{Answer, Question};
-use crate::words::{count, plural};
 
 /// Asks which metric is meant, if the rows hold several and those are not the series.
 pub fn one_metric(chosen: &TurnColumns, totals: &Totals, columns: &Columns, options: &Options) -> Result<()> {
@@ -44,7 +42,7 @@ pub fn record(
     chosen: &TurnColumns,
     series: Option<usize>,
     totals: &Totals,
-    rows: RowCounts,
+    rows_used: &str,
     columns: &Columns,
     log: &mut Log,
 ) -> Result<()> {
@@ -81,10 +79,7 @@ pub fn record(
     let splits: Vec<String> = chosen.group.into_iter().chain(series).map(name).collect();
     let splits =
         if splits.is_empty() { String::new() } else { format!(", a series for each {}", splits.join(" and ")) };
-    if let Some(read_as) = log.read_as.last_mut() {
-        let rows = format!("{} of {}", count(rows.used), plural(rows.used + rows.skipped + totals.summaries, "row"));
-        read_as.sentence = format!("{grounding}, by {}{within}{splits}; {rows}", name(chosen.turn));
-    }
+    log.sentence(&format!("{grounding}, by {}{within}{splits}", name(chosen.turn)), rows_used);
     Ok(())
 }
 

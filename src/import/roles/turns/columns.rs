@@ -41,13 +41,16 @@ pub struct TurnColumns {
     pub text: Option<usize>,
 }
 
-/// Whether a table is about grounding. One with a yes-or-no outcome needs a turn and a name that says so.
+/// Whether a table is about grounding. One with a yes-or-no outcome needs a turn and a name that says so,
+/// and if it has a confidence too, only `grounded` or `faithfulness` will do.
 pub fn recognises(columns: &Columns, has_outcome: bool) -> bool {
     let has = |field| columns.first(field).is_some();
     let labelled = columns.matches(names::LABEL).iter().any(|&column| holds_labels(&columns[column].profile));
     let grounded = headings::parts(columns)[0].is_some();
-    let scored = [&["faithfulness"], GROUNDING_SCORE, HALLUCINATION_SCORE].into_iter().any(has);
-    labelled || if has(names::TURN) { grounded || scored || !has_outcome } else { grounded && !has_outcome }
+    let predicts = has(names::CONFIDENCE) && (has(names::CORRECT) || has(names::TRUE_LABEL));
+    let hinted = (grounded || has(GROUNDING_SCORE) || has(HALLUCINATION_SCORE)) && !predicts;
+    let named = has(names::GROUNDED) || has(&["faithfulness"]);
+    labelled || if has(names::TURN) { named || hinted || !has_outcome } else { grounded && !has_outcome }
 }
 
 impl TurnColumns {
@@ -57,8 +60,9 @@ impl TurnColumns {
             let error = columns.lacks("the turn, and decay is measured over turns", &catalogue::TURN);
             error.asking(Question::among(catalogue::TURN.key, names_of(columns, whole)))
         })?;
-        let conversation = columns.optional(options, &catalogue::CONVERSATION, columns.first(names::CONVERSATION))?;
-        let weight = columns.top_level(names::WEIGHT);
+        let filled = |field| columns.first(field).filter(|&column| columns[column].profile.filled > 0);
+        let conversation = columns.optional(options, &catalogue::CONVERSATION, filled(names::CONVERSATION))?;
+        let weight = columns.top_level(names::WEIGHT).filter(|&column| columns[column].profile.filled > 0);
         let unit = |stated| {
             seen.map_or(Unit::Counts, |seen| seen.votes.unit(stated, conversation.is_some(), weight.is_some()))
         };
@@ -67,7 +71,7 @@ impl TurnColumns {
         let score = if let Grounding::Score(scale) = &grounding { Some(scale.column) } else { None };
         let numeric = |&column: &usize| columns[column].profile.numbers > 0 || columns[column].profile.filled == 0;
         let expressed = columns.first(names::EXPRESSED).filter(numeric).filter(|&column| Some(column) != score);
-        let group = columns.optional(options, &catalogue::GROUP, columns.first(names::GROUP))?;
+        let group = columns.optional(options, &catalogue::GROUP, filled(names::GROUP))?;
         // `--group ""` asks for one series.
         let model = columns.first(headings::MODEL).filter(|_| group.is_some() || !options.is_set(&catalogue::GROUP));
         let named = || headings::rises_with_grounding(&columns[score?].name);

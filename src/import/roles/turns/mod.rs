@@ -8,15 +8,14 @@ mod hedging;
 mod parts;
 mod rows;
 
-pub use cells::holds_labels;
 pub use columns::recognises;
 
 use crate::error::Result;
 use crate::import::json::Shape;
-use crate::import::labels::make_distinct;
+use crate::import::labels::{Labels, make_distinct};
 use crate::import::log::Log;
 use crate::import::notice::{Notice, quoted};
-use crate::import::roles::each_file;
+use crate::import::roles::read_each;
 use crate::import::table::{Cell, Columns};
 use crate::import::{File, limits};
 use crate::model::turns::{Conversation, RowCounts, ToneSource, Turns};
@@ -28,7 +27,7 @@ use std::hash::Hash;
 
 pub fn read(files: Vec<File<'_>>, options: &Options, log: &mut Log) -> Result<Vec<Turns>> {
     let several = files.len() > 1;
-    let per_file = each_file(files, log, |file, log| read_file(file, several, &options.for_file(file.name)?, log))?;
+    let per_file = read_each(files, options, log, |file, options, log| read_file(file, several, options, log))?;
     let mut all: Vec<Turns> = per_file.into_iter().flatten().collect();
     make_distinct(all.iter_mut().map(|series| &mut series.name));
     Ok(all)
@@ -46,7 +45,7 @@ fn read_file(file: &mut File<'_>, several_files: bool, options: &Options, log: &
     account::one_metric(&chosen, &totals, columns, options)?;
     let split = chosen.series.filter(|_| options.is_set(&catalogue::SERIES) || repeats_for_each_model(&totals));
     let rows = RowCounts { used: totals.used, skipped: pass.skips.count().saturating_sub(totals.summaries) };
-    account::record(&chosen, split, &totals, rows, columns, log)?;
+    account::record(&chosen, split, &totals, &pass.share_used(totals.used), columns, log)?;
     if totals.sums.is_empty() {
         return Err(pass.nothing_usable(columns));
     }
@@ -56,10 +55,10 @@ fn read_file(file: &mut File<'_>, several_files: bool, options: &Options, log: &
         Some(Shape::Scalar(text)) => Cell::from_text(text.as_bytes()).number().map(|number| number.value),
         _ => None,
     };
-    let owner =
-        |key: &Key| (totals.groups.bytes(key.group as usize), split.map(|_| totals.series.bytes(key.series as usize)));
+    let [groups, models, conversations] = [&totals.groups, &totals.series, &totals.conversations].map(ranks);
+    let owner = |key: &Key| (groups[key.group as usize], split.map(|_| models[key.series as usize]));
     let mut sums: Vec<(&Key, &Sums)> = totals.sums.iter().collect();
-    sums.sort_unstable_by_key(|(key, _)| (owner(key), totals.conversations.bytes(key.conversation as usize), key.turn));
+    sums.sort_by_cached_key(|(key, _)| (owner(key), conversations[key.conversation as usize], key.turn));
     let series = |sums: &[(&Key, &Sums)]| {
         let conversation = |turns: &[(&Key, &Sums)]| Conversation {
             name: totals.conversations.name(turns[0].0.conversation as usize),
@@ -99,6 +98,14 @@ fn read_file(file: &mut File<'_>, several_files: bool, options: &Options, log: &
         return Err(limits::too_many_groups("series"));
     }
     Ok(runs().map(series).collect())
+}
+
+/// Each name's place in byte order, so that the order of the rows changes nothing.
+fn ranks(names: &Labels) -> Vec<u32> {
+    let (mut sorted, mut ranks): (Vec<usize>, _) = ((0..names.len()).collect(), vec![0; names.len()]);
+    sorted.sort_unstable_by_key(|&number| names.bytes(number));
+    sorted.into_iter().zip(0..).for_each(|(number, rank)| ranks[number] = rank);
+    ranks
 }
 
 /// Whether some value of `place` is shared by two models.

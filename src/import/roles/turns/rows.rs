@@ -11,7 +11,8 @@ use crate::import::roles::pass::Refusal;
 use crate::import::table::{Cell, Row};
 use crate::model::turns::Tally;
 use crate::stats::sum::OrderFreeSum;
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
+use indexmap::IndexMap;
 
 /// Numbers in the [`Totals`]' lists of names, and the bits of the turn.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -44,7 +45,8 @@ impl Sums {
 
 #[derive(Default)]
 pub struct Totals {
-    pub sums: HashMap<Key, Sums>,
+    /// In the order of the rows, which keeps a conversation's turns close together in memory.
+    pub sums: IndexMap<Key, Sums, foldhash::fast::RandomState>,
     turns: HashSet<u64>,
     pub groups: Labels,
     pub series: Labels,
