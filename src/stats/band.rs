@@ -16,6 +16,19 @@ pub fn consistency_band(sample: &Forecasts, rng: &mut Rng) -> Vec<(f64, Interval
     band_of(&sample.grid(RESOLUTION), rng)
 }
 
+/// The band of rows that are worth only `effective` independent ones: that of so many rows, spread
+/// over the probabilities as these are.
+pub fn thinned_band(sample: &Forecasts, effective: f64, rng: &mut Rng) -> Vec<(f64, Interval)> {
+    let (mut points, mut passed, mut dealt) = (sample.grid(RESOLUTION), 0.0, 0.0);
+    for at in &mut points {
+        passed += at.n;
+        at.n = (passed / sample.n() * effective.max(1.0)).round() - dealt;
+        dealt += at.n;
+    }
+    points.retain(|at| at.n > 0.0);
+    band_of(&points, rng)
+}
+
 fn band_of(points: &[Point], rng: &mut Rng) -> Vec<(f64, Interval)> {
     let (Some(first), Some(last)) = (points.first(), points.last()) else { return Vec::new() };
     let mut positions: Vec<f64> =
@@ -43,6 +56,13 @@ mod tests {
         let width = |band: Vec<(f64, Interval)>| band[4..37].iter().map(|(_, [low, high])| high - low).sum::<f64>();
         let direct = width(band_of(&sample.points().collect::<Vec<_>>(), &mut rng));
         assert_close(width(consistency_band(&sample, &mut rng)) / direct, 1.0, 0.06);
+    }
+
+    #[test]
+    fn a_quarter_of_the_rows_doubles_the_band() {
+        let sample = Forecasts::from_points(&[Point { p: 0.5, n: 400.0, hits: 80.0 }]);
+        let [(_, [low, high])] = thinned_band(&sample, 100.0, &mut Rng::stream(1, "test", 0))[..] else { panic!() };
+        assert_close(high - low, 0.16, 0.03);
     }
 
     #[test]

@@ -21,6 +21,8 @@ pub struct Binning {
     pub cut: Cut,
 }
 
+pub const TENTHS: Binning = Binning { bins: 10, cut: Cut::LowerEdge };
+
 /// An occupied bin. Equal-count bins span their own smallest to largest probability.
 pub struct Bin {
     pub lower: f64,
@@ -63,6 +65,23 @@ impl Binning {
             below += n;
         }
         bins
+    }
+
+    /// Which of the bins that this made of a sample holds one of that sample's probabilities.
+    pub fn locate(self, bins: &[Bin], p: f64) -> usize {
+        let below = |bin: &Bin| if self.cut == Cut::LowerEdge { bin.upper <= p } else { bin.upper < p };
+        bins.partition_point(below).min(bins.len() - 1)
+    }
+
+    /// Whether a probability falls in the bin with these edges.
+    pub fn holds(self, [lower, upper]: [f64; 2], p: f64) -> bool {
+        let [with_lower, with_upper] = self.closed_edges([lower, upper]);
+        (p > lower || (with_lower && p == lower)) && (p < upper || (with_upper && p == upper))
+    }
+
+    /// Whether each of a bin's edges belongs to it.
+    pub fn closed_edges(self, [lower, upper]: [f64; 2]) -> [bool; 2] {
+        [self.cut != Cut::UpperEdge || lower == 0.0, self.cut != Cut::LowerEdge || upper == 1.0]
     }
 }
 

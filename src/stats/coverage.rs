@@ -1,7 +1,9 @@
 //! Accuracy among the rows at or above a confidence threshold.
 
-use super::forecasts::Forecasts;
-use super::interval::lower_bound;
+use super::clustered::Summing;
+use super::interval::{Interval, lower_bound, wilson};
+use super::sample::Sample;
+use super::special::t_critical;
 
 /// Thresholds are tried at this many quantiles of the confidences.
 const THRESHOLDS: f64 = 50.0;
@@ -10,37 +12,65 @@ const RISK: f64 = 0.05;
 
 pub struct Cutoff {
     pub threshold: f64,
+    pub rows: f64,
+    /// The weight of the rows kept, and of the hits among them.
     pub kept: f64,
     pub hits: f64,
+    pub interval: Interval,
     /// Holds for all the cutoffs at once (Bonferroni), so it still holds for one picked afterwards.
     pub lower_bound: f64,
 }
 
 /// Cutoffs from the lowest threshold up. Where they lie does not depend on the outcomes.
-pub fn curve(sample: &Forecasts) -> Vec<Cutoff> {
-    let (mut kept, mut hits) = (sample.n(), sample.points().map(|at| at.hits).sum::<f64>());
+pub fn curve(sample: &Sample) -> Vec<Cutoff> {
+    let forecasts = &sample.forecasts;
+    let (mut kept, mut hits) = (forecasts.n(), forecasts.points().map(|at| at.hits).sum::<f64>());
     let (mut cutoffs, mut next) = (Vec::new(), 0.0);
-    for at in sample.points() {
-        let step = (sample.n() - kept) * THRESHOLDS / sample.n();
+    for at in forecasts.points() {
+        let step = (forecasts.n() - kept) * THRESHOLDS / forecasts.n();
         if step >= next {
-            cutoffs.push(Cutoff { threshold: at.p, kept, hits, lower_bound: 0.0 });
+            cutoffs.push(Cutoff {
+                threshold: at.p,
+                rows: kept,
+                kept,
+                hits,
+                interval: wilson(hits, kept),
+                lower_bound: 0.0,
+            });
             next = step.floor() + 1.0;
         }
         (kept, hits) = (kept - at.n, hits - at.hits);
     }
     let risk = RISK / cutoffs.len() as f64;
-    cutoffs.iter_mut().for_each(|cut| cut.lower_bound = lower_bound(cut.hits, cut.kept, risk));
-    cutoffs
+    let Some(rows) = sample.dependent() else {
+        cutoffs.iter_mut().for_each(|cut| cut.lower_bound = lower_bound(cut.hits, cut.kept, risk));
+        return cutoffs;
+    };
+    let mut summing = vec![Summing::default(); cutoffs.len()];
+    for row in rows.0 {
+        let reached = cutoffs.partition_point(|cut| cut.threshold <= row.forecast.p());
+        summing[..reached].iter_mut().for_each(|summing| summing.add(row.unit, row.forecast.y()));
+    }
+    let bounded = |(cut, summing): (Cutoff, Summing)| {
+        let sums = summing.finish();
+        // The effective number of rows is itself an estimate, and shrinks with few clusters (Korn and Graubard, 1998).
+        let shrink = t_critical(2.0 * risk, f64::INFINITY) / t_critical(2.0 * risk, sums.equal_clusters() + 1.0);
+        let (n, rate) = (sums.effective_n([0.0, 1.0]) * shrink * shrink, sums.mean().min(1.0));
+        let (interval, lower_bound) = (sums.rate_interval(), lower_bound(rate * n, n, risk));
+        Cutoff { rows: sums.rows, kept: sums.mass(), hits: rate * sums.mass(), interval, lower_bound, ..cut }
+    };
+    cutoffs.into_iter().zip(summing).map(bounded).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::stats::forecasts::Forecasts;
     use crate::stats::rng::Rng;
 
     #[test]
     fn cutoffs_count_the_rows_at_or_above() {
-        let cutoffs = curve(&Forecasts::of(&[(0.2, 0), (0.6, 1), (0.6, 0), (0.9, 1)]));
+        let cutoffs = curve(&Forecasts::of(&[(0.2, 0), (0.6, 1), (0.6, 0), (0.9, 1)]).into());
         let found: Vec<_> = cutoffs.iter().map(|cut| (cut.threshold, cut.kept, cut.hits)).collect();
         assert_eq!(found, [(0.2, 4.0, 2.0), (0.6, 3.0, 2.0), (0.9, 1.0, 1.0)]);
     }
@@ -49,7 +79,7 @@ mod tests {
     fn a_threshold_chosen_by_its_bound_keeps_its_promise() {
         let chosen = |run, truth: fn(f64) -> f64| {
             let sample = Forecasts::simulated(&mut Rng::stream(7, "test", run), 800, truth);
-            curve(&sample).into_iter().find(|cut| cut.lower_bound >= 0.8).map(|cut| cut.threshold)
+            curve(&sample.into()).into_iter().find(|cut| cut.lower_bound >= 0.8).map(|cut| cut.threshold)
         };
         // The hardest case: accuracy just short of the target at every threshold.
         assert!((0..300).filter_map(|run| chosen(run, |_| 0.799)).count() <= 15);

@@ -128,6 +128,29 @@ impl Floor {
                 *draw += (hits.draw(rng) + high.n - misses.draw(rng) - bin.stated).abs() / n;
             }
         }
+        Self::among(draws, bins)
+    }
+
+    /// For weighted or clustered rows, given the effective number of rows in each bin and in all.
+    ///
+    /// Each bin's gap is drawn from a normal curve. The bins share one common draw, as strong as the
+    /// overall gap's own variance requires.
+    pub fn dependent(bins: &[Bin], effective: &[f64], overall: f64, rng: &mut Rng) -> Self {
+        let n: f64 = bins.iter().map(|bin| bin.n).sum();
+        let variance = |bin: &Bin| (bin.stated / bin.n * (1.0 - bin.stated / bin.n)).max(0.0);
+        let errors: Vec<f64> =
+            bins.iter().zip(effective).map(|(bin, rows)| bin.n / n * (variance(bin) / rows).sqrt()).collect();
+        let whole = bins.iter().map(|bin| bin.n / n * variance(bin)).sum::<f64>() / overall;
+        let (apart, together) = (errors.iter().map(|error| error * error).sum::<f64>(), errors.iter().sum::<f64>());
+        let common = ((whole - apart) / (together * together - apart).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let draw = |_| {
+            let shared = common.sqrt() * rng.normal();
+            errors.iter().map(|error| error * (shared + (1.0 - common).sqrt() * rng.normal()).abs()).sum()
+        };
+        Self::among((0..DRAWS).map(draw).collect(), bins)
+    }
+
+    fn among(mut draws: Vec<f64>, bins: &[Bin]) -> Self {
         draws.sort_unstable_by(f64::total_cmp);
         let observed = ece(bins);
         let as_large = draws.len() - draws.partition_point(|&draw| draw < observed - 1e-12);
@@ -175,6 +198,23 @@ mod tests {
             let floor = Floor::of(&redraw(), &mut Rng::stream(2, "test", 1));
             assert_close(floor.mean / direct, 1.0, 0.06);
         }
+    }
+
+    #[test]
+    fn ten_copies_of_each_row_have_the_floor_of_the_rows() {
+        use crate::stats::sample::{Observation, Sample};
+        let mut rng = Rng::stream(5, "test", 0);
+        let sample = Forecasts::simulated(&mut rng, 400, |p| p);
+        let copies = sample.points().zip(1..).map(|(at, cluster)| Observation {
+            forecast: Forecast::new(at.p, at.hits > 0.0).unwrap(),
+            unit: crate::stats::clustered::Unit { cluster, weight: 1.0, count: 10.0 },
+        });
+        let copies = Sample::of(copies.collect());
+        let (bins, rows) = (TEN.apply(&copies.forecasts), copies.dependent().unwrap());
+        let floor = Floor::dependent(&bins, &rows.effective_by_bin(TEN, &bins), rows.effective_n(), &mut rng);
+        let direct = Floor::of(&TEN.apply(&sample), &mut rng);
+        assert_close(floor.mean / direct.mean, 1.0, 0.05);
+        assert_close(floor.p95 / direct.p95, 1.0, 0.05);
     }
 
     #[test]

@@ -58,21 +58,29 @@ impl Forecasts {
         Self { n: rows.len() as f64, rows, counts: Vec::new(), runs: OnceCell::new() }
     }
 
-    /// From rows that each stand for a whole number of identical ones.
-    pub fn counted(mut rows: Vec<(Forecast, u64)>) -> Self {
-        rows.retain(|&(_, count)| count > 0);
-        rows.sort_unstable();
-        let (rows, counts): (_, Vec<f64>) = rows.iter().map(|&(row, n)| (row, n as f64)).unzip();
+    /// From rows that each count this much: a whole number of identical rows, or a weight.
+    pub fn weighted(mut rows: Vec<(Forecast, f64)>) -> Self {
+        rows.retain(|&(_, mass)| mass > 0.0);
+        rows.sort_unstable_by_key(|&(row, mass)| (row, mass.to_bits()));
+        let (rows, counts): (_, Vec<f64>) = rows.into_iter().unzip();
         Self { rows, n: counts.iter().sum(), counts, runs: OnceCell::new() }
     }
 
     pub fn from_points(points: &[Point]) -> Self {
         let halves = points.iter().flat_map(|at| [(at.p, true, at.hits), (at.p, false, at.n - at.hits)]);
-        Self::counted(halves.filter_map(|(p, hit, n)| Some((Forecast::new(p, hit)?, n as u64))).collect())
+        Self::weighted(halves.filter_map(|(p, hit, n)| Some((Forecast::new(p, hit)?, n))).collect())
     }
 
     pub fn n(&self) -> f64 {
         self.n
+    }
+
+    pub fn hits(&self) -> f64 {
+        if self.counts.is_empty() {
+            self.rows.iter().filter(|row| row.0 & 1 == 1).count() as f64
+        } else {
+            self.rows.iter().zip(&self.counts).map(|(row, count)| row.y() * count).sum()
+        }
     }
 
     /// The distinct probabilities, ascending.

@@ -1,6 +1,6 @@
 //! Confidence intervals and quantiles.
 
-use super::special::{Z95, beta_cdf, normal_critical, root, t95};
+use super::special::{Z95, beta_cdf, normal_critical, root, t_tail, t95};
 
 /// `[low, high]`.
 pub type Interval = [f64; 2];
@@ -75,6 +75,23 @@ pub fn difference(a: (f64, Interval), b: (f64, Interval)) -> Interval {
     [centre - libm::hypot(a - a_low, b_high - b), centre + libm::hypot(a_high - a, b - b_low)]
 }
 
+/// The interval of a / b for independent rates, from their own intervals (Donner and Zou, 2012). `b` is above 0.
+/// The upper bound is infinite if `b` could be 0.
+pub fn ratio((a, [a_low, a_high]): (f64, Interval), (b, [b_low, b_high]): (f64, Interval)) -> Interval {
+    let reach =
+        |top: f64, bottom: f64| (a * a * b * b - top * (2.0 * a - top) * bottom * (2.0 * b - bottom)).max(0.0).sqrt();
+    let low = a_low * (2.0 * a - a_low) / (a * b + reach(a_low, b_high)).max(f64::MIN_POSITIVE);
+    [low, if b_low > 0.0 { (a * b + reach(a_high, b_low)) / (b_low * (2.0 * b - b_low)) } else { f64::INFINITY }]
+}
+
+/// The two-sided p-value for "the truth is 0" that a 95% t interval implies. `degrees` may be infinite.
+pub fn implied_p_value([low, high]: Interval, degrees: f64) -> f64 {
+    if low == high {
+        return f64::from(low == 0.0);
+    }
+    t_tail((low + high) / (high - low) * t95(degrees), degrees)
+}
+
 /// The `share` quantile of sorted, non-empty values, interpolated as NumPy does.
 ///
 /// Between a finite and an infinite value it is infinite.
@@ -124,6 +141,16 @@ mod tests {
         let [low, high] = difference((0.8, wilson(56.0, 70.0)), (0.6, wilson(48.0, 80.0)));
         assert_close(low, 0.0524, 5e-5);
         assert_close(high, 0.3339, 5e-5);
+    }
+
+    #[test]
+    fn a_ratio_to_a_known_rate_has_the_rates_own_interval() {
+        let [low, high] = ratio((0.3, [0.2, 0.45]), (0.5, [0.5, 0.5]));
+        assert_close(low, 0.4, 1e-12);
+        assert_close(high, 0.9, 1e-12);
+        let [low, high] = ratio((0.3, [0.3, 0.3]), (0.5, [0.4, 0.75]));
+        assert_close(low, 0.4, 1e-12);
+        assert_close(high, 0.75, 1e-12);
     }
 
     #[test]

@@ -4,6 +4,7 @@
 
 pub mod band;
 pub mod bins;
+pub mod clustered;
 pub mod coverage;
 pub mod divergence;
 mod entropy;
@@ -13,14 +14,17 @@ pub mod forecasts;
 pub mod half_life;
 pub mod interval;
 pub mod isotonic;
+pub mod miscalibration;
 pub mod paired;
 pub mod permutation;
 pub mod rank;
 pub mod recalibrate;
 pub mod rng;
 mod runs;
+pub mod sample;
 pub mod scores;
 pub mod smooth;
+pub mod softmax;
 pub mod special;
 pub mod sum;
 

@@ -1,9 +1,13 @@
 //! Recalibration maps, and their scores on rows they were not fitted to.
 
-use super::forecasts::{Forecasts, Point};
-use super::interval::Moments;
+use super::clustered::Unit;
+use super::forecasts::{Forecast, Forecasts, Point};
+use super::interval::{Interval, Moments};
 use super::isotonic::{self, Block};
+use super::paired::{Pair, Pairs};
 use super::rng::Rng;
+use super::sample::{Observation, Sample};
+use super::scores::Scores;
 use super::special::sigmoid;
 
 /// Probabilities are held this far from 0 and 1, where the log odds are infinite.
@@ -12,7 +16,7 @@ pub const FOLDS: usize = 5;
 /// Above twice this many distinct probabilities, maps are fitted on a grid.
 const RESOLUTION: usize = 1000;
 /// Temperatures stay within this factor of 1; separated data would otherwise send them to 0.
-const TEMPERATURE_RANGE: f64 = 100.0;
+pub const TEMPERATURE_RANGE: f64 = 100.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Method {
@@ -94,23 +98,75 @@ fn newton_step(rows: &[[f64; 3]], slope: f64, intercept: f64, with_intercept: bo
     (loss, if with_intercept { both } else { [gx / hxx, 0.0] })
 }
 
-/// A sample with each row dealt to one of the folds at random.
-pub struct Folds {
+/// A sample with each row, or each whole cluster, dealt to one of the folds at random.
+pub struct Folds<'a> {
     pub all: Vec<Point>,
     held_out: [Vec<Point>; FOLDS],
+    /// For weighted or clustered rows: each with its fold and the index of its point.
+    dealt: Vec<Dealt<'a>>,
+}
+
+struct Dealt<'a> {
+    row: &'a Observation,
+    fold: usize,
+    point: usize,
+    /// How many of a counted row's copies went to this fold.
+    count: f64,
 }
 
 /// What a method did to rows that it had not seen.
 pub struct OutOfFold {
-    pub forecasts: Forecasts,
-    /// Each row's squared error before, minus after: positive is a gain.
-    pub gain: Moments,
+    pub sample: Sample,
     pub brier: f64,
+    /// The Brier score before, minus after: positive is a gain.
+    pub gain: f64,
+    pub gain_interval: Interval,
 }
 
-impl Folds {
-    pub fn deal(sample: &Forecasts, rng: &mut Rng) -> Self {
-        Self::deal_points(sample.grid(RESOLUTION), rng)
+impl OutOfFold {
+    /// From each row's forecast before (`a`) and after (`b`).
+    pub fn of(pairs: Vec<Pair>) -> Self {
+        let sample = Sample::of(pairs.iter().map(|pair| Observation { forecast: pair.b, unit: pair.unit }).collect());
+        let (gain, gain_interval) = Pairs::new(pairs, true).difference(|p, y| (p - y) * (p - y));
+        Self { brier: Scores::of(&sample.forecasts).brier, sample, gain, gain_interval }
+    }
+}
+
+impl<'a> Folds<'a> {
+    pub fn deal(sample: &'a Sample, rng: &mut Rng) -> Self {
+        let grid = sample.forecasts.grid(RESOLUTION);
+        match sample.dependent() {
+            Some(rows) => Self::deal_clusters(grid, rows.0, rng),
+            None => Self::deal_points(grid, rng),
+        }
+    }
+
+    /// A map fitted to some rows of a cluster would look too good on its other rows, so a cluster stays whole.
+    fn deal_clusters(grid: Vec<Point>, rows: &'a [Observation], rng: &mut Rng) -> Self {
+        let mut all: Vec<Point> = grid.iter().map(|at| Point { p: at.p, n: 0.0, hits: 0.0 }).collect();
+        let (mut held_out, mut dealt) = (std::array::from_fn(|_| all.clone()), Vec::with_capacity(rows.len()));
+        let clusters = rows.chunk_by(|a, b| a.unit.cluster == b.unit.cluster && a.unit.cluster != 0);
+        let mut clusters: Vec<_> = clusters.map(|cluster| (rng.flips(), cluster)).collect();
+        clusters.sort_by_key(|(draw, _)| *draw);
+        let borders: Vec<f64> = grid.windows(2).map(|pair| pair[0].p.midpoint(pair[1].p)).collect();
+        for (turn, (_, cluster)) in clusters.into_iter().enumerate() {
+            for row in cluster {
+                let (point, count) = (borders.partition_point(|&border| border < row.forecast.p()), row.unit.count);
+                let parts = if row.unit.cluster == 0 { count.min(FOLDS as f64) } else { 1.0 };
+                dealt.extend((0..parts as usize).map(|part| {
+                    let count = ((count + part as f64) / parts).floor();
+                    Dealt { row, fold: (turn + part) % FOLDS, point, count }
+                }));
+            }
+        }
+        for &Dealt { row, fold, point, count } in &dealt {
+            let folds: &mut [Vec<Point>; FOLDS] = &mut held_out;
+            for at in [&mut all[point], &mut folds[fold][point]] {
+                at.n += count * row.unit.weight;
+                at.hits += count * row.unit.weight * row.forecast.y();
+            }
+        }
+        Self { all, held_out, dealt }
     }
 
     fn deal_points(all: Vec<Point>, rng: &mut Rng) -> Self {
@@ -123,18 +179,29 @@ impl Folds {
                 fold.push(Point { p: at.p, n: hits + misses, hits });
             }
         }
-        Self { all, held_out }
+        Self { all, held_out, dealt: Vec::new() }
+    }
+
+    /// The map for one fold, fitted to all the others.
+    fn fit_without(&self, fold: &[Point], method: Method) -> Map {
+        let rest =
+            self.all.iter().zip(fold).map(|(all, out)| Point { p: all.p, n: all.n - out.n, hits: all.hits - out.hits });
+        let rest = rest.filter(|at| at.n > 0.0).map(|at| Point { hits: at.hits.clamp(0.0, at.n), ..at });
+        Map::fit(method, &rest.collect::<Vec<_>>())
     }
 
     pub fn score(&self, method: Method) -> OutOfFold {
+        let maps = self.held_out.each_ref().map(|fold| self.fit_without(fold, method));
+        if !self.dealt.is_empty() {
+            let mapped = maps.map(|map| self.all.iter().map(|at| map.apply(at.p)).collect::<Vec<_>>());
+            let pair = |&Dealt { row, fold, point, count }: &Dealt<'_>| {
+                let b = Forecast::new(mapped[fold][point].min(1.0), row.forecast.y() == 1.0)?;
+                Some(Pair { a: row.forecast, b, unit: Unit { count, ..row.unit } })
+            };
+            return OutOfFold::of(self.dealt.iter().filter_map(pair).collect());
+        }
         let (mut mapped, mut gain, mut error) = (Vec::new(), Moments::default(), Moments::default());
-        for fold in &self.held_out {
-            let rest = self.all.iter().zip(fold).map(|(all, out)| Point {
-                p: all.p,
-                n: all.n - out.n,
-                hits: all.hits - out.hits,
-            });
-            let map = Map::fit(method, &rest.filter(|at| at.n > 0.0).collect::<Vec<_>>());
+        for (fold, map) in self.held_out.iter().zip(maps) {
             for at in fold.iter().filter(|at| at.n > 0.0) {
                 let p = map.apply(at.p);
                 for (y, rows) in [(1.0, at.hits), (0.0, at.n - at.hits)] {
@@ -144,7 +211,8 @@ impl Folds {
                 mapped.push(Point { p, ..*at });
             }
         }
-        OutOfFold { forecasts: Forecasts::from_points(&mapped), gain, brier: error.mean() }
+        let sample = Forecasts::from_points(&mapped).into();
+        OutOfFold { sample, brier: error.mean(), gain: gain.mean(), gain_interval: gain.interval([0.0; 2]) }
     }
 }
 
@@ -180,10 +248,11 @@ mod tests {
             (repeat(&[(0.9, 1), (0.9, 1)]), 0.01),
             (repeat(&[(0.5, 1), (0.5, 0)]), 0.28),
         ] {
+            let sample = Sample::from(sample);
             let folds = Folds::deal(&sample, &mut Rng::stream(1, "test", 0));
             for scored in METHODS.map(|method| folds.score(method)) {
                 assert!(scored.brier <= at_most, "{}", scored.brier);
-                assert_eq!(scored.forecasts.n(), sample.n());
+                assert_eq!(scored.sample.rows, sample.rows);
             }
         }
     }
@@ -193,8 +262,9 @@ mod tests {
         let real_gains = |truth: fn(f64) -> f64| {
             let runs = (0..40).flat_map(|run| {
                 let mut rng = Rng::stream(5, "test", run);
-                let folds = Folds::deal(&Forecasts::simulated(&mut rng, 1500, truth), &mut rng);
-                METHODS.map(|method| folds.score(method).gain.interval([0.0; 2])[0] > 0.0)
+                let sample = Forecasts::simulated(&mut rng, 1500, truth).into();
+                let folds = Folds::deal(&sample, &mut rng);
+                METHODS.map(|method| folds.score(method).gain_interval[0] > 0.0)
             });
             runs.filter(|&gained| gained).count()
         };
@@ -203,10 +273,28 @@ mod tests {
     }
 
     #[test]
+    fn copies_of_a_row_stay_in_one_fold_and_so_show_no_false_gain() {
+        let gains = (0..20).filter(|&run| {
+            let mut rng = Rng::stream(7, "test", run);
+            let copies = |cluster| {
+                let p = rng.uniform();
+                Observation {
+                    forecast: Forecast::new(p, rng.uniform() < p).unwrap(),
+                    unit: Unit { cluster, weight: 1.0, count: 20.0 },
+                }
+            };
+            let sample = Sample::of((1..=60).map(copies).collect());
+            Folds::deal(&sample, &mut rng).score(Method::Isotonic).gain > 0.0
+        });
+        assert!(gains.count() <= 6);
+    }
+
+    #[test]
     fn the_grid_gives_the_maps_and_scores_of_the_rows() {
         let mut rng = Rng::stream(6, "test", 0);
-        let sample = Forecasts::simulated(&mut rng, 30_000, |p| p * p);
-        let (grid, rows) = (Folds::deal(&sample, &mut rng), Folds::deal_points(sample.points().collect(), &mut rng));
+        let sample = Sample::from(Forecasts::simulated(&mut rng, 30_000, |p| p * p));
+        let (grid, rows) =
+            (Folds::deal(&sample, &mut rng), Folds::deal_points(sample.forecasts.points().collect(), &mut rng));
         assert_close(parameters(Method::Platt, &grid.all).0, parameters(Method::Platt, &rows.all).0, 1e-3);
         for method in METHODS {
             assert_close(grid.score(method).brier, rows.score(method).brier, 3e-4);

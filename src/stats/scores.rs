@@ -3,6 +3,7 @@
 use super::forecasts::{Forecasts, Point};
 use super::interval::{Interval, Moments, clamp};
 use super::isotonic::{self, Block};
+use super::sample::Sample;
 
 /// With p the stated probability and y the outcome. The sample must not be empty.
 pub struct Scores {
@@ -51,6 +52,24 @@ impl Scores {
     }
 }
 
+/// The AUROC with its 95% interval, from each row's share of the other outcome that it outranks
+/// (DeLong, DeLong and Clarke-Pearson, 1988). `None` without both outcomes.
+pub fn auroc_with_interval(sample: &Sample) -> Option<(f64, Interval)> {
+    let auroc = Scores::of(&sample.forecasts).auroc?;
+    let (n, hits) = (sample.forecasts.n(), sample.forecasts.hits());
+    let (mut misses_below, mut hits_above) = (0.0, hits);
+    let place = |at: Point| {
+        (misses_below, hits_above) = (misses_below + at.n - at.hits, hits_above - at.hits);
+        (at.p, [(hits_above + at.hits / 2.0) / hits, (misses_below - (at.n - at.hits) / 2.0) / (n - hits)])
+    };
+    let places: Vec<(f64, [f64; 2])> = sample.forecasts.points().map(place).collect();
+    let influence = |p: f64, y: f64| {
+        let place = places[places.partition_point(|place| place.0 < p)].1[y as usize];
+        auroc + (place - auroc) * n / if y == 1.0 { hits } else { n - hits }
+    };
+    Some((auroc, clamp(sample.sums(influence).interval([-auroc, 2.0 - auroc]), 0.0, 1.0)))
+}
+
 /// Single rows are multiplied up, so that hundreds of them share one logarithm.
 struct LogLoss {
     sum: f64,
@@ -60,7 +79,7 @@ struct LogLoss {
 impl LogLoss {
     #[inline]
     fn add(&mut self, at: Point) {
-        if at.n == 1.0 && at.p > 1e-100 {
+        if at.n == 1.0 && (at.hits == 0.0 || at.hits == 1.0) && at.p > 1e-100 {
             self.product *= at.hits * at.p + (1.0 - at.hits) * (1.0 - at.p);
             if self.product < 1e-100 {
                 self.sum -= libm::log(std::mem::replace(&mut self.product, 1.0));
@@ -108,6 +127,16 @@ mod tests {
         let corp = Corp::of(&sample, &scores);
         assert_close(corp.mcb, 0.05694444444444, 1e-12);
         assert_close(corp.mcb - corp.dsc + corp.unc, scores.brier, 1e-12);
+    }
+
+    #[test]
+    fn the_aurocs_interval_covers_the_truth() {
+        // p has density 2p and is right with chance p, so hits have density 3p² and misses 6p(1 − p): AUROC 0.8.
+        let covers = |&run: &u64| {
+            let sample = Forecasts::simulated(&mut Rng::stream(8, "test", run), 150, |p| p).into();
+            auroc_with_interval(&sample).is_some_and(|(_, [low, high])| low <= 0.8 && 0.8 <= high)
+        };
+        assert!((930..=990).contains(&(0..1000).filter(covers).count()));
     }
 
     #[test]

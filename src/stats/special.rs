@@ -35,6 +35,22 @@ pub fn t95(degrees: f64) -> f64 {
     root(1.0, 13.0, |t| 0.05 - beta_cdf(degrees / 2.0, 0.5, degrees / (degrees + t * t)))
 }
 
+/// The chance that F with these degrees of freedom is at least `value`. With `below` infinite it is χ² / `above`.
+pub fn f_tail(value: f64, above: f64, below: f64) -> f64 {
+    let below = below.min(1e6);
+    beta_cdf(below / 2.0, above / 2.0, below / (below + above * value))
+}
+
+/// The chance that Student's t lies at least this far from 0, on either side. `degrees` may be infinite.
+pub fn t_tail(t: f64, degrees: f64) -> f64 {
+    if degrees > 1e6 { libm::erfc(t.abs() / std::f64::consts::SQRT_2) } else { f_tail(t * t, 1.0, degrees) }
+}
+
+/// The t beyond which, on either side, lies `risk` of Student's distribution.
+pub fn t_critical(risk: f64, degrees: f64) -> f64 {
+    libm::exp(root(-10.0, 40.0, |log| risk - t_tail(libm::exp(log), degrees)))
+}
+
 /// The regularised incomplete beta function Iₓ(a, b), by its continued fraction (DLMF 8.17.22).
 pub fn beta_cdf(a: f64, b: f64, x: f64) -> f64 {
     if x <= 0.0 || x >= 1.0 {
@@ -86,6 +102,14 @@ pub fn softmax(values: &mut [f64]) {
 mod tests {
     use super::*;
     use crate::stats::assert_close;
+
+    #[test]
+    fn tails_match_printed_tables() {
+        assert_close(t_critical(0.01, 10.0), 3.169, 5e-4);
+        assert_close(t_critical(0.001, f64::INFINITY), 3.291, 5e-4);
+        assert_close(f_tail(3.326, 5.0, 10.0), 0.05, 5e-5);
+        assert_close(f_tail(18.307 / 10.0, 10.0, f64::INFINITY), 0.05, 5e-5);
+    }
 
     #[test]
     fn critical_values_match_printed_tables() {
