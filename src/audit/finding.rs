@@ -20,9 +20,11 @@ pub enum Tone {
 
 /// One conclusion.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Finding {
     /// Stable across versions, for programs.
     pub code: String,
+    /// What kind of news it is.
     pub tone: Tone,
     /// The few words that make the point.
     pub lead: String,
@@ -44,20 +46,20 @@ impl Tone {
 
 impl Finding {
     /// The text after the lead.
-    pub fn detail(&self) -> &str {
+    pub(crate) fn detail(&self) -> &str {
         self.text.strip_prefix(&self.lead).unwrap_or(&self.text).trim_start()
     }
 
-    pub fn shown_in(self, section: &str) -> Self {
+    pub(crate) fn shown_in(self, section: &str) -> Self {
         Self { evidence: Some(section.to_owned()), ..self }
     }
 
     /// Marks it as about one of several series, whose name then opens it.
-    pub fn of_series(self, name: &str) -> Self {
+    pub(crate) fn of_series(self, name: &str) -> Self {
         Self { series: Some(name.to_owned()), ..self.prefixed(&format!("{}: ", crate::words::name(name))) }
     }
 
-    pub fn prefixed(self, words: &str) -> Self {
+    pub(crate) fn prefixed(self, words: &str) -> Self {
         Self { lead: format!("{words}{}", self.lead), text: format!("{words}{}", self.text), ..self }
     }
 }

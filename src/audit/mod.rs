@@ -6,6 +6,7 @@ pub mod confidence;
 pub mod covariance;
 pub mod decay;
 pub mod finding;
+pub mod gate;
 pub mod study;
 
 /// Is told what share of a long computation is done.

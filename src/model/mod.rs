@@ -3,8 +3,11 @@
 pub mod beliefs;
 pub mod coded;
 pub mod events;
+pub mod pairing;
+pub mod partition;
 pub mod predictions;
 pub mod probes;
+pub mod selection;
 pub mod subset;
 pub mod turns;
 

@@ -1,6 +1,7 @@
 //! Stated confidences and their outcomes, a row each. A class, slice, group or period is a selection of these rows.
 
 use super::coded::Coded;
+use crate::stats::sample::Sample;
 use serde::{Deserialize, Serialize};
 
 /// What the stated number is the probability of.
@@ -34,6 +35,15 @@ pub struct Predictions {
     pub class_column: Option<String>,
     pub time_column: Option<String>,
     pub rows: Rows,
+    /// Filled on first use, by `samples()`.
+    pub samples: std::cell::OnceCell<Samples>,
+}
+
+/// The selections that every report needs. They are kept, so that new bins need no new sort.
+pub struct Samples {
+    pub overall: Sample,
+    /// Sorted by name.
+    pub classes: Vec<(String, Sample)>,
 }
 
 /// Columns of one length. One that the file lacks is empty, or `None`.

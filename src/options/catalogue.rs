@@ -4,6 +4,7 @@ pub use super::agent_log::*;
 pub use super::bias::*;
 pub use super::confidence::*;
 pub use super::decay::*;
+pub use super::gate::*;
 pub use super::predictions::*;
 pub use super::shared::*;
 use super::spec::Spec;

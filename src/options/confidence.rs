@@ -1,5 +1,6 @@
 //! The options of the confidence audit.
 
+use super::gate::{AGAINST, MARGIN};
 use super::shared::SEED;
 use super::spec::*;
 use serde::Deserialize;
@@ -19,6 +20,10 @@ specs! {
         "Flag a class whose confidence and accuracy differ by this much";
     TARGET_ACCURACY "target_accuracy" "Target accuracy", share(0.01, 1.0, 0.9),
         "The accuracy that answers kept from a person must reach";
+    THRESHOLD "threshold" "Selected from", number(-1e9, 1e9, 0.5),
+        "In the tables of groups, a row is selected if its number is at least this";
+    REFERENCE "reference" "Reference group", Kind::Text,
+        "The group to which selection rates are compared, instead of the one selected most";
 }
 
 audit_options! {
@@ -30,6 +35,10 @@ audit_options! {
         ece_threshold: f64 = ECE_THRESHOLD,
         gap_threshold: f64 = GAP_THRESHOLD,
         target_accuracy: f64 = TARGET_ACCURACY,
+        threshold: f64 = THRESHOLD,
+        reference: Option<String> = REFERENCE,
+        against: Option<String> = AGAINST,
+        margin: f64 = MARGIN,
         seed: u64 = SEED,
     }
 }

@@ -1,152 +1,142 @@
-//! The figures for one series or one class.
+//! The figures of any selection of rows: a series, class, group, slice, period or choice.
 
-use super::{Recalibration, Settings};
-use crate::stats::band::consistency_band;
-use crate::stats::bins::{self, Bin};
+use super::result::{BinRow, Corp, EceFloor, Metrics};
+use crate::options::catalogue::ConfidenceOptions;
+use crate::stats::band::{consistency_band, thinned_band};
+use crate::stats::bins::{self, Bin, Binning};
 use crate::stats::floor::Floor;
-use crate::stats::forecasts::Forecasts;
-use crate::stats::interval::{Interval, wilson};
+use crate::stats::interval::{clamp, wilson};
+use crate::stats::miscalibration::{Cell, Evidence};
 use crate::stats::rng::Rng;
+use crate::stats::sample::Sample;
 use crate::stats::scores::{self, Scores};
 use crate::stats::smooth::smooth_ece;
-use serde::{Deserialize, Serialize};
 
 /// Rounding must not save a class that sits exactly on a threshold.
 const SLACK: f64 = 1e-12;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Metrics {
-    /// The class; absent overall.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    pub n: u64,
-    pub mean_confidence: f64,
-    pub accuracy: f64,
-    pub accuracy_interval: Interval,
-    pub gap: f64,
-    pub gap_interval: Interval,
-    pub brier: f64,
-    pub brier_interval: Interval,
-    pub log_loss: Option<f64>,
-    pub auroc: Option<f64>,
-    pub corp: Corp,
-    pub smooth_ece: f64,
-    pub bins: Vec<BinRow>,
-    pub ece: f64,
-    pub mce: f64,
-    pub ece_floor: EceFloor,
-    pub flagged: bool,
-    #[serde(default)]
-    pub verdict: super::verdict::Verdict,
-    /// Empty below 50 rows.
-    pub recalibration: Vec<Recalibration>,
+/// A sample with its bins.
+pub(super) struct Binned<'a> {
+    sample: &'a Sample,
+    binning: Binning,
+    bins: Vec<Bin>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct BinRow {
-    pub lower: f64,
-    pub upper: f64,
-    pub n: u64,
-    pub mean_confidence: f64,
-    pub accuracy: f64,
-    pub interval: Interval,
-}
+impl<'a> Binned<'a> {
+    pub fn of(sample: &'a Sample, binning: Binning) -> Self {
+        Self { sample, binning, bins: binning.apply(&sample.forecasts) }
+    }
 
-impl BinRow {
-    pub(super) fn all(bins: &[Bin]) -> Vec<Self> {
-        let row = |bin: &Bin| Self {
-            lower: bin.lower,
-            upper: bin.upper,
-            n: bin.n as u64,
-            mean_confidence: bin.stated / bin.n,
-            accuracy: bin.hits / bin.n,
-            interval: wilson(bin.hits, bin.n),
+    pub fn ece(&self) -> f64 {
+        bins::ece(&self.bins)
+    }
+
+    pub fn rows(&self) -> Vec<BinRow> {
+        let sums = self.sample.dependent().map(|rows| rows.sums_by_bin(self.binning, &self.bins, |_, y| y));
+        let row = |(index, bin): (usize, &Bin)| {
+            let sums = sums.as_ref().map(|sums| sums[index]);
+            BinRow {
+                lower: bin.lower,
+                upper: bin.upper,
+                n: sums.map_or(bin.n, |sums| sums.rows) as u64,
+                mean_confidence: bin.stated / bin.n,
+                accuracy: bin.hits / bin.n,
+                interval: sums.map_or_else(|| wilson(bin.hits, bin.n), |sums| sums.rate_interval()),
+            }
         };
-        bins.iter().map(row).collect()
+        self.bins.iter().enumerate().map(row).collect()
+    }
+
+    pub fn floor(&self, rng: &mut Rng) -> EceFloor {
+        let Floor { mean, p95, p_value } = match self.sample.dependent() {
+            Some(rows) => {
+                Floor::dependent(&self.bins, &rows.effective_by_bin(self.binning, &self.bins), rows.effective_n(), rng)
+            }
+            None => Floor::of(&self.bins, rng),
+        };
+        EceFloor { mean, p95, p_value }
     }
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct EceFloor {
-    pub mean: f64,
-    pub p95: f64,
-    pub p_value: f64,
+/// Which selection to measure, and how.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Request<'a> {
+    /// `None` for all the rows.
+    pub name: Option<&'a str>,
+    /// Whether it gets a chart of its own, and so a consistency band.
+    pub charted: bool,
+    /// The same selection under other options, from which the figures that need no bins are taken over.
+    pub earlier: Option<&'a Metrics>,
 }
 
-impl EceFloor {
-    pub(super) fn of(bins: &[Bin], rng: &mut Rng) -> Self {
-        let Floor { mean, p95, p_value } = Floor::of(bins, rng);
-        Self { mean, p95, p_value }
-    }
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Corp {
-    pub mcb: f64,
-    pub dsc: f64,
-    pub unc: f64,
-    /// `[from, to, value]` for each level stretch of the isotonic curve.
-    pub curve: Vec<[f64; 3]>,
-    /// `[confidence, low, high]` along the 90% consistency band.
-    pub band: Vec<[f64; 3]>,
-}
-
-impl Settings {
-    /// The random stream for one job on one class.
-    pub(super) fn stream(&self, job: &str, class: Option<&str>) -> Rng {
-        Rng::stream(self.seed, &format!("{job}/{}", class.unwrap_or_default()), u64::from(class.is_some()))
+impl<'a> Request<'a> {
+    pub fn named(name: &'a str) -> Self {
+        Self { name: Some(name), ..Self::default() }
     }
 }
 
 impl Metrics {
-    pub(super) fn of(
-        name: Option<&str>,
-        sample: &Forecasts,
-        settings: &Settings,
-        banded: bool,
-        earlier: Option<&Self>,
-    ) -> Self {
-        let unbinned = earlier.cloned().unwrap_or_else(|| Self::unbinned(name, sample, settings, banded));
-        let bins = settings.binning.apply(sample);
-        let ece = bins::ece(&bins);
-        let off = ece + SLACK >= settings.ece_threshold || unbinned.gap.abs() + SLACK >= settings.gap_threshold;
+    /// The sample must not be empty. The verdict comes later, since it depends on the whole report.
+    pub(super) fn of(sample: &Sample, request: Request<'_>, options: &ConfidenceOptions) -> Self {
+        let unbinned = request.earlier.cloned().unwrap_or_else(|| Self::unbinned(sample, request, options));
+        let binned = Binned::of(sample, options.binning());
+        let ece = binned.ece();
+        let off = ece + SLACK >= options.ece_threshold || unbinned.gap.abs() + SLACK >= options.gap_threshold;
         Self {
             ece,
-            mce: bins::mce(&bins),
-            ece_floor: EceFloor::of(&bins, &mut settings.stream("floor", name)),
-            bins: BinRow::all(&bins),
-            flagged: unbinned.n >= settings.min_samples && off,
+            mce: bins::mce(&binned.bins),
+            ece_floor: binned.floor(&mut options.stream("floor", request.name)),
+            bins: binned.rows(),
+            flagged: unbinned.n >= options.min_samples && off,
             recalibration: Vec::new(),
             ..unbinned
         }
     }
 
-    fn unbinned(name: Option<&str>, sample: &Forecasts, settings: &Settings, banded: bool) -> Self {
-        let scores = Scores::of(sample);
-        let scores::Corp { mcb, dsc, unc, curve } = scores::Corp::of(sample, &scores);
-        let band = if banded { consistency_band(sample, &mut settings.stream("band", name)) } else { Vec::new() };
-        let band = band.into_iter().map(|(p, [low, high])| [p, low, high]).collect();
+    fn unbinned(sample: &Sample, request: Request<'_>, options: &ConfidenceOptions) -> Self {
+        let (forecasts, dependent) = (&sample.forecasts, sample.dependent());
+        let scores = Scores::of(forecasts);
+        let scores::Corp { mcb, dsc, unc, curve } = scores::Corp::of(forecasts, &scores);
+        let rng = &mut options.stream("band", request.name);
+        let band = match dependent {
+            _ if !request.charted => Vec::new(),
+            Some(rows) => thinned_band(forecasts, rows.effective_by_tenth(forecasts).iter().sum(), rng),
+            None => consistency_band(forecasts, rng),
+        };
+        let p = scores.mean_confidence;
         Self {
-            name: name.map(str::to_owned),
-            n: sample.n() as u64,
-            mean_confidence: scores.mean_confidence,
+            name: request.name.map(str::to_owned),
+            n: sample.rows as u64,
+            clusters: sample.clusters.map(|clusters| clusters as u64),
+            effective_n: dependent.map(|rows| rows.effective_n()),
+            mean_confidence: p,
             accuracy: scores.accuracy,
-            accuracy_interval: wilson((scores.accuracy * sample.n()).round(), sample.n()),
+            accuracy_interval: sample.hit_rate().1,
             gap: scores.gap,
-            gap_interval: scores.gap_interval,
+            gap_interval: dependent
+                .map_or(scores.gap_interval, |rows| clamp(rows.sums(|p, y| p - y).interval([p - 1.0, p]), -1.0, 1.0)),
             brier: scores.brier,
-            brier_interval: scores.brier_interval,
+            brier_interval: dependent.map_or(scores.brier_interval, |rows| {
+                clamp(rows.sums(|p, y| (p - y) * (p - y)).interval([(1.0 - p) * (1.0 - p), p * p]), 0.0, 1.0)
+            }),
             log_loss: scores.log_loss,
             auroc: scores.auroc,
             corp: Corp {
                 mcb,
                 dsc,
                 unc,
-                band,
+                band: band.into_iter().map(|(p, [low, high])| [p, low, high]).collect(),
                 curve: curve.iter().map(|block| [block.from, block.to, block.value()]).collect(),
             },
-            smooth_ece: smooth_ece(sample),
+            smooth_ece: smooth_ece(forecasts),
+            p_value: Some(Evidence::of(sample).p_value()),
             ..Self::default()
         }
+    }
+
+    /// The p-value of "calibrated". A report from before it was recorded has independent rows, and its bins give it.
+    pub fn chance(&self) -> f64 {
+        let cell = |bin: &BinRow| Cell { n: bin.n as f64, stated: bin.mean_confidence, found: bin.accuracy };
+        self.p_value.unwrap_or_else(|| Evidence::independent(self.bins.iter().map(cell)).p_value())
     }
 }

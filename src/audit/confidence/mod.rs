@@ -1,67 +1,70 @@
-//! The confidence audit: when it says 90%, is it right 90% of the time?
+//! The confidence audit: when it says 90%, is it right 90% of the time? Where not, and for whom?
 
+pub mod behind;
+mod choices;
 mod compare;
-mod decide;
 pub mod findings;
+mod groups;
+mod handover;
 mod metrics;
-mod selection;
+mod periods;
+mod ranks;
+mod recalibration;
+mod result;
+mod settings;
+mod slices;
 pub mod verdict;
 
-pub use compare::Comparison;
-pub use decide::{Coverage, Recalibration, Threshold, decide};
-pub use metrics::{BinRow, Metrics};
+pub use choices::CHARTED_CHOICES;
+pub use groups::SMALLEST_LISTED;
+pub use result::*;
 
-use super::Progress;
+use super::finding::Finding;
+use super::{Progress, gate};
+use crate::error::{Error, Result};
+use crate::import::notice::{listed, quoted};
 use crate::model::predictions::{Predictions, Reading};
-use crate::options::catalogue::{BinEdge, BinSizes, ConfidenceOptions};
-use crate::stats::bins::{Binning, Cut};
-use serde::{Deserialize, Serialize};
+use crate::options::catalogue::{ConfidenceOptions, REFERENCE};
+use crate::question::Question;
+use metrics::Request;
+use verdict::{Judge, Levels, RISK};
 
 /// The classes that get a chart, largest first. Only they need a consistency band.
 pub const CHARTED_CLASSES: usize = 12;
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Confidence {
-    pub series: Vec<Series>,
-    pub comparisons: Vec<Comparison>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Series {
-    pub name: String,
-    pub reading: Reading,
-    pub rows_skipped: u64,
-    pub synthetic_excluded: u64,
-    pub multiclass_brier: Option<f64>,
-    pub overall: Metrics,
-    pub classes: Vec<Metrics>,
-    /// For the `top_label` reading only.
-    pub coverage: Option<Coverage>,
-}
-
-struct Settings {
-    binning: Binning,
-    min_samples: u64,
-    ece_threshold: f64,
-    gap_threshold: f64,
-    seed: u64,
-}
-
-impl Settings {
-    fn of(options: &ConfidenceOptions) -> Self {
-        let cut = match (options.binning, options.bin_edge) {
-            (BinSizes::Count, _) => Cut::Count,
-            (BinSizes::Width, BinEdge::Lower) => Cut::LowerEdge,
-            (BinSizes::Width, BinEdge::Upper) => Cut::UpperEdge,
-        };
-        Self {
-            binning: Binning { bins: options.bins, cut },
-            min_samples: options.min_samples,
-            ece_threshold: options.ece_threshold,
-            gap_threshold: options.gap_threshold,
-            seed: options.seed,
+/// Checks the options that name something in the data, and gives `--against` its series' own name.
+/// `files` are the names of the tables that were read.
+pub fn resolve(data: &[Predictions], mut options: ConfidenceOptions, files: &[&str]) -> Result<ConfidenceOptions> {
+    if let Some(wanted) = &options.reference {
+        let names: Vec<String> = data.iter().flat_map(groups::names).collect();
+        if !names.contains(wanted) {
+            let remedy = if names.is_empty() {
+                "Name an attribute with --attribute.".to_owned()
+            } else {
+                format!("The groups are {}.", listed(&names))
+            };
+            let error = Error::unclear(format!("--reference names {}, and no group is called that", quoted(wanted)));
+            return Err(error.remedy(remedy).asking(Question::among(REFERENCE.key, names.into_iter().take(40))));
         }
     }
+    if let Some(wanted) = &options.against {
+        let file = |series: &Predictions| files.get(series.rows.origins.first()?.table).copied();
+        let named: Vec<_> = data.iter().map(|series| (series.name.as_str(), file(series))).collect();
+        let reference = &data[gate::find_reference(wanted, &named)?];
+        if data.iter().any(|series| series.reading != reference.reading || series.reading == Reading::Rank) {
+            let error = Error::unclear(
+                "--against compares Brier scores, which needs probabilities that are all read in the same way",
+            );
+            return Err(error.remedy("Set --reading to event or top_label."));
+        }
+        options.against = Some(reference.name.clone());
+    }
+    Ok(options)
+}
+
+/// The series of probabilities, and those of ranks.
+fn by_kind(data: &[Predictions]) -> (Vec<&Predictions>, Vec<&Predictions>) {
+    data.iter().partition(|series| series.reading != Reading::Rank)
 }
 
 /// Everything but what [`decide`] adds. `earlier` is a result for the same data and seed, from which
@@ -72,33 +75,91 @@ pub fn run(
     earlier: Option<&Confidence>,
     progress: Progress<'_>,
 ) -> Confidence {
-    let settings = Settings::of(options);
-    let one = |(index, series): (usize, &Predictions)| {
+    let (probabilities, ranks) = by_kind(data);
+    let one = |(index, series): (usize, &&Predictions)| {
         let earlier = earlier.and_then(|earlier| earlier.series.get(index));
-        let (classes, overall) = (selection::classes(&series.rows), selection::sample(&series.rows, series.rows.all()));
-        let mut sizes: Vec<usize> = (0..classes.len()).collect();
-        sizes.sort_by_key(|&class| std::cmp::Reverse(classes[class].1.n() as u64));
-        sizes.truncate(CHARTED_CLASSES);
-        let class = |(class, (name, sample)): (usize, &(String, _))| {
-            progress((index as f64 + class as f64 / classes.len() as f64) / data.len() as f64);
-            Metrics::of(
-                Some(name),
-                sample,
-                &settings,
-                sizes.contains(&class),
-                earlier.and_then(|earlier| earlier.classes.get(class)),
-            )
-        };
-        Series {
-            name: series.name.clone(),
-            reading: series.reading,
-            rows_skipped: series.rows_skipped,
-            synthetic_excluded: series.synthetic_excluded,
-            multiclass_brier: series.multiclass_brier,
-            classes: classes.iter().enumerate().map(class).collect(),
-            overall: Metrics::of(None, &overall, &settings, true, earlier.map(|earlier| &earlier.overall)),
-            coverage: None,
-        }
+        measure(series, options, earlier, &|share| progress((index as f64 + share) / data.len() as f64))
     };
-    Confidence { series: data.iter().enumerate().map(one).collect(), comparisons: Vec::new() }
+    let series = probabilities.iter().enumerate().map(one).collect();
+    let ranks = ranks.iter().map(|series| ranks::run(series, options)).collect();
+    Confidence { series, ranks, ..Confidence::default() }
+}
+
+fn measure(
+    series: &Predictions,
+    options: &ConfidenceOptions,
+    earlier: Option<&Series>,
+    progress: Progress<'_>,
+) -> Series {
+    let samples = series.samples();
+    let mut largest: Vec<usize> = (0..samples.classes.len()).collect();
+    largest.sort_by_key(|&class| std::cmp::Reverse(samples.classes[class].1.rows as u64));
+    largest.truncate(CHARTED_CLASSES);
+    let class = |(class, (name, sample)): (usize, &(String, _))| {
+        progress(class as f64 / samples.classes.len() as f64);
+        let earlier = earlier.and_then(|earlier| earlier.classes.get(class));
+        Metrics::of(sample, Request { name: Some(name), charted: largest.contains(&class), earlier }, options)
+    };
+    let overall = Request { name: None, charted: true, earlier: earlier.map(|earlier| &earlier.overall) };
+    let group = |name: &str, rows: &[u32]| {
+        Metrics::of(&series.rows.sample(rows.iter().copied()), Request::named(name), options)
+    };
+    let (periods, drift) = periods::over_time(series, options);
+    Series {
+        name: series.name.clone(),
+        reading: series.reading,
+        rows_skipped: series.rows_skipped,
+        synthetic_excluded: series.synthetic_excluded,
+        multiclass_brier: series.multiclass_brier,
+        classes: samples.classes.iter().enumerate().map(class).collect(),
+        classes_by_outcome: series.class_is_outcome,
+        overall: Metrics::of(&samples.overall, overall, options),
+        coverage: None,
+        groups: groups::all(series, options, group),
+        slices: Vec::new(),
+        choices: choices::against_the_rest(series, options, earlier.map_or(&[], |earlier| &earlier.choices)),
+        periods,
+        drift,
+    }
+}
+
+/// Adds what the first charts need not wait for: slices, recalibration, hand-over and comparisons.
+pub fn decide(result: &mut Confidence, data: &[Predictions], options: &ConfidenceOptions, progress: Progress<'_>) {
+    let (probabilities, ranks) = by_kind(data);
+    // What a search of unnamed attributes finds is only a note, so it has a risk of its own.
+    let (named, unnamed) =
+        (Levels::of(&result.series, result.risk_of_probabilities()).named_slices, RISK / data.len() as f64);
+    for (index, (series, data)) in result.series.iter_mut().zip(&probabilities).enumerate() {
+        let (rows, samples) = (&data.rows, data.samples());
+        series.overall.recalibration = recalibration::of_series(&series.overall, data, options);
+        for (done, (class, (_, sample))) in series.classes.iter_mut().zip(&samples.classes).enumerate() {
+            progress((index as f64 + done as f64 / samples.classes.len() as f64) / probabilities.len() as f64);
+            class.recalibration = recalibration::of_sample(class, sample, options);
+        }
+        series.coverage =
+            (series.reading == Reading::TopLabel).then(|| Coverage::of(&samples.overall, options.target_accuracy));
+        let level = if series.groups.is_empty() { unnamed } else { named };
+        series.slices = slices::search(rows, &rows.numbers, level, |name, selection, p_value| Metrics {
+            p_value: Some(p_value),
+            ..Metrics::of(&rows.sample(selection.iter().copied()), Request::named(name), options)
+        });
+    }
+    result.ranks.iter_mut().zip(ranks).for_each(|(series, data)| series.slices = ranks::search(data, unnamed));
+    result.comparisons = compare::all(&result.series, &probabilities);
+    result.gate = compare::gate(&result.series, &probabilities, options);
+}
+
+/// Gives the result its verdicts, and says what they amount to.
+pub fn conclude(result: &mut Confidence, options: &ConfidenceOptions) -> Vec<Finding> {
+    let risk = result.risk_of_probabilities();
+    Judge::of(options).risking(risk).judge(&mut result.series);
+    let findings = findings::all(result, RISK - risk);
+    if let Some(gate) = &result.gate { gate.lead(findings) } else { findings }
+}
+
+impl Confidence {
+    /// The part of a report's risk that its series of probabilities get. The ranks get the rest.
+    fn risk_of_probabilities(&self) -> f64 {
+        RISK * self.series.len() as f64 / (self.series.len() + self.ranks.len()).max(1) as f64
+    }
 }

@@ -2,50 +2,18 @@
 
 use crate::audit::confidence::{Coverage, Series, Threshold};
 use crate::present::chart::{Axis, BLUE, Chart, Ink, Mark, RED};
-use crate::present::document::{Block, Cell, Explorer, Fact, Table, Tone};
+use crate::present::document::{Block, Cell, Explorer, Fact, Table};
 use crate::present::format::Format::Percent;
 use crate::present::format::{count, count_cell};
 
-/// A threshold with enough digits to tell it from its neighbours, rounded down so that it keeps its own rows.
-fn threshold(coverage: &Coverage, point: &Threshold) -> String {
-    let exact = point.threshold.to_string();
-    let below = coverage
-        .points
-        .iter()
-        .map(|other| other.threshold)
-        .filter(|&other| other < point.threshold)
-        .fold(-1.0, f64::max);
-    let close = |length: &usize| {
-        exact[..*length].parse::<f64>().is_ok_and(|cut| point.threshold - cut < (point.threshold - below) / 20.0)
-    };
-    exact[..(6..exact.len()).find(close).unwrap_or(exact.len())].to_owned()
-}
-
 pub fn blocks(series: &Series) -> Vec<Block<'_>> {
     let Some(coverage) = series.coverage.as_ref().filter(|coverage| !coverage.points.is_empty()) else {
-        return vec![Block::text("This needs the top-label reading: the confidence in a chosen answer.")];
+        return vec![Block::text(
+            "There is no hand-over under the event reading. A low chance of an event is a firm forecast, not a doubtful answer, so no threshold would pick the cases that need a person. It needs the top-label reading: the confidence in a chosen answer.",
+        )];
     };
-    let (points, target) = (&coverage.points, Percent.show(coverage.target_accuracy));
-    let chosen = points.iter().position(|point| Some(point.threshold) == coverage.threshold);
-    let safest =
-        (0..points.len()).max_by(|&a, &b| points[a].lower_bound.total_cmp(&points[b].lower_bound)).unwrap_or(0);
-    let point = &points[chosen.unwrap_or(safest)];
-    let (at, bound) = (threshold(coverage, point), Percent.show(point.lower_bound));
-    let finding = if chosen.is_some() {
-        let text = format!(
-            "That keeps {} of rows, which were right {} of the time and, with 95% confidence, are right at least {bound}. The target is {target}.",
-            Percent.show(point.coverage),
-            Percent.show(point.accuracy)
-        );
-        Tone::Ok.says("handover", format!("Hand over below a confidence of {at}."), text)
-    } else {
-        Tone::Unknown.says(
-            "no_handover",
-            format!("No threshold can promise {target} accuracy."),
-            format!("The most that these rows can promise is {bound}, from a confidence of {at} up."),
-        )
-    };
-    let choices = points.iter().map(|point| threshold(coverage, point)).collect();
+    let points = &coverage.points;
+    let choices = points.iter().map(|point| coverage.shown(point)).collect();
     let view = Box::new(move |index: usize| {
         vec![Block::Grid(vec![
             coverage_figure(coverage, &points[index]),
@@ -53,12 +21,11 @@ pub fn blocks(series: &Series) -> Vec<Block<'_>> {
         ])]
     });
     vec![
-        Block::Findings(vec![finding]),
         Block::Explorer(Explorer {
             label: "Confidence threshold",
             slider: true,
             choices,
-            initial: chosen.unwrap_or(safest),
+            initial: coverage.best(),
             exported: 1,
             view,
         }),
@@ -71,7 +38,7 @@ pub fn blocks(series: &Series) -> Vec<Block<'_>> {
 fn coverage_facts(coverage: &Coverage, point: &Threshold) -> Vec<Fact> {
     let meets = if point.lower_bound >= coverage.target_accuracy { "Meets" } else { "Falls short of" };
     vec![
-        Fact::new("Threshold", threshold(coverage, point), "Answers below it go to a person"),
+        Fact::new("Threshold", coverage.shown(point), "Answers below it go to a person"),
         Fact::new("Coverage", Percent.show(point.coverage), format!("{} rows kept", count(point.n))),
         Fact::new("Accuracy when kept", Percent.show(point.accuracy), Percent.named_range(point.interval)),
         Fact::new(
@@ -103,7 +70,7 @@ fn coverage_figure<'a>(coverage: &'a Coverage, chosen: &Threshold) -> Block<'a> 
             (point.coverage, point.accuracy),
             format!(
                 "From {}: keeps {}, accuracy {}",
-                threshold(coverage, point),
+                coverage.shown(point),
                 Percent.show(point.coverage),
                 Percent.show(point.accuracy)
             ),

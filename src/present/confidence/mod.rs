@@ -2,241 +2,253 @@
 
 mod charts;
 mod comparison;
+mod detail;
+mod explore;
+mod groups;
 mod handover;
+mod parts;
+mod ranks;
 mod recalibration;
 
-use super::document::{Block, Cell, Document, Explorer, Fact, Section, Table, Tone};
-use super::format::Format::{Decimal, Percent, Points};
-use super::format::{count_cell, join, name, plural};
-use crate::audit::confidence::{CHARTED_CLASSES, Confidence, Metrics, Series};
-use crate::audit::confidence::{findings, verdict};
+use super::chart::INKS;
+use super::document::{Block, Document, Explorer, Finding, Section, Tone};
+use super::format::{join, name};
+use crate::audit::confidence::{Confidence, RankSeries, Series, findings};
 use crate::model::predictions::Reading;
 use crate::report::Report;
+use parts::Part;
 
 /// How many series get a diagram of their own in the overview.
 const CHARTED_SERIES: usize = 12;
-const LESSON: &str = "Points below the diagonal were stated too high, and points above it too low.";
+/// An export shows this many series in detail, and beyond them up to `MOST_EXPORTED` that have a problem.
+const EXPORTED: usize = 6;
+const MOST_EXPORTED: usize = 50;
+
+#[derive(Clone, Copy)]
+enum AnySeries<'a> {
+    Probabilities(&'a Series),
+    Ranks(&'a RankSeries),
+}
+
+impl<'a> AnySeries<'a> {
+    fn name(self) -> &'a str {
+        match self {
+            Self::Probabilities(series) => &series.name,
+            Self::Ranks(series) => &series.name,
+        }
+    }
+}
+
+/// A section that shows one series at a time.
+struct Topic {
+    id: &'static str,
+    title: &'static str,
+    probabilities: fn(&Series) -> Vec<Block<'_>>,
+    ranks: fn(&RankSeries) -> Vec<Block<'_>>,
+    /// Whether a series has anything to show. A section that no series needs takes no room.
+    applies: fn(AnySeries<'_>) -> bool,
+}
+
+macro_rules! has {
+    ($list:ident) => {
+        |series| match series {
+            AnySeries::Probabilities(series) => !series.$list.is_empty(),
+            AnySeries::Ranks(series) => !series.$list.is_empty(),
+        }
+    };
+}
+
+fn nothing<T>(_: &T) -> Vec<Block<'_>> {
+    Vec::new()
+}
+
+const DIAGNOSIS: [Topic; 6] = [
+    Topic {
+        id: "ranks",
+        title: "Does the order hold?",
+        probabilities: nothing,
+        ranks: ranks::levels,
+        applies: |series| matches!(series, AnySeries::Ranks(_)),
+    },
+    Topic { id: "time", title: "Over time", probabilities: explore::time, ranks: ranks::time, applies: has!(periods) },
+    Topic {
+        id: "classes",
+        title: "By class",
+        probabilities: detail::classes,
+        ranks: ranks::classes,
+        applies: has!(classes),
+    },
+    Topic {
+        id: "slices",
+        title: "Where does it fail?",
+        probabilities: explore::slices,
+        ranks: ranks::slices,
+        applies: has!(slices),
+    },
+    Topic {
+        id: "groups",
+        title: "For whom?",
+        probabilities: explore::groups,
+        ranks: ranks::groups,
+        applies: has!(groups),
+    },
+    Topic {
+        id: "choices",
+        title: "Each choice against the rest",
+        probabilities: explore::choices,
+        ranks: nothing,
+        applies: |series| matches!(series, AnySeries::Probabilities(series) if !series.choices.is_empty()),
+    },
+];
+
+const fn for_probabilities(
+    id: &'static str,
+    title: &'static str,
+    probabilities: fn(&Series) -> Vec<Block<'_>>,
+) -> Topic {
+    Topic { id, title, probabilities, ranks: nothing, applies: |series| matches!(series, AnySeries::Probabilities(_)) }
+}
+
+/// The series of a report, those with a problem first.
+struct Listed<'a> {
+    all: Vec<AnySeries<'a>>,
+    exported: usize,
+    findings: &'a [Finding],
+}
+
+impl<'a> Listed<'a> {
+    fn of(result: &'a Confidence, findings: &'a [Finding]) -> Self {
+        let failing: std::collections::BTreeSet<&str> = findings
+            .iter()
+            .filter(|finding| finding.tone == Tone::Problem)
+            .filter_map(|finding| finding.series.as_deref())
+            .collect();
+        let has_problem = |series: &AnySeries<'_>| {
+            failing.contains(series.name())
+                || matches!(series, AnySeries::Probabilities(series) if series.overall.verdict.tone() == Tone::Problem)
+        };
+        let mut all: Vec<_> = result
+            .series
+            .iter()
+            .map(AnySeries::Probabilities)
+            .chain(result.ranks.iter().map(AnySeries::Ranks))
+            .collect();
+        all.sort_by_key(|series| !has_problem(series));
+        Self {
+            exported: all.iter().filter(|series| has_problem(series)).count().clamp(EXPORTED, MOST_EXPORTED),
+            all,
+            findings,
+        }
+    }
+
+    fn section(&self, topic: &Topic) -> Option<Section<'a>> {
+        let &Topic { id, title, probabilities, ranks, applies } = topic;
+        let (all, findings) = (self.all.clone(), self.findings);
+        let names = all.iter().map(|series| series.name().to_owned()).collect();
+        let view = move |index: usize| {
+            let blocks = match all[index] {
+                AnySeries::Probabilities(series) => probabilities(series),
+                AnySeries::Ranks(series) => ranks(series),
+            };
+            // The main chart comes first in its own section, whose findings already head the report.
+            let own = shown_in(findings, id, Some(all[index].name())).filter(|_| id != "ranks");
+            let blocks: Vec<Block<'a>> = own.into_iter().chain(blocks).collect();
+            if blocks.is_empty() { vec![Block::text("This series has nothing to show here.")] } else { blocks }
+        };
+        self.all.iter().copied().any(applies).then(|| Section {
+            id,
+            title,
+            blocks: Explorer::menu("Series", names, self.exported, view),
+        })
+    }
+}
+
+/// The findings whose evidence is in a section, of one series or of none in particular.
+fn shown_in<'a>(findings: &[Finding], section: &str, series: Option<&str>) -> Option<Block<'a>> {
+    let belongs = |finding: &&Finding| {
+        finding.evidence.as_deref() == Some(section) && finding.series.as_deref().is_none_or(|own| Some(own) == series)
+    };
+    let own: Vec<Finding> = findings.iter().filter(belongs).cloned().collect();
+    (!own.is_empty()).then_some(Block::Findings(own))
+}
 
 pub fn present<'a>(result: &'a Confidence, report: &'a Report) -> Document<'a> {
-    let mut sections = match &result.series[..] {
-        [] => Vec::new(),
-        [series] => vec![Section { id: "calibration", title: "Calibration", blocks: detail(series) }],
-        all => vec![
-            Section { id: "calibration", title: "Calibration", blocks: overview(all) },
-            Section {
-                id: "detail",
-                title: "One series in detail",
-                blocks: Explorer::menu("Series", names(all), 2, move |index| detail(&all[index])),
-            },
-        ],
-    };
+    let listed = Listed::of(result, &report.findings);
+    let mut sections: Vec<Section<'_>> = result.gate.iter().map(super::gate::section).collect();
+    match &result.series[..] {
+        [] => {}
+        [series] => sections.push(Section { id: "calibration", title: "Calibration", blocks: detail::whole(series) }),
+        all => {
+            sections.push(Section { id: "calibration", title: "Calibration", blocks: overview(all) });
+            sections.extend(listed.section(&for_probabilities("detail", "One series in detail", detail::whole)));
+        }
+    }
+    sections.extend(DIAGNOSIS.iter().filter_map(|topic| listed.section(topic)));
     if report.pending {
-        sections.push(Section {
-            id: "deciding",
-            title: "Deciding",
-            blocks: vec![Block::text("Working out comparisons, recalibration and thresholds…")],
-        });
+        let blocks = vec![Block::text("Working out slices, comparisons, recalibration and thresholds…")];
+        sections.push(Section { id: "deciding", title: "Deciding", blocks });
     } else {
-        sections.extend(deciding(result));
+        if !result.comparisons.is_empty() {
+            let blocks =
+                shown_in(&report.findings, "comparison", None).into_iter().chain(comparison::blocks(result)).collect();
+            sections.push(Section { id: "comparison", title: "Is one better than another?", blocks });
+        }
+        sections.extend(listed.section(&for_probabilities("recalibration", "Can it be fixed?", recalibration::blocks)));
+        sections.extend(listed.section(&for_probabilities(
+            "handover",
+            "Where should a person take over?",
+            handover::blocks,
+        )));
     }
     sections.push(Section { id: "method", title: "Method and limits", blocks: vec![Block::terms(METHOD)] });
     Document { findings: report.findings.clone(), sections }
 }
 
-/// The three questions that follow the diagnosis.
-fn deciding(result: &Confidence) -> Vec<Section<'_>> {
-    let all = &result.series;
-    let each =
-        |view: fn(&Series) -> Vec<Block<'_>>| Explorer::menu("Series", names(all), 2, move |index| view(&all[index]));
-    let mut sections = Vec::new();
-    if !result.comparisons.is_empty() {
-        sections.push(Section {
-            id: "comparison",
-            title: "Is one better than another?",
-            blocks: comparison::blocks(result),
-        });
-    }
-    sections.push(Section { id: "recalibration", title: "Can it be fixed?", blocks: each(recalibration::blocks) });
-    if all.iter().any(|series| series.coverage.is_some()) {
-        sections.push(Section {
-            id: "handover",
-            title: "Where should a person take over?",
-            blocks: each(handover::blocks),
-        });
-    }
-    sections
-}
-
-fn names(all: &[Series]) -> Vec<String> {
-    all.iter().map(|series| series.name.clone()).collect()
-}
-
 fn overview(all: &[Series]) -> Vec<Block<'_>> {
-    let mut largest: Vec<&Series> = all.iter().collect();
-    largest.sort_by_key(|series| std::cmp::Reverse(series.overall.n));
-    let sets = largest.iter().map(|series| (series.name.clone(), &series.overall.bins[..])).collect();
-    let description = if all.len() > super::chart::INKS {
-        format!("The six series with the most rows. {LESSON}")
+    let mut each: Vec<Part<'_>> = all.iter().map(Part::whole).collect();
+    each.sort_by_key(|part| std::cmp::Reverse(part.metrics.n));
+    parts::worst_first(&mut each);
+    let sets = each.iter().map(|part| (part.name.to_owned(), &part.metrics.bins[..])).collect();
+    let cut = if all.len() > INKS {
+        format!("{INKS} of {} series: any with a problem, and then the largest. ", all.len())
     } else {
-        LESSON.to_owned()
+        String::new()
     };
-    let own = largest
-        .iter()
-        .take(CHARTED_SERIES)
-        .map(|series| charts::reliability(&series.name, &series.overall, series.reading, ""));
-    let mut blocks = vec![Block::Grid(vec![
-        charts::overlay("Reliability diagram", &description, sets, all[0].reading),
-        charts::gaps("Gap by series", largest.iter().map(|series| (series.name.as_str(), &series.overall)).collect()),
-    ])];
-    blocks.extend(tables(
-        "Series",
-        all.iter().map(|series| (series.name.as_str(), &series.overall, series.reading)).collect(),
-    ));
+    let diagram = charts::overlay("Reliability diagram", &(cut + detail::LESSON), sets, all[0].reading);
+    let mut blocks = vec![Block::Grid(vec![diagram, parts::gaps("Series", &each)])];
     if all.iter().all(|series| series.reading == all[0].reading) {
         blocks.push(Block::text(format!("Each number was taken as {}.", findings::meaning(all[0].reading))));
     } else {
-        let events = all.iter().filter(|series| series.reading == Reading::Event).map(|series| name(&series.name));
-        blocks.push(Block::Note(format!(
-            "The event reading was taken for {}, and the top-label reading for the rest. Their scores do not compare.",
-            join(events)
-        )));
+        let events =
+            join(all.iter().filter(|series| series.reading == Reading::Event).map(|series| name(&series.name)));
+        blocks.push(Block::Note(format!("The event reading was taken for {events}, and the top-label reading for the rest. Their scores do not compare.")));
     }
-    blocks.push(Block::Grid(own.collect()));
-    blocks
+    let diagrams = Block::Grid(each.iter().take(CHARTED_SERIES).map(Part::diagram).collect());
+    blocks.into_iter().chain(parts::tables("Series", each)).chain([diagrams]).collect()
 }
 
-/// One series: its diagram, its figures and its classes.
+/// One series with its classes, for another audit's report.
 pub fn detail(series: &Series) -> Vec<Block<'_>> {
-    let diagram = charts::reliability("Reliability diagram", &series.overall, series.reading, LESSON);
-    let mut blocks = vec![Block::Grid(vec![diagram, Block::Facts(facts(series))])];
-    if series.classes.is_empty() {
-        blocks.extend(tables("Series", vec![(&series.name, &series.overall, series.reading)]));
-        return blocks;
-    }
-    let mut largest: Vec<(&str, &Metrics)> =
-        series.classes.iter().map(|class| (class.name.as_deref().unwrap_or_default(), class)).collect();
-    largest.sort_by_key(|(_, class)| std::cmp::Reverse(class.n));
-    let multiples = largest.iter().take(CHARTED_CLASSES).map(|&(name, class)| {
-        charts::reliability(name, class, series.reading, &format!("{}.", class.verdict.words(series.reading)))
-    });
-    blocks.push(Block::Heading("By class".to_owned()));
-    blocks.extend(
-        (largest.len() > CHARTED_CLASSES)
-            .then(|| Block::text(format!("The {CHARTED_CLASSES} largest classes are drawn. The tables hold all."))),
-    );
-    blocks.push(Block::Grid([charts::gaps("Gap by class", largest.clone())].into_iter().chain(multiples).collect()));
-    let rows = [("(all classes)", &series.overall)].into_iter().chain(largest);
-    blocks.extend(tables("Class", rows.map(|(name, metrics)| (name, metrics, series.reading)).collect()));
-    blocks
-}
-
-fn facts(series: &Series) -> Vec<Fact> {
-    let metrics = &series.overall;
-    let floor = format!(
-        "Chance alone gives {}, and rarely over {}",
-        Decimal.show(metrics.ece_floor.mean),
-        Decimal.show(metrics.ece_floor.p95)
-    );
-    let actual = format!(
-        "Actual {} ({}) over {}",
-        Percent.show(metrics.accuracy),
-        Percent.range(metrics.accuracy_interval),
-        plural(metrics.n, "row")
-    );
-    let mut facts = vec![
-        Fact::new("Stated on average", Percent.show(metrics.mean_confidence), actual),
-        Fact::new("Gap", Points.show(metrics.gap), Points.named_range(metrics.gap_interval)),
-        Fact::new("ECE", Decimal.show(metrics.ece), floor),
-        Fact::new("Brier", Decimal.show(metrics.brier), Decimal.named_range(metrics.brier_interval)),
-        Fact::new(
-            "AUROC",
-            Decimal.maybe(metrics.auroc),
-            if metrics.auroc.is_some() { "" } else { "Undefined: every outcome is the same" },
-        ),
-        Fact::new(
-            "Log loss",
-            Decimal.maybe(metrics.log_loss),
-            if metrics.log_loss.is_some() { "" } else { "Infinite: it was certain of something, and wrong" },
-        ),
-    ];
-    facts.extend(series.multiclass_brier.map(|score| Fact::new("Multiclass Brier", Decimal.show(score), "")));
-    facts
-}
-
-type Row<'a> = (&'a str, &'a Metrics, Reading);
-
-fn tables<'a>(first: &'static str, rows: Vec<Row<'a>>) -> Vec<Block<'a>> {
-    let calibration = move |&(name, metrics, reading): &Row<'_>| {
-        let flag = match metrics.flagged {
-            true if metrics.verdict == verdict::Verdict::TooFew => Tone::Unknown.mark("Yes, within chance"),
-            true => Tone::Problem.mark("Yes"),
-            false => Cell::text("No"),
-        };
-        let shares = [
-            Percent.cell(metrics.mean_confidence),
-            Percent.cell(metrics.accuracy),
-            Points.cell(metrics.gap),
-            Points.interval(metrics.gap_interval),
-        ];
-        let errors = [metrics.ece, metrics.ece_floor.mean, metrics.ece_floor.p_value].map(|value| Decimal.cell(value));
-        [Cell::text(name), metrics.verdict.tone().mark(metrics.verdict.words(reading)), count_cell(metrics.n)]
-            .into_iter()
-            .chain(shares)
-            .chain(errors)
-            .chain([flag])
-            .collect()
-    };
-    let scores = |&(name, metrics, _): &Row<'_>| {
-        let rest = [
-            Some(metrics.corp.mcb),
-            Some(metrics.corp.dsc),
-            Some(metrics.corp.unc),
-            Some(metrics.smooth_ece),
-            Some(metrics.mce),
-            metrics.log_loss,
-            metrics.auroc,
-        ];
-        [Cell::text(name), Decimal.cell(metrics.brier), Decimal.interval(metrics.brier_interval)]
-            .into_iter()
-            .chain(rest.map(|value| Decimal.cell(value)))
-            .collect()
-    };
-    let undefined = rows.iter().any(|(_, metrics, _)| metrics.log_loss.is_none() || metrics.auroc.is_none());
-    let by = first.to_lowercase();
-    let mut blocks = vec![
-        Block::Table(Table::of(
-            format!("Calibration by {by}"),
-            &[first, "Verdict", "Rows", "Stated", "Actual", "Gap", "95% interval", "ECE", "Floor", "Floor p", "Flag"],
-            rows.clone(),
-            calibration,
-        )),
-        Block::Table(Table::of(
-            format!("Scores by {by}"),
-            &[first, "Brier", "95% interval", "MCB", "DSC", "UNC", "Smooth ECE", "MCE", "Log loss", "AUROC"],
-            rows,
-            scores,
-        )),
-    ];
-    blocks.extend(undefined.then(|| {
-        Block::text(
-            "A dash: log loss is infinite after a certain miss, and AUROC is undefined when every outcome is the same.",
-        )
-    }));
-    blocks
+    let heading = (!series.classes.is_empty()).then(|| Block::Heading("By class".to_owned()));
+    detail::whole(series).into_iter().chain(heading).chain(detail::classes(series)).collect()
 }
 
 pub const METHOD: &[(&str, &str)] = &[
     (
         "Verdicts",
-        "A result is off when its ECE is larger than chance gives (p ≤ 0.05) or its gap's interval excludes 0. It holds up when it is not off and the data could have shown an error as large as the flagging thresholds. Otherwise there is too little data to tell.",
+        "A result is off when chance cannot explain its gap, a gap that grows with the confidence, or any other pattern over the tenths from 0 to 100%. It holds up when it is not off and an error as large as the thresholds would have shown. Otherwise there is too little data to tell.",
     ),
     (
-        "The floor",
-        "ECE is never 0 on a finite sample, so it has no interval. It stands beside the ECE of a perfectly calibrated model on the same confidences, from 1,999 seeded draws.",
+        "False alarms",
+        "All the tests of a report share one risk of 5%, so an honest forecaster gets a problem in at most one report in twenty. Each interval is still 95% on its own, and so may miss 0 where the verdict finds nothing.",
+    ),
+    (
+        "ECE by chance",
+        "The calibration error (ECE) is never 0 on a finite sample, so it has no interval. It stands beside its floor: the ECE of a perfectly calibrated model on the same confidences, from 1,999 seeded draws.",
     ),
     (
         "Intervals",
-        "Bins have Wilson intervals. The gap and the Brier score have t intervals, widened a little so that a small, uniform sample cannot look certain.",
+        "Rates have Wilson intervals. The gap and the Brier score have t intervals, widened a little so that a small, uniform sample cannot look certain. All allow for weights and clusters.",
     ),
     (
         "The curve",
@@ -244,6 +256,6 @@ pub const METHOD: &[(&str, &str)] = &[
     ),
     (
         "Limits",
-        "Rows are taken to be independent and their outcomes to be labelled correctly. Each class is tested alone, so about one calibrated class in twenty will look off. Calibration on these rows says nothing of other kinds of input.",
+        "Rows are taken to be independent unless they share a cluster, and their outcomes to be labelled correctly. Calibration on these rows says nothing of other kinds of input.",
     ),
 ];

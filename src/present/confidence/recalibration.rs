@@ -2,52 +2,25 @@
 
 use super::charts;
 use crate::audit::confidence::{Metrics, Recalibration, Series};
-use crate::present::document::{Block, Cell, Table, Tone};
+use crate::present::document::{Block, Cell, Table};
 use crate::present::format::Format::{Decimal, Signed};
+use crate::present::html::file_stem;
 
-fn title(method: &Recalibration) -> &str {
-    match method.name.as_str() {
-        "temperature" => "Temperature scaling",
-        "platt" => "Platt scaling",
-        "isotonic" => "Isotonic regression",
-        other => other,
-    }
-}
-
-fn best(metrics: &Metrics) -> Option<&Recalibration> {
-    metrics.recalibration.iter().min_by(|a, b| a.brier.total_cmp(&b.brier))
+/// The fitted map, with the series that it is for.
+fn named_map(series: &Series, method: &Recalibration) -> serde_json::Value {
+    let mut map = serde_json::json!(method.map);
+    map["series"] = series.name.as_str().into();
+    map
 }
 
 pub fn blocks(series: &Series) -> Vec<Block<'_>> {
     let before = &series.overall;
-    let Some(best_method) = best(before) else {
-        return vec![Block::Findings(vec![Tone::Unknown.says(
-            "too_few",
-            "Too little data to tell.",
-            format!("Fitting a correction needs 50 rows, and there are {}.", before.n),
-        )])];
-    };
-    let gain = format!(
-        "{} (95% interval {})",
-        Signed.show(best_method.brier_gain),
-        Signed.range(best_method.brier_gain_interval)
-    );
-    let finding = if best_method.brier_gain_interval[0] > 0.0 {
-        let errors = format!("takes ECE from {} to {}", Decimal.show(before.ece), Decimal.show(best_method.ece));
-        Tone::Ok.says(
-            "recalibration_helps",
-            "Recalibration helps.",
-            format!(
-                "On rows it was not fitted to, {} {errors}, with a Brier gain of {gain}.",
-                title(best_method).replace("Temp", "temp").replace("Iso", "iso")
-            ),
-        )
-    } else {
-        Tone::Unknown.says("no_gain", "No clear gain.", format!("The best of the three methods has a Brier gain of {gain} on rows it was not fitted to, which could be chance."))
-    };
+    if before.recalibration.is_empty() {
+        return Vec::new();
+    }
     let methods = &before.recalibration;
     let diagrams = methods.iter().map(|method| {
-        let (title, description) = (title(method), "“After” puts each row through a map fitted to other rows.");
+        let (title, description) = (method.title(), "“After” puts each row through a map fitted to other rows.");
         charts::overlay(
             title,
             description,
@@ -58,7 +31,7 @@ pub fn blocks(series: &Series) -> Vec<Block<'_>> {
     let row = |method: &&Recalibration| {
         let floor = method.ece_floor.map(|floor| floor.mean);
         vec![
-            Cell::text(title(method)),
+            Cell::text(method.title()),
             Decimal.cell(method.brier),
             Signed.cell(method.brier_gain),
             Signed.interval(method.brier_gain_interval),
@@ -72,7 +45,6 @@ pub fn blocks(series: &Series) -> Vec<Block<'_>> {
         Decimal.show(before.ece)
     );
     let mut blocks = vec![
-        Block::Findings(vec![finding]),
         Block::Grid(diagrams.collect()),
         Block::Table(Table::of(
             caption,
@@ -82,16 +54,17 @@ pub fn blocks(series: &Series) -> Vec<Block<'_>> {
         )),
     ];
     blocks.extend(methods.iter().map(|method| Block::Download {
-        label: format!("Download the map: {}", title(method)),
-        name: format!("{}-map.json", crate::present::html::file_stem(&method.name)),
-        json: serde_json::to_string(&method.map).unwrap_or_default() + "\n",
+        label: format!("Download the map: {}", method.title()),
+        name: format!("{}-map.json", file_stem(&format!("{} {}", file_stem(&series.name), method.name))),
+        json: format!("{:#}\n", named_map(series, method)),
     }));
-    let classes: Vec<_> = series.classes.iter().filter_map(|class| Some((class, best(class)?))).collect();
+    let classes: Vec<_> =
+        series.classes.iter().filter_map(|class| Some((class, class.best_recalibration()?))).collect();
     let row = |(class, method): &(&Metrics, &Recalibration)| {
-        let name = Cell::text(class.name.as_deref().unwrap_or_default());
+        let name = Cell::text(class.label());
         vec![
             name,
-            Cell::text(title(method)),
+            Cell::text(method.title()),
             Signed.cell(method.brier_gain),
             Signed.interval(method.brier_gain_interval),
             Decimal.cell(class.ece),

@@ -1,0 +1,112 @@
+//! How the groups' rates differ. Calibration and equal error rates cannot both hold where base rates
+//! differ, and being selected may be a benefit or a harm, so these are notes that judge nobody.
+
+use super::words::ROW_RATES;
+use crate::audit::confidence::groups::SMALLEST_COMPARED;
+use crate::audit::confidence::result::{Group, Grouping};
+use crate::audit::confidence::verdict::RISK;
+use crate::audit::finding::{Finding, Tone};
+use crate::stats::interval::difference;
+use crate::stats::special::{Z95, normal_critical};
+use crate::words::Format::{Decimal, Percent};
+use crate::words::{join, name};
+
+/// Of a grouping with more, only the largest groups are compared.
+const MOST_COMPARED: usize = 100;
+
+/// One rate that is higher in one group than in another.
+struct Disparity<'a, M> {
+    grouping: &'a Grouping<M>,
+    groups: [&'a Group<M>; 2],
+    rate: usize,
+    values: [f64; 2],
+    /// How many standard errors apart they are.
+    evidence: f64,
+}
+
+fn disparities<M>(grouping: &Grouping<M>, size: fn(&M) -> u64) -> Vec<Disparity<'_, M>> {
+    let mut large: Vec<&Group<M>> =
+        grouping.rows.iter().filter(|group| size(&group.metrics) >= SMALLEST_COMPARED).collect();
+    large.sort_by_key(|group| std::cmp::Reverse(size(&group.metrics)));
+    large.truncate(MOST_COMPARED);
+    let mut found = Vec::new();
+    for (index, first) in large.iter().enumerate() {
+        for (second, rate) in
+            large[..index].iter().flat_map(|second| (0..ROW_RATES.len()).map(move |rate| (second, rate)))
+        {
+            let Some((a, b)) = first.rates()[rate].zip(second.rates()[rate]) else { continue };
+            let (groups, high, low) = if a.0 >= b.0 { ([*first, *second], a, b) } else { ([*second, *first], b, a) };
+            let apart = high.0 - low.0;
+            let evidence = apart / (apart - difference(high, low)[0]).max(f64::MIN_POSITIVE) * Z95;
+            found.push(Disparity { grouping, groups, rate, values: [high.0, low.0], evidence });
+        }
+    }
+    found
+}
+
+/// `size` gives a group's number of rows.
+pub fn rates<M>(groupings: &[Grouping<M>], size: fn(&M) -> u64) -> Vec<Finding> {
+    let Some(threshold) = groupings.first().and_then(Grouping::threshold_words) else { return Vec::new() };
+    let all: Vec<Disparity<'_, M>> = groupings.iter().flat_map(|grouping| disparities(grouping, size)).collect();
+    let needed = normal_critical(RISK / 2.0 / all.len().max(1) as f64);
+    let clear = all.iter().filter(|disparity| disparity.evidence >= needed);
+    let largest = clear.max_by(|a, b| (a.values[0] - a.values[1]).total_cmp(&(b.values[0] - b.values[1])));
+    let selected = format!("A row is selected from {threshold} on.");
+    let finding = match largest {
+        Some(Disparity { grouping, groups: [high, low], rate, values, .. }) => {
+            let lead = format!("{} {} {}.", name(&high.label()), ROW_RATES[*rate].higher, name(&low.label()));
+            let rates = format!(
+                "{} by {}: {} against {}.",
+                ROW_RATES[*rate].title,
+                name(&grouping.name),
+                Percent.show(values[0]),
+                Percent.show(values[1])
+            );
+            Tone::Note.says(
+                "rates_differ",
+                lead,
+                format!("{rates} That is the largest difference beyond chance. {selected}"),
+            )
+        }
+        None if all.is_empty() => Tone::Note.says(
+            "groups_too_small",
+            "The groups' rates cannot be compared.",
+            format!("That takes two groups of {SMALLEST_COMPARED} rows or more."),
+        ),
+        None => Tone::Note.says(
+            "no_rates_differ",
+            "No difference between the groups' rates is beyond chance.",
+            format!("That does not show them to be equal. {selected}"),
+        ),
+    };
+    [finding].into_iter().chain(four_fifths(groupings)).map(|finding| finding.shown_in("groups")).collect()
+}
+
+fn four_fifths<M>(groupings: &[Grouping<M>]) -> Option<Finding> {
+    let marked = groupings.iter().flat_map(|grouping| {
+        grouping.rows.iter().filter(|group| group.under_four_fifths).map(move |group| (grouping, group))
+    });
+    let (names, ratios): (Vec<String>, Vec<String>) = marked
+        .map(|(grouping, group)| {
+            let reference = name(grouping.reference.as_deref().unwrap_or_default());
+            (
+                name(&group.label()),
+                format!("{} at {} of the rate of {reference}", name(&group.label()), Decimal.maybe(group.impact_ratio)),
+            )
+        })
+        .unzip();
+    let detail = format!(
+        "Selected: {}. The four-fifths rule is a screening rule, and no finding of discrimination.",
+        join(ratios)
+    );
+    (!names.is_empty()).then(|| {
+        Tone::Note.says("under_four_fifths", format!("Under four fifths beyond chance: {}.", join(names)), detail)
+    })
+}
+
+impl<M> Grouping<M> {
+    /// The threshold as the reviewer knows it.
+    pub fn threshold_words(&self) -> Option<String> {
+        self.threshold_level.as_deref().map(name).or(self.threshold.map(|threshold| threshold.to_string()))
+    }
+}

@@ -1,0 +1,51 @@
+//! The confidence audit in sentences.
+
+mod advice;
+mod groups;
+mod overall;
+mod parts;
+mod ranks;
+mod words;
+
+pub use overall::overall;
+pub use parts::classes;
+pub use words::{ROW_RATES, meaning};
+
+use super::result::{Confidence, Series};
+use crate::audit::finding::{Finding, many_skipped};
+
+/// Within a tone, the most at stake comes first. `rank_risk` is the part of the report's risk left to its ranks.
+pub(super) fn all(result: &Confidence, rank_risk: f64) -> Vec<Finding> {
+    let several = result.series.len() + result.ranks.len() > 1;
+    let of = |name: &str, findings: Vec<Finding>| -> Vec<Finding> {
+        findings.into_iter().map(|finding| if several { finding.of_series(name) } else { finding }).collect()
+    };
+    let mut findings = match &result.series[..] {
+        [only] => of(&only.name, vec![overall(only, "prediction")]),
+        all => overall::of_several(all),
+    };
+    let mut worst_first: Vec<&Series> = result.series.iter().collect();
+    worst_first.sort_by(|a, b| b.overall.ece.total_cmp(&a.overall.ece));
+    for series in &worst_first {
+        findings.extend(of(&series.name, where_it_fails(series)));
+    }
+    for series in &result.ranks {
+        findings.extend(of(&series.name, ranks::all(series, rank_risk / result.ranks.len() as f64)));
+    }
+    findings.extend(advice::best(result));
+    for series in &worst_first {
+        findings.extend(of(&series.name, advice::of_series(series)));
+    }
+    findings
+}
+
+fn where_it_fails(series: &Series) -> Vec<Finding> {
+    let skipped = many_skipped(series.rows_skipped, series.overall.n);
+    let parts =
+        [parts::drift(series), classes(series), parts::slices(series), parts::groups(series), parts::choices(series)];
+    skipped
+        .into_iter()
+        .chain(parts.into_iter().flatten())
+        .chain(groups::rates(&series.groups, |metrics| metrics.n))
+        .collect()
+}

@@ -1,0 +1,99 @@
+//! The verdict on each series as a whole.
+
+use super::words::{described, extent, says_and_does};
+use crate::audit::confidence::result::{Metrics, Series, Verdict};
+use crate::audit::finding::{Finding, Tone};
+use crate::words::Format::{Percent, Points};
+use crate::words::join;
+
+const SECTION: &str = "calibration";
+
+fn code(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::TooHigh => "too_high",
+        Verdict::TooLow => "too_low",
+        Verdict::Uneven => "uneven",
+        Verdict::Slight => "slight",
+        Verdict::Holds => "holds",
+        Verdict::TooFew | Verdict::Withheld => "too_few",
+    }
+}
+
+/// Whether some part of it has a problem that the whole may hide.
+fn fails_somewhere(series: &Series) -> bool {
+    let groups = series.groups.iter().flat_map(|grouping| &grouping.rows).map(|group| &group.metrics);
+    let halves = series.drift.iter().flat_map(|drift| [&drift.before, &drift.since]);
+    let slices = series.slices.iter().map(|slice| &slice.metrics);
+    let mut parts =
+        series.classes.iter().chain(&series.choices).chain(&series.periods).chain(halves).chain(groups).chain(slices);
+    parts.any(|part| part.verdict.tone() == Tone::Problem)
+}
+
+/// The bin that adds most to the calibration error.
+fn worst_bin(metrics: &Metrics) -> String {
+    let error = |bin: &&crate::audit::confidence::BinRow| bin.n as f64 * (bin.mean_confidence - bin.accuracy).abs();
+    let worst = metrics.bins.iter().max_by(|a, b| error(a).total_cmp(&error(b)));
+    worst.map_or(String::new(), |bin| {
+        format!(
+            " Where it says {}, the true rate is {}.",
+            Percent.show(bin.mean_confidence),
+            Percent.show(bin.accuracy)
+        )
+    })
+}
+
+/// `unit` is what a row is called.
+pub fn overall(series: &Series, unit: &str) -> Finding {
+    let (metrics, verdict) = (&series.overall, series.overall.verdict);
+    let points = |share: f64| Points.show(share).replace('+', "");
+    let (error, floor) = (points(metrics.ece), points(metrics.ece_floor.mean));
+    let gap = format!("The gap is {} points ({}).", Points.show(metrics.gap), Points.named_range(metrics.gap_interval));
+    let evidence = match verdict {
+        Verdict::Uneven => format!(
+            "{} Its levels are off by {error} points on average, where chance gives {floor}.",
+            worst_bin(metrics).trim_start()
+        ),
+        Verdict::TooHigh | Verdict::TooLow => format!("{gap} Chance does not explain that."),
+        Verdict::Slight => format!(
+            "Its levels are off by {error} points on average: more than chance, but too little to matter at the thresholds set."
+        ),
+        Verdict::Holds => format!("{gap} An error large enough to matter would have shown."),
+        Verdict::TooFew | Verdict::Withheld => {
+            format!("{gap} An error large enough to matter is neither shown nor ruled out.")
+        }
+    };
+    let detail = format!(
+        "Over {}, it {}. {evidence}",
+        extent(metrics.n, metrics.clusters, unit),
+        says_and_does(metrics, series.reading)
+    );
+    let caveat =
+        if verdict.tone() == Tone::Ok && fails_somewhere(series) { " on average, but not everywhere" } else { "" };
+    verdict
+        .tone()
+        .says(code(verdict), format!("{}{caveat}.", metrics.verdict_words(series.reading)), detail)
+        .shown_in(SECTION)
+}
+
+/// One finding for each tone that some of the series have.
+pub fn of_several(all: &[Series]) -> Vec<Finding> {
+    let mut sorted: Vec<&Series> = all.iter().collect();
+    sorted.sort_by(|a, b| b.overall.ece.total_cmp(&a.overall.ece));
+    let with = |(tone, lead, after): (Tone, &str, &str)| {
+        let members: Vec<&&Series> = sorted.iter().filter(|series| series.overall.verdict.tone() == tone).collect();
+        let listed = join(members.iter().map(|series| described(&series.name, &series.overall, series.reading)));
+        let caveat = if tone == Tone::Ok && members.iter().any(|series| fails_somewhere(series)) {
+            " on average, but not everywhere"
+        } else {
+            ""
+        };
+        let lead = format!("{lead}{caveat}: {} of {}.", members.len(), all.len());
+        Some(tone.says(code(members.first()?.overall.verdict), lead, format!("{listed}. {after}")).shown_in(SECTION))
+    };
+    let kinds = [
+        (Tone::Problem, "Miscalibrated", ""),
+        (Tone::Unknown, "Too little data to tell", "An error large enough to matter is neither shown nor ruled out."),
+        (Tone::Ok, "Close to calibrated", ""),
+    ];
+    kinds.into_iter().filter_map(with).collect()
+}

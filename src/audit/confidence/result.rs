@@ -1,0 +1,375 @@
+//! What the confidence audit saves. A field with a default is one that 0.1.0 did not write.
+
+use crate::audit::finding::Tone;
+use crate::audit::gate::Gate;
+use crate::model::predictions::Reading;
+use crate::stats::interval::Interval;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value;
+
+/// Both kinds of series are saved as one list, `series`.
+#[derive(Clone, Default)]
+pub struct Confidence {
+    pub series: Vec<Series>,
+    pub ranks: Vec<RankSeries>,
+    pub comparisons: Vec<Comparison>,
+    pub gate: Option<Gate>,
+}
+
+/// One forecaster's probabilities.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Series {
+    pub name: String,
+    pub reading: Reading,
+    pub rows_skipped: u64,
+    pub synthetic_excluded: u64,
+    pub multiclass_brier: Option<f64>,
+    pub overall: Metrics,
+    pub classes: Vec<Metrics>,
+    /// Whether the outcome itself chose the classes, which then have no verdict.
+    #[serde(default)]
+    pub classes_by_outcome: bool,
+    /// For the `top_label` reading only.
+    pub coverage: Option<Coverage>,
+    #[serde(default)]
+    pub groups: Vec<Grouping<Metrics>>,
+    #[serde(default)]
+    pub slices: Vec<Slice<Metrics>>,
+    /// Each choice against the rest.
+    #[serde(default)]
+    pub choices: Vec<Metrics>,
+    #[serde(default)]
+    pub periods: Vec<Metrics>,
+    #[serde(default)]
+    pub drift: Option<Drift>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Metrics {
+    /// Absent overall.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    pub n: u64,
+    #[serde(default)]
+    pub clusters: Option<u64>,
+    /// With weights or clusters: the number of independent rows that would tell the gap as well.
+    #[serde(default)]
+    pub effective_n: Option<f64>,
+    pub mean_confidence: f64,
+    pub accuracy: f64,
+    pub accuracy_interval: Interval,
+    pub gap: f64,
+    pub gap_interval: Interval,
+    pub brier: f64,
+    pub brier_interval: Interval,
+    pub log_loss: Option<f64>,
+    pub auroc: Option<f64>,
+    pub corp: Corp,
+    pub smooth_ece: f64,
+    pub bins: Vec<BinRow>,
+    pub ece: f64,
+    pub mce: f64,
+    pub ece_floor: EceFloor,
+    pub flagged: bool,
+    /// Of "calibrated". For a selection that a search found, it allows for that search.
+    #[serde(default)]
+    pub p_value: Option<f64>,
+    #[serde(default)]
+    pub verdict: Verdict,
+    /// For a series or class of 50 rows or more.
+    pub recalibration: Vec<Recalibration>,
+}
+
+impl Metrics {
+    pub fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+}
+
+/// What a set of metrics amounts to, once chance is allowed for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    TooHigh,
+    TooLow,
+    /// Off in both directions.
+    Uneven,
+    /// Off by more than chance, but by less than the thresholds.
+    Slight,
+    #[default]
+    TooFew,
+    Holds,
+    /// Saved as `null`.
+    #[serde(untagged)]
+    Withheld,
+}
+
+impl Verdict {
+    pub fn tone(self) -> Tone {
+        match self {
+            Self::TooHigh | Self::TooLow | Self::Uneven => Tone::Problem,
+            Self::TooFew => Tone::Unknown,
+            Self::Slight | Self::Holds => Tone::Ok,
+            Self::Withheld => Tone::Note,
+        }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct BinRow {
+    pub lower: f64,
+    pub upper: f64,
+    pub n: u64,
+    pub mean_confidence: f64,
+    pub accuracy: f64,
+    pub interval: Interval,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct EceFloor {
+    pub mean: f64,
+    pub p95: f64,
+    pub p_value: f64,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Corp {
+    pub mcb: f64,
+    pub dsc: f64,
+    pub unc: f64,
+    /// `[from, to, value]` for each level stretch of the isotonic curve.
+    pub curve: Vec<[f64; 3]>,
+    /// `[confidence, low, high]` along the 90% consistency band.
+    pub band: Vec<[f64; 3]>,
+}
+
+/// One method, scored out of fold.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Recalibration {
+    pub name: String,
+    pub brier: f64,
+    pub ece: f64,
+    /// The Brier score before, minus after.
+    pub brier_gain: f64,
+    pub brier_gain_interval: Interval,
+    /// The floor and the bins of the recalibrated confidences; given overall, not for a class.
+    pub ece_floor: Option<EceFloor>,
+    pub bins: Vec<BinRow>,
+    /// Fitted on all rows.
+    pub map: FittedMap,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum FittedMap {
+    /// sigmoid(logit(p) / temperature), with p held `clip` away from 0 and 1.
+    Temperature { temperature: f64, clip: f64 },
+    /// sigmoid(slope × logit(p) + intercept), clipped likewise.
+    Platt { slope: f64, intercept: f64, clip: f64 },
+    /// softmax(ln(p) / temperature) over all the choices, with each p held `clip` away from 0.
+    SoftmaxTemperature { temperature: f64, clip: f64 },
+    /// Linear between the points (x, y), and level beyond them.
+    Isotonic { x: Vec<f64>, y: Vec<f64> },
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Coverage {
+    pub target_accuracy: f64,
+    /// The lowest threshold whose lower bound meets the target.
+    pub threshold: Option<f64>,
+    pub points: Vec<Threshold>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Threshold {
+    pub threshold: f64,
+    pub n: u64,
+    /// The share of rows at or above the threshold.
+    pub coverage: f64,
+    pub accuracy: f64,
+    pub interval: Interval,
+    /// Holds at 95% for all thresholds at once.
+    pub lower_bound: f64,
+}
+
+/// Every difference is a − b.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Comparison {
+    pub a: String,
+    pub b: String,
+    pub paired: bool,
+    /// The rows that both series have, to which a paired comparison is limited.
+    pub n_paired: Option<u64>,
+    /// The degrees of freedom of its intervals, if the shared rows have weights or clusters.
+    #[serde(default)]
+    pub degrees: Option<f64>,
+    pub brier: Difference,
+    pub gap: Difference,
+    pub accuracy: Difference,
+    /// The Brier difference, as mcb − dsc + unc.
+    pub corp: Parts,
+    pub ece: Both,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Difference {
+    pub difference: f64,
+    pub interval: Interval,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Parts {
+    pub mcb: f64,
+    pub dsc: f64,
+    pub unc: f64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Both {
+    pub a: Beside,
+    pub b: Beside,
+}
+
+/// An ECE beside its own floor.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Beside {
+    pub ece: f64,
+    pub floor: EceFloor,
+}
+
+/// The groups of one named attribute, or of all of them crossed.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Grouping<M> {
+    pub name: String,
+    pub columns: Vec<String>,
+    /// A row is selected from this number on. The `top_label` reading has no selection.
+    pub threshold: Option<f64>,
+    /// For a rank given in words, the word at the threshold.
+    pub threshold_level: Option<String>,
+    /// The group whose selection rate divides the others'.
+    pub reference: Option<String>,
+    pub rows: Vec<Group<M>>,
+    /// How many groups are too small to list.
+    pub groups_left_out: u64,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Group<M> {
+    /// One for each of the grouping's columns.
+    pub values: Vec<String>,
+    pub selection_rate: Option<f64>,
+    pub selection_rate_interval: Option<Interval>,
+    pub true_positive_rate: Option<f64>,
+    pub true_positive_rate_interval: Option<Interval>,
+    pub false_positive_rate: Option<f64>,
+    pub false_positive_rate_interval: Option<Interval>,
+    pub precision: Option<f64>,
+    pub precision_interval: Option<Interval>,
+    pub impact_ratio: Option<f64>,
+    /// The upper bound is `null` if the reference's rate could be 0.
+    pub impact_ratio_interval: Option<[Option<f64>; 2]>,
+    /// Whether the ratio is under 0.8 beyond chance.
+    pub under_four_fifths: bool,
+    #[serde(flatten)]
+    pub metrics: M,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Slice<M> {
+    /// `column=value`, sorted by column.
+    #[serde(rename = "where")]
+    pub conditions: Vec<String>,
+    /// The same, with each column and value apart.
+    pub values: Vec<(String, String)>,
+    /// Whether the reviewer named the attributes that were searched.
+    pub named: bool,
+    #[serde(flatten)]
+    pub metrics: M,
+}
+
+/// The periods cut in two where the gap changes most. Each half is named after its first period.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Drift {
+    pub before: Metrics,
+    pub since: Metrics,
+    /// Of "the gap is the same in both", allowing for the choice of the cut.
+    pub p_value: f64,
+}
+
+/// A score that promises an order and no probability.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RankSeries {
+    pub name: String,
+    pub reading: Reading,
+    pub rows_skipped: u64,
+    pub synthetic_excluded: u64,
+    pub overall: RankMetrics,
+    /// Lowest first.
+    pub levels: Vec<RankMetrics>,
+    pub classes: Vec<RankMetrics>,
+    pub groups: Vec<Grouping<RankMetrics>>,
+    pub slices: Vec<Slice<RankMetrics>>,
+    pub periods: Vec<RankMetrics>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct RankMetrics {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    pub n: u64,
+    pub clusters: Option<u64>,
+    /// The outcome's rate.
+    pub accuracy: f64,
+    pub accuracy_interval: Interval,
+    /// The rate that these rows' levels have in the whole series.
+    pub expected: f64,
+    pub auroc: Option<f64>,
+    pub auroc_interval: Option<Interval>,
+    /// A rank has none of these. They are saved as `null`.
+    pub gap: (),
+    pub ece: (),
+    pub brier: (),
+}
+
+impl RankMetrics {
+    pub fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved<S, C, G> {
+    series: Vec<S>,
+    comparisons: C,
+    gate: Option<G>,
+}
+
+impl Serialize for Confidence {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        #[serde(untagged)]
+        enum Either<'a> {
+            Probabilities(&'a Series),
+            Ranks(&'a RankSeries),
+        }
+        let series =
+            self.series.iter().map(Either::Probabilities).chain(self.ranks.iter().map(Either::Ranks)).collect();
+        Saved { series, comparisons: &self.comparisons, gate: self.gate.as_ref() }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Confidence {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Saved::<Value, _, _> { series, comparisons, gate } = Saved::deserialize(deserializer)?;
+        let mut result = Self { comparisons, gate, ..Self::default() };
+        for one in series {
+            if one["reading"] == "rank" {
+                result.ranks.push(RankSeries::deserialize(one).map_err(D::Error::custom)?);
+            } else {
+                result.series.push(Series::deserialize(one).map_err(D::Error::custom)?);
+            }
+        }
+        Ok(result)
+    }
+}

@@ -1,0 +1,262 @@
+//! Searches the attributes for slices, of one or two conditions, on which the stated numbers are off.
+//!
+//! One pass adds every row to a table of all the slices. A slice is promising if it is off, and off by
+//! more than the other rows in the same direction, so that a fault of the whole is not listed as many
+//! slices. The most promising is then tested in full, with its p-value multiplied by the number of slices
+//! tried. Once it is listed its rows leave the table, so that no later slice can owe its place to them.
+
+use super::result::Slice;
+use crate::model::partition::Partition;
+use crate::model::predictions::{Attribute, Rows};
+use crate::stats::forecasts::Forecast;
+use crate::stats::miscalibration::Evidence;
+use crate::stats::special::normal_critical;
+use crate::stats::sum::OrderFreeSum;
+
+const FEWEST_ROWS: u64 = 30;
+const MOST_LISTED: usize = 10;
+/// How many promising slices are tested in full.
+const MOST_TESTED: usize = 40;
+/// Of an attribute with more values, only the commonest are searched.
+const MOST_VALUES: usize = 50;
+/// Sums are kept as whole multiples of 1 / `UNIT` of the total weight, so that row order cannot change them.
+const UNIT: f64 = (1u64 << 60) as f64;
+
+/// An attribute that is searched.
+struct Searched<'a> {
+    column: &'a str,
+    names: Vec<String>,
+    /// For each row, 1 + the index of its name, or 0 if that is not searched.
+    codes: Vec<u8>,
+}
+
+impl<'a> Searched<'a> {
+    fn of(attribute: &'a Attribute, rows: &Rows) -> Option<Self> {
+        let Partition { coded, .. } = attribute.partition(rows);
+        let mut tallies = vec![[0; 2]; coded.names.len() + 1];
+        for (&code, row) in coded.codes.iter().zip(rows.all()) {
+            tallies[usize::from(code)][usize::from(rows.outcomes[row as usize])] += rows.count(row);
+        }
+        if !attribute.named && gives_outcome_away(&tallies) {
+            return None;
+        }
+        let size = |code: usize| tallies[code][0] + tallies[code][1];
+        let mut kept: Vec<usize> = (1..tallies.len()).filter(|&code| size(code) >= FEWEST_ROWS).collect();
+        kept.sort_by_key(|&code| (std::cmp::Reverse(size(code)), &coded.names[code - 1]));
+        kept.truncate(MOST_VALUES);
+        let mut recoded = vec![0; tallies.len()];
+        kept.iter().zip(1..).for_each(|(&code, new)| recoded[code] = new);
+        (!kept.is_empty()).then(|| Self {
+            column: &attribute.column,
+            names: kept.iter().map(|&code| coded.names[code - 1].clone()).collect(),
+            codes: coded.codes.iter().map(|&code| recoded[usize::from(code)]).collect(),
+        })
+    }
+}
+
+/// Whether knowing the value removes over half of the outcome's variance. `tallies` are misses and hits by value.
+fn gives_outcome_away(tallies: &[[u64; 2]]) -> bool {
+    let spread = |[misses, hits]: [u64; 2]| misses as f64 * hits as f64 / (misses + hits).max(1) as f64;
+    let whole = [0, 1].map(|outcome| tallies.iter().map(|tally| tally[outcome]).sum());
+    let mut within: Vec<f64> = tallies.iter().copied().map(spread).collect();
+    within.sort_unstable_by(f64::total_cmp);
+    within.iter().sum::<f64>() < spread(whole) / 2.0
+}
+
+/// Sums over the rows of a slice.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    rows: i64,
+    weight: i64,
+    /// Stated minus outcome; and the same after the gap of the row's tenth in the whole series is taken off.
+    error: i64,
+    excess: i64,
+    /// The variance of the latter, in units of the total squared weight.
+    variance: i64,
+}
+
+impl Sums {
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        self.rows += other.rows;
+        self.weight += other.weight;
+        self.error += other.error;
+        self.excess += other.excess;
+        self.variance += other.variance;
+    }
+}
+
+/// The slices of one attribute, or of two crossed, which may be the same one.
+struct Table {
+    attributes: [usize; 2],
+    width: usize,
+    sums: Vec<Sums>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Candidate {
+    table: usize,
+    cell: usize,
+}
+
+struct Search<'a> {
+    rows: &'a Rows,
+    stated: &'a [f64],
+    searched: Vec<Searched<'a>>,
+    tables: Vec<Table>,
+    /// Over all the rows that are in no listed slice.
+    rest: Sums,
+    /// The gap of each tenth of the stated numbers.
+    gaps: [f64; 10],
+    /// The sum of the rows' weights, and of their squares.
+    weight: f64,
+    weight_squares: f64,
+}
+
+fn tenth(p: f64) -> usize {
+    ((p * 10.0) as usize).min(9)
+}
+
+impl<'a> Search<'a> {
+    fn new(rows: &'a Rows, stated: &'a [f64], searched: Vec<Searched<'a>>) -> Self {
+        let singles = (0..searched.len()).map(|one| [one, one]);
+        let pairs = (0..searched.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+        let table = |attributes: [usize; 2]| {
+            let [height, width] = attributes.map(|attribute| searched[attribute].names.len() + 1);
+            Table { attributes, width, sums: vec![Sums::default(); height * width] }
+        };
+        let tables = singles.chain(pairs).map(table).collect();
+        let heaviest = rows.all().map(|row| rows.unit(row).weight).fold(0.0, f64::max);
+        let (mut errors, mut weights, mut squares) =
+            ([OrderFreeSum::default(); 10], [OrderFreeSum::default(); 10], OrderFreeSum::default());
+        for (row, &p) in rows.all().zip(stated) {
+            let (weight, count) = (rows.unit(row).weight / heaviest, rows.count(row));
+            errors[tenth(p)].add(weight * (p - f64::from(rows.outcomes[row as usize])), count);
+            weights[tenth(p)].add(weight, count);
+            squares.add(weight * weight, count);
+        }
+        Self {
+            rows,
+            stated,
+            searched,
+            tables,
+            rest: Sums::default(),
+            gaps: std::array::from_fn(|tenth| errors[tenth].total() / weights[tenth].total().max(f64::MIN_POSITIVE)),
+            weight: heaviest * weights.iter().map(|weight| weight.total()).sum::<f64>(),
+            weight_squares: heaviest * heaviest * squares.total(),
+        }
+    }
+
+    /// Adds rows to every table, or with a `sign` of −1 takes them out again.
+    fn count(&mut self, selection: &[u32], sign: i64) {
+        for block in selection.chunks(2048) {
+            let own = |&row: &u32| {
+                let (p, unit, times) =
+                    (self.stated[row as usize], self.rows.unit(row), sign * self.rows.count(row) as i64);
+                let (error, gap) = (p - f64::from(self.rows.outcomes[row as usize]), self.gaps[tenth(p)]);
+                let (share, square) = (unit.mass() / self.weight, unit.mass() * unit.weight / self.weight_squares);
+                let expected = (p - gap).clamp(0.001, 0.999);
+                let whole = |value: f64| sign * (value * UNIT) as i64;
+                Sums {
+                    rows: times,
+                    weight: whole(share),
+                    error: whole(share * error),
+                    excess: whole(share * (error - gap)),
+                    variance: whole(square * expected * (1.0 - expected)),
+                }
+            };
+            let sums: Vec<Sums> = block.iter().map(own).collect();
+            sums.iter().for_each(|row| self.rest.add(row));
+            for Table { attributes, width, sums: cells } in &mut self.tables {
+                let [first, second] = attributes.map(|attribute| &self.searched[attribute].codes);
+                for (&row, own) in block.iter().zip(&sums) {
+                    cells[usize::from(first[row as usize]) * *width + usize::from(second[row as usize])].add(own);
+                }
+            }
+        }
+    }
+
+    fn candidates(&self) -> impl Iterator<Item = Candidate> + '_ {
+        self.tables.iter().enumerate().flat_map(|(table, Table { width, sums, .. })| {
+            let real = move |&cell: &usize| cell >= *width && cell % width > 0 && sums[cell].rows >= FEWEST_ROWS as i64;
+            (0..sums.len()).filter(real).map(move |cell| Candidate { table, cell })
+        })
+    }
+
+    /// In standard errors of independent rows, the lesser of how far it is off and how far it differs from the rest.
+    fn promise(&self, Candidate { table, cell }: Candidate) -> f64 {
+        let own = self.tables[table].sums[cell];
+        let error = (own.variance.max(1) as f64 * UNIT * self.weight_squares).sqrt() / self.weight;
+        let (off, share) = (own.error as f64 / error, own.weight as f64 / self.rest.weight as f64);
+        // Once other slices are listed, one may be nearly all that is left. It is then set against the whole series.
+        let apart = if share > 0.9 && (self.rest.weight as f64) < 0.99 * UNIT {
+            own.excess as f64 / error
+        } else {
+            let others = (self.rest.variance - own.variance) as f64 / own.variance.max(1) as f64;
+            let spread = ((1.0 - share) * (1.0 - share) + share * share * others).sqrt();
+            (own.excess as f64 - share * self.rest.excess as f64) / (error * spread.max(1e-6))
+        };
+        if off * apart > 0.0 && share < 1.0 + 1e-9 { off.abs().min(apart.abs()) } else { 0.0 }
+    }
+
+    /// Each attribute with the code that the slice has in it.
+    fn conditions(&self, Candidate { table, cell }: Candidate) -> Vec<(&Searched<'a>, u8)> {
+        let Table { attributes: [first, second], width, .. } = self.tables[table];
+        let both = [(&self.searched[first], (cell / width) as u8), (&self.searched[second], (cell % width) as u8)];
+        both[usize::from(first == second)..].to_vec()
+    }
+}
+
+/// The slices on which `stated`, a probability for each row, is off at `level`: the strongest evidence first.
+/// `measure` gives a slice's figures from its name, its rows and its p-value.
+pub(super) fn search<M>(
+    rows: &Rows,
+    stated: &[f64],
+    level: f64,
+    measure: impl Fn(&str, &[u32], f64) -> M,
+) -> Vec<Slice<M>> {
+    let mut searched: Vec<Searched<'_>> =
+        rows.attributes.iter().filter_map(|attribute| Searched::of(attribute, rows)).collect();
+    if searched.is_empty() {
+        return Vec::new();
+    }
+    searched.sort_by_key(|attribute| attribute.column);
+    let mut search = Search::new(rows, stated, searched);
+    search.count(&rows.all().collect::<Vec<_>>(), 1);
+    let tried = search.candidates().count().max(1) as f64;
+    let needed = normal_critical(level / tried / 2.0);
+    let (mut slices, mut tested, mut listed) = (Vec::new(), Vec::new(), vec![false; rows.len()]);
+    while slices.len() < MOST_LISTED && tested.len() < MOST_TESTED {
+        let untested = search.candidates().filter(|candidate| !tested.contains(candidate));
+        // Of equals the first wins, and single conditions come first.
+        let best = untested.map(|candidate| (search.promise(candidate), candidate)).min_by(|a, b| b.0.total_cmp(&a.0));
+        let Some((promise, candidate)) = best.filter(|(promise, _)| *promise >= needed) else { break };
+        tested.push(candidate);
+        let conditions = search.conditions(candidate);
+        let meets = |&row: &u32| conditions.iter().all(|(attribute, code)| attribute.codes[row as usize] == *code);
+        let members: Vec<u32> = rows.all().filter(meets).collect();
+        let fresh: Vec<u32> = members.iter().copied().filter(|&row| !listed[row as usize]).collect();
+        let sample = rows
+            .sample_of(fresh.iter().copied(), |row| Forecast::new(stated[row as usize], rows.outcomes[row as usize]));
+        let p_value = Evidence::of(&sample).gap_p_value() * tried;
+        let clustering = sample.dependent().map_or(1.0, |rows| rows.effective_n() / rows.effective_n_of_weights());
+        if p_value > level || promise * clustering.min(1.0).sqrt() < needed {
+            continue;
+        }
+        let value = |&(attribute, code): &(&Searched<'_>, u8)| {
+            (attribute.column.to_owned(), attribute.names[usize::from(code) - 1].clone())
+        };
+        let values: Vec<(String, String)> = conditions.iter().map(value).collect();
+        let conditions: Vec<String> = values.iter().map(|(column, value)| format!("{column}={value}")).collect();
+        let metrics = measure(&conditions.join(", "), &members, p_value);
+        slices.push(Slice {
+            conditions,
+            values,
+            named: rows.attributes.iter().any(|attribute| attribute.named),
+            metrics,
+        });
+        fresh.iter().for_each(|&row| listed[row as usize] = true);
+        search.count(&fresh, -1);
+    }
+    slices
+}

@@ -1,0 +1,67 @@
+//! One series: its diagram, its headline figures and its classes.
+
+use super::charts;
+use super::parts::{self, Part};
+use crate::audit::confidence::{CHARTED_CLASSES, Series};
+use crate::model::subset::Subset;
+use crate::present::document::{Block, Fact};
+use crate::present::format::Format::{Decimal, Percent, Points};
+use crate::present::format::{count, plural};
+
+pub const LESSON: &str = "Points below the diagonal were stated too high, and points above it too low.";
+
+pub fn whole(series: &Series) -> Vec<Block<'_>> {
+    let part = Part::whole(series);
+    let diagram =
+        charts::reliability("Reliability diagram", &series.overall, series.reading, LESSON, part.rows.clone());
+    [Block::Grid(vec![diagram, Block::Facts(facts(series))])]
+        .into_iter()
+        .chain(parts::tables("Series", vec![part]))
+        .collect()
+}
+
+pub fn classes(series: &Series) -> Vec<Block<'_>> {
+    let part = |class| Part::of(series, class, |name| Subset { class: Some(name), ..Subset::default() });
+    let mut all: Vec<Part<'_>> = series.classes.iter().map(part).collect();
+    all.sort_by_key(|part| std::cmp::Reverse(part.metrics.n));
+    parts::blocks("Class", all, CHARTED_CLASSES)
+}
+
+fn facts(series: &Series) -> Vec<Fact> {
+    let metrics = &series.overall;
+    let floor = format!(
+        "Chance alone gives {}, and rarely over {}",
+        Decimal.show(metrics.ece_floor.mean),
+        Decimal.show(metrics.ece_floor.p95)
+    );
+    let actual = format!(
+        "Actual {} ({}) over {}",
+        Percent.show(metrics.accuracy),
+        Percent.range(metrics.accuracy_interval),
+        plural(metrics.n, "row")
+    );
+    let mut facts = vec![
+        Fact::new("Stated on average", Percent.show(metrics.mean_confidence), actual),
+        Fact::new("Gap", Points.show(metrics.gap), Points.named_range(metrics.gap_interval)),
+        Fact::new("ECE", Decimal.show(metrics.ece), floor),
+        Fact::new("Brier", Decimal.show(metrics.brier), Decimal.named_range(metrics.brier_interval)),
+        Fact::new(
+            "AUROC",
+            Decimal.maybe(metrics.auroc),
+            if metrics.auroc.is_some() { "" } else { "Undefined: every outcome is the same" },
+        ),
+        Fact::new(
+            "Log loss",
+            Decimal.maybe(metrics.log_loss),
+            if metrics.log_loss.is_some() { "" } else { "Infinite: it was certain of something, and wrong" },
+        ),
+    ];
+    facts.extend(metrics.effective_n.map(|rows| {
+        let cause = metrics.clusters.map_or("Their weights differ".to_owned(), |clusters| {
+            format!("They come in {}", plural(clusters, "cluster"))
+        });
+        Fact::new("Worth in independent rows", count(rows.round() as u64), cause)
+    }));
+    facts.extend(series.multiclass_brier.map(|score| Fact::new("Multiclass Brier", Decimal.show(score), "")));
+    facts
+}

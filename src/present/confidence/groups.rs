@@ -1,0 +1,102 @@
+//! The groups of the named attributes, for probabilities and ranks alike.
+
+use crate::audit::confidence::findings::ROW_RATES;
+use crate::audit::confidence::{Group, Grouping, SMALLEST_LISTED};
+use crate::audit::finding::Tone;
+use crate::model::subset::Subset;
+use crate::options::catalogue;
+use crate::present::document::{Action, Block, Cell, Table};
+use crate::present::forest::{Estimate, Plot};
+use crate::present::format::Format::{Decimal, Percent};
+use crate::present::format::{count_cell, name, plural};
+
+pub fn rows<M>(series: &str, grouping: &Grouping<M>, group: &Group<M>) -> Subset {
+    let values = grouping.columns.iter().cloned().zip(group.values.iter().cloned()).collect();
+    Subset { series: series.to_owned(), title: group.label(), values, ..Subset::default() }
+}
+
+/// `size` gives a group's number of rows, and `own` the chart and the tables of what the groups' metrics show.
+pub fn blocks<'a, M>(
+    series: &'a str,
+    groupings: &'a [Grouping<M>],
+    size: fn(&M) -> u64,
+    own: impl Fn(&'a Grouping<M>) -> (Block<'a>, Vec<Block<'a>>),
+) -> Vec<Block<'a>> {
+    let mut blocks = Vec::new();
+    let threshold = groupings.first().and_then(Grouping::threshold_words);
+    if let Some(threshold) = &threshold {
+        blocks.push(Block::text(format!(
+            "A row is selected if its number is {threshold} or more. The true and false positive rates are the shares selected where the event did and did not happen. Precision is how often it happened among those selected."
+        )));
+        blocks.push(Block::Action(Action::Control(&catalogue::THRESHOLD)));
+    }
+    for grouping in groupings {
+        blocks.push(Block::Heading(format!("By {}", grouping.name)));
+        let left_out = format!(
+            "{} left out, as too small to list. A listed group has {SMALLEST_LISTED} rows or more.",
+            plural(grouping.groups_left_out, "group is|groups are")
+        );
+        blocks.extend((grouping.groups_left_out > 0).then_some(Block::Text(left_out)));
+        if grouping.rows.is_empty() {
+            continue;
+        }
+        let (chart, tables) = own(grouping);
+        let selection = threshold.is_some().then(|| selection(series, grouping, size));
+        blocks.push(Block::Grid(selection.into_iter().chain([chart]).collect()));
+        blocks.extend(threshold.iter().flat_map(|_| rate_tables(series, grouping, size)).chain(tables));
+    }
+    blocks.extend(threshold.map(|_| {
+        Block::text("Where the groups' base rates differ, no score can be calibrated in each and also have equal error rates. Which matters more is for the reviewer to say, so these differences do not decide the status.")
+    }));
+    blocks
+}
+
+fn selection<'a, M>(series: &str, grouping: &Grouping<M>, size: fn(&M) -> u64) -> Block<'a> {
+    let estimate = |group: &Group<M>| {
+        let (value, interval) = group.rates()[0]?;
+        Some(Estimate {
+            name: group.label(),
+            n: size(&group.metrics),
+            value,
+            interval,
+            alarming: group.under_four_fifths,
+            rows: Some(rows(series, grouping, group)),
+        })
+    };
+    let reference = grouping.rows.iter().find(|group| Some(group.label()) == grouping.reference);
+    let plot = Plot {
+        title: format!("Selection by {}", grouping.name),
+        description: reference.map_or("How often each group is selected.".to_owned(), |group| {
+            format!("How often each group is selected. The reference is {}.", name(&group.label()))
+        }),
+        kind: "Group",
+        measure: "Selection rate",
+        axis: "Share selected",
+        format: Percent,
+        line: reference.and_then(|group| Some((0.8 * group.selection_rate?, "Four fifths of the reference"))),
+        alarm: "Under four fifths beyond chance",
+    };
+    plot.draw(grouping.rows.iter().filter_map(estimate).collect())
+}
+
+fn rate_tables<'a, M>(series: &'a str, grouping: &'a Grouping<M>, size: fn(&M) -> u64) -> [Block<'a>; 2] {
+    let rate =
+        |rate: Option<(f64, _)>| [Percent.cell(rate.map(|rate| rate.0)), Percent.interval(rate.map(|rate| rate.1))];
+    let selection = move |group: &&Group<M>| {
+        let mark = if group.under_four_fifths { Tone::Note.mark("Yes") } else { Cell::text("Not shown") };
+        let head = [Cell::text(group.label()), count_cell(size(&group.metrics)).opening(rows(series, grouping, group))];
+        let ratio = [Decimal.cell(group.impact_ratio), Cell::Range(group.impact_ratio_interval, Decimal), mark];
+        head.into_iter().chain(rate(group.rates()[0])).chain(ratio).collect()
+    };
+    let errors = move |group: &&Group<M>| {
+        [Cell::text(group.label())].into_iter().chain(group.rates().into_iter().skip(1).flat_map(rate)).collect()
+    };
+    let error_columns: Vec<&str> =
+        ["Group"].into_iter().chain(ROW_RATES[1..].iter().flat_map(|rate| [rate.title, "95% interval"])).collect();
+    let columns =
+        ["Group", "Rows", "Selection rate", "95% interval", "Impact ratio", "95% interval", "Under four fifths"];
+    [
+        Block::Table(Table::of(format!("Selection rates by {}", grouping.name), &columns, &grouping.rows, selection)),
+        Block::Table(Table::of(format!("Error rates by {}", grouping.name), &error_columns, &grouping.rows, errors)),
+    ]
+}
