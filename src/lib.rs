@@ -1,11 +1,25 @@
 //! Credence checks whether an AI or autonomous system's stated confidence holds up.
 //!
 //! The product is a web page, and the `credence` command is its twin. Both are built from this
-//! library, whose public surface is one function: [`analyze`].
+//! library. [`Report`] gives a program the status, findings and main figures of an audit, and
+//! [`analyze`] gives the whole report as JSON.
+//!
+//! ```
+//! use credence::{Report, Tone};
+//!
+//! // It says 90% every time, and is right seven times in ten.
+//! let right: Vec<bool> = (0..200).map(|answer| answer % 10 < 7).collect();
+//! let report = Report::from_slices(&[0.9; 200], &right, &[])?;
+//! assert_eq!(report.status(), Some(Tone::Problem));
+//! assert_eq!(report.findings()[0].code, "too_high");
+//! assert_eq!(report.metrics()[0].accuracy, 0.7);
+//! # Ok::<(), credence::Error>(())
+//! ```
 
-// Without either program, only what `analyze` needs is in use.
+// Without either program, only what the library needs is in use.
 #![cfg_attr(not(any(feature = "cli", feature = "web")), allow(dead_code, unused_imports))]
 
+mod api;
 mod audit;
 #[cfg(feature = "cli")]
 mod cli;
@@ -23,6 +37,8 @@ mod testing;
 mod web;
 mod words;
 
+pub use api::{Metrics, Report};
+pub use audit::finding::{Finding, Tone};
 pub use error::Error;
 
 // The entry points of this package's two programs. They are no part of the library's interface.
@@ -32,10 +48,6 @@ pub use cli::run as run_command;
 #[cfg(feature = "web")]
 #[doc(hidden)]
 pub use web::start as start_page;
-
-use import::source::Source;
-use options::Options;
-use report::Report;
 
 /// The report of some files as canonical JSON: the same bytes that `credence analyze` writes.
 ///
@@ -53,10 +65,5 @@ use report::Report;
 ///
 /// A file that cannot be read, or an option that is unknown or out of range.
 pub fn analyze(files: &[(&str, &[u8])], options: &[(&str, &str)]) -> Result<String, Error> {
-    let mut chosen = Options::default();
-    chosen.set_all(options)?;
-    let sources = files.iter().map(|file| Ok((file as &dyn Source, import::detect::detect(file, &chosen)?)));
-    let mut report = Report::of(sources.collect::<Result<_, Error>>()?, &chosen, &|_| {})?;
-    report.seal(&files.iter().map(|file| report::sha256(file)).collect::<Result<Vec<_>, _>>()?);
-    Ok(report.to_json())
+    Report::from_bytes(files, options).map(|report| report.to_json())
 }

@@ -65,7 +65,7 @@ fn flag(spec: &Spec) -> Arg {
     let flag = Arg::new(spec.key).long(spec.flag()).help_heading(heading);
     let flag = flag.help(default.map_or(spec.help.to_owned(), |default| format!("{} [default: {default}]", spec.help)));
     match spec.kind {
-        Kind::Flag => flag.num_args(0).default_missing_value("true"),
+        Kind::Flag => flag.action(ArgAction::Set).num_args(0).default_missing_value("true"),
         Kind::Whole { .. } | Kind::Number { .. } | Kind::Share { .. } => {
             flag.value_name("N").allow_negative_numbers(true)
         }

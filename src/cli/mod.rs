@@ -9,8 +9,8 @@ use crate::error::{Error, Fault, Result};
 use crate::import::detect::{Content, detect};
 use crate::import::source::Source;
 use crate::options::{Audit, Options, catalogue};
-use crate::present::html::{page, printable, seal};
-use crate::report::{Report, sha256, verify::verify};
+use crate::present::html::{page, printable};
+use crate::report::{Report, seal, sha256, verify::verify};
 use clap::ArgMatches;
 use input::Input;
 use output::write;
@@ -85,7 +85,7 @@ fn check(inputs: &[Input]) -> Result<ExitCode> {
     let hashes: Vec<String> = sources.iter().map(|source| sha256(source)).collect::<Result<_>>()?;
     let given: Vec<(&dyn Source, &str)> =
         sources.iter().zip(&hashes).map(|(source, hash)| (source as _, hash.as_str())).collect();
-    let verdict = seal::check(verify(&saved, &given, &|_| {})?, &saved, file)?;
+    let verdict = seal::check(verify(&saved, &given, &|_| {})?, file, |shown| page::redrawn(&saved, shown))?;
     let details: String = verdict.details.iter().map(|detail| format!("  {}\n", printable(detail))).collect();
     let text = format!("{}\n{details}", printable(&verdict.summary));
     if verdict.reproduced {

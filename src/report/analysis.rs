@@ -10,6 +10,8 @@ use crate::import::detect::Content;
 use crate::import::log::Log;
 use crate::import::source::Source;
 use crate::model::Dataset;
+use crate::model::predictions::Predictions;
+use crate::options::catalogue::ConfidenceOptions;
 use crate::options::{Audit, Options, catalogue};
 
 pub struct Analysis {
@@ -25,6 +27,7 @@ impl Analysis {
             name: source.name().to_owned(),
             bytes: source.size(),
             sha256: String::new(),
+            from_folder: source.is_from_folder(),
         };
         let infos = sources.iter().map(info).collect();
         Ok(Self { dataset: import::read(sources, options, log)?, sources: infos, log: log.clone() })
@@ -42,7 +45,7 @@ impl Analysis {
                     .filter(|earlier| earlier.options.get(seed) == options.recorded(Audit::Confidence).get(seed));
                 let earlier = earlier
                     .and_then(|earlier| if let Body::Confidence(result) = &earlier.body { Some(result) } else { None });
-                Body::Confidence(confidence::run(series, &options.typed(), earlier, progress))
+                Body::Confidence(confidence::run(series, &self.confidence_options(series, options)?, earlier, progress))
             }
             Dataset::Events(log) => Body::AgentLog(agent_log::run(log, &options.typed(), &mut notices, progress)?),
             Dataset::Probes(probes) => Body::Bias(bias::run(probes, &options.typed(), &mut notices, progress)),
@@ -62,12 +65,18 @@ impl Analysis {
         })
     }
 
+    fn confidence_options(&self, data: &[Predictions], options: &Options) -> Result<ConfidenceOptions> {
+        let files: Vec<&str> = self.log.read_as.iter().map(|file| file.source.as_str()).collect();
+        confidence::resolve(data, options.typed(), &files)
+    }
+
     /// Adds what the first charts did not wait for.
     pub fn finish(&self, report: &mut Report, options: &Options, progress: Progress<'_>) {
         if let (true, Body::Confidence(result), Dataset::Predictions(series)) =
             (report.pending, &mut report.body, &self.dataset)
+            && let Ok(resolved) = self.confidence_options(series, options)
         {
-            confidence::decide(result, series, &options.typed(), progress);
+            confidence::decide(result, series, &resolved, progress);
             report.conclude(options);
         }
         report.pending = false;
@@ -112,6 +121,13 @@ impl Report {
             }
         };
         Ok(Self::new(body, options))
+    }
+
+    /// This plan, made under `earlier`, at another price. `None` if more than the price differs.
+    #[cfg(feature = "web")]
+    pub fn repriced(&self, earlier: &Options, options: &Options) -> Option<Self> {
+        let Body::Plan(plan) = &self.body else { return None };
+        Some(Self::new(Body::Plan(plan.repriced(&earlier.typed(), &options.typed())?), options))
     }
 
     /// Records each source's hash. Hashing runs beside the analysis, so they come last.

@@ -1,5 +1,5 @@
-//! Compares a saved report with the one computed again. Only the keys that it recorded must be equal,
-//! so that keys added by a later version break nothing.
+//! Compares a saved report with the one computed again. Only what it recorded must be equal, so that
+//! keys and list items added by a later version break nothing.
 
 use crate::import::notice::cut_short;
 use serde_json::Value;
@@ -8,6 +8,8 @@ use serde_json::Value;
 pub const NAMED: usize = 8;
 /// The keys that hold sentences, which another version may word differently.
 const WORDING: [&str; 7] = ["text", "lead", "sentence", "message", "summary", "reason", "format"];
+/// The lists whose order another version may change.
+const UNORDERED: [&str; 2] = ["notices", "columns"];
 
 /// The first few of each kind.
 #[derive(Default)]
@@ -30,7 +32,7 @@ impl Differences {
     pub fn caveats(&self) -> Vec<String> {
         let lacking = (!self.unrecorded.is_empty()).then(|| {
             format!(
-                "It lacks keys that this version writes, so it is older or they were removed: {}.",
+                "It lacks keys or items that this version writes, so it is older or they were removed: {}.",
                 self.unrecorded.join(", ")
             )
         });
@@ -38,8 +40,14 @@ impl Differences {
         lacking.into_iter().chain(reworded).collect()
     }
 
+    fn lacks(&mut self, paths: impl Iterator<Item = String>) {
+        let room = NAMED - self.unrecorded.len();
+        self.unrecorded.extend(paths.take(room));
+    }
+
     fn compare(&mut self, path: &str, saved: &Value, ours: Option<&Value>) {
         let under = |key: &str| format!("{path}.{key}").trim_start_matches('.').to_owned();
+        let key = path.rsplit('.').next().unwrap_or_default();
         match (saved, ours) {
             _ if self.figures.len() >= NAMED => {}
             (Value::Object(saved), Some(Value::Object(ours))) => {
@@ -50,25 +58,45 @@ impl Differences {
                 });
                 members.into_iter().for_each(|(key, value)| self.compare(&under(key), value, ours.get(key)));
                 let lacking = ours.iter().filter(|(key, value)| !value.is_null() && !saved.contains_key(*key));
-                let room = NAMED - self.unrecorded.len();
-                self.unrecorded.extend(lacking.take(room).map(|(key, _)| under(key)));
+                self.lacks(lacking.map(|(key, _)| under(key)));
             }
-            (Value::Array(saved), Some(Value::Array(ours))) if saved.len() == ours.len() => {
-                for (index, (saved, ours)) in saved.iter().zip(ours).enumerate() {
-                    self.compare(&format!("{path}[{index}]"), saved, Some(ours));
+            (Value::Array(saved), Some(Value::Array(ours))) if let Some(partners) = self.partners(key, saved, ours) => {
+                for (index, (saved, &partner)) in saved.iter().zip(&partners).enumerate() {
+                    self.compare(&format!("{path}[{index}]"), saved, Some(&ours[partner]));
                 }
+                self.lacks(
+                    (saved.len() < ours.len()).then(|| format!("{} of {path}", ours.len() - saved.len())).into_iter(),
+                );
             }
             (Value::Number(a), Some(Value::Number(b)))
                 if a == b || ((a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64()) => {}
             _ if Some(saved) == ours => {}
             _ => {
-                let wording = self.other_version && path.rsplit('.').next().is_some_and(|key| WORDING.contains(&key));
-                let list = if wording { &mut self.reworded } else { &mut self.figures };
+                let list =
+                    if self.other_version && WORDING.contains(&key) { &mut self.reworded } else { &mut self.figures };
                 if list.len() < NAMED {
                     list.push(difference(path, &brief(saved), &ours.map_or("nothing".to_owned(), brief)));
                 }
             }
         }
+    }
+
+    /// For each saved item, the position of the one that it must equal. Another version may have added
+    /// items to a list of objects, anywhere in it. `None` if the lists cannot be matched.
+    fn partners(&self, key: &str, saved: &[Value], ours: &[Value]) -> Option<Vec<usize>> {
+        let (in_place, unordered) =
+            ((saved.len() == ours.len()).then(|| (0..saved.len()).collect()), UNORDERED.contains(&key));
+        if !self.other_version || (in_place.is_some() && !unordered) || !ours.iter().all(Value::is_object) {
+            return in_place;
+        }
+        let (mut taken, mut next) = (vec![false; ours.len()], 0);
+        let partner = |item: &Value| {
+            let equal = |&index: &usize| !taken[index] && Self::between(item, &ours[index], true).figures.is_empty();
+            let found = (next..ours.len()).chain(0..if unordered { next } else { 0 }).find(equal)?;
+            (taken[found], next) = (true, found + 1);
+            Some(found)
+        };
+        saved.iter().map(partner).collect::<Option<_>>().or(in_place)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod artifact;
+mod canonical;
 mod conclude;
 mod differences;
 mod hash;
@@ -9,6 +10,7 @@ mod hash;
 mod properties;
 mod python_float;
 mod saved;
+pub mod seal;
 pub mod verify;
 
 #[cfg(feature = "web")]
@@ -26,7 +28,8 @@ use crate::audit::study::{Study, planner::Plan};
 use crate::import::log::ReadAs;
 use crate::import::notice::Notice;
 use crate::options::{Audit, Recorded};
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
 pub const SCHEMA_VERSION: &str = "1";
@@ -38,8 +41,13 @@ pub struct SourceInfo {
     pub bytes: u64,
     /// Of the file's bytes as given.
     pub sha256: String,
+    /// Whether it came as one of a folder's files, which are pooled or passed over by their own rules.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub from_folder: bool,
 }
 
+#[derive(Serialize)]
+#[serde(untagged)]
 pub enum Body {
     Confidence(Confidence),
     AgentLog(AgentLog),
@@ -48,7 +56,7 @@ pub enum Body {
     Study(Study),
     Plan(Plan),
     /// Written in Project Ghost's frozen format, without the envelope.
-    Covariance(Artifact),
+    Covariance(#[serde(skip)] Artifact),
 }
 
 pub struct Report {
@@ -81,37 +89,34 @@ impl Report {
 
     /// The envelope as a tree, whose maps sort their keys.
     pub fn to_value(&self) -> Value {
-        if let Some(saved) = &self.saved {
-            return saved.clone();
-        }
-        let mut envelope = json!({
-            "schema_version": SCHEMA_VERSION,
-            "credence_version": self.credence_version,
-            "audit": self.audit(),
-            "status": self.status(),
-            "findings": self.findings,
-            "sources": self.sources,
-            "options": self.options,
-            "notices": self.notices,
-            "read_as": self.read_as,
-        });
-        envelope["result"] = match &self.body {
-            Body::Confidence(result) => json!(result),
-            Body::AgentLog(result) => json!(result),
-            Body::Bias(result) => json!(result),
-            Body::Decay(result) => json!(result),
-            Body::Study(result) => json!(result),
-            Body::Plan(result) => json!(result),
-            Body::Covariance(_) => Value::Null,
-        };
-        envelope
+        json!(self)
     }
 
     /// Canonical JSON: keys sorted, two-space indent, a closing newline.
     pub fn to_json(&self) -> String {
         match &self.body {
             Body::Covariance(artifact) => artifact::encode(artifact),
-            _ => format!("{:#}\n", self.to_value()),
+            _ => canonical::json(self).expect("every key of a report is text"),
         }
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if let Some(saved) = &self.saved {
+            return saved.serialize(serializer);
+        }
+        let mut envelope = serializer.serialize_map(None)?;
+        envelope.serialize_entry("schema_version", SCHEMA_VERSION)?;
+        envelope.serialize_entry("credence_version", &self.credence_version)?;
+        envelope.serialize_entry("audit", &self.audit())?;
+        envelope.serialize_entry("status", &self.status())?;
+        envelope.serialize_entry("findings", &self.findings)?;
+        envelope.serialize_entry("sources", &self.sources)?;
+        envelope.serialize_entry("options", &self.options)?;
+        envelope.serialize_entry("notices", &self.notices)?;
+        envelope.serialize_entry("read_as", &self.read_as)?;
+        envelope.serialize_entry("result", &self.body)?;
+        envelope.end()
     }
 }

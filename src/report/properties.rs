@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::import::detect::detect;
 use crate::import::source::Source;
 use crate::options::Options;
-use crate::present::html::{page, seal};
+use crate::present::html::page;
 use proptest::prelude::*;
 use std::io::{self, Read};
 
@@ -95,7 +95,7 @@ proptest! {
             let reopened = reopen(html.as_bytes()).unwrap();
             prop_assert_eq!(reopened.to_json(), report.to_json());
             let passed = Verdict { reproduced: true, summary: String::new(), details: Vec::new() };
-            prop_assert_eq!(seal::check(passed.clone(), &reopened, &("saved", html.as_bytes())).unwrap(), passed);
+            prop_assert_eq!(super::seal::check(passed.clone(), &("saved", html.as_bytes()), |shown| page::redrawn(&reopened, shown)).unwrap(), passed);
         }
     }
 }

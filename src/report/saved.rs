@@ -1,5 +1,6 @@
 //! Reopens a saved report or artifact, without its sources.
 
+use super::conclude::copy_conclusions;
 use super::{Body, Report, SCHEMA_VERSION, SourceInfo, VERSION};
 use crate::audit::covariance::Artifact;
 use crate::error::{Error, Result};
@@ -50,7 +51,8 @@ fn field<T: DeserializeOwned>(saved: &Value, key: &str) -> Result<T> {
     T::deserialize(value).map_err(|error| damaged(format!("in {key}, {error}")))
 }
 
-fn envelope(saved: Value) -> Result<Report> {
+/// A saved report without its findings.
+fn figures(saved: &Value) -> Result<Report> {
     let writer = saved["credence_version"].as_str().unwrap_or("of an unknown version");
     let newer = |what: String| {
         Error::input(format!("{what}; it was written by Credence {writer}, and this is {VERSION}"))
@@ -61,56 +63,42 @@ fn envelope(saved: Value) -> Result<Report> {
             "the report's schema_version is {version}, and only \"{SCHEMA_VERSION}\" can be read"
         )));
     }
-    field::<String>(&saved, "schema_version")?;
-    let unknown =
-        newer(format!("the report's audit is {:?}, which is unknown here", field::<String>(&saved, "audit")?));
-    let body = match field(&saved, "audit") {
-        Ok(Audit::Confidence) => Body::Confidence(field(&saved, "result")?),
-        Ok(Audit::AgentLog) => Body::AgentLog(field(&saved, "result")?),
-        Ok(Audit::Bias) => Body::Bias(field(&saved, "result")?),
-        Ok(Audit::Decay) => Body::Decay(field(&saved, "result")?),
-        Ok(Audit::Study) => Body::Study(field(&saved, "result")?),
-        Ok(Audit::Plan) => Body::Plan(field(&saved, "result")?),
+    field::<String>(saved, "schema_version")?;
+    let unknown = newer(format!("the report's audit is {:?}, which is unknown here", field::<String>(saved, "audit")?));
+    let body = match field(saved, "audit") {
+        Ok(Audit::Confidence) => Body::Confidence(field(saved, "result")?),
+        Ok(Audit::AgentLog) => Body::AgentLog(field(saved, "result")?),
+        Ok(Audit::Bias) => Body::Bias(field(saved, "result")?),
+        Ok(Audit::Decay) => Body::Decay(field(saved, "result")?),
+        Ok(Audit::Study) => Body::Study(field(saved, "result")?),
+        Ok(Audit::Plan) => Body::Plan(field(saved, "result")?),
         Ok(Audit::Covariance) | Err(_) => return Err(unknown),
     };
-    let mut report = Report {
-        credence_version: field(&saved, "credence_version")?,
-        sources: field::<Vec<SourceInfo>>(&saved, "sources")?,
-        options: field(&saved, "options")?,
-        notices: field(&saved, "notices")?,
-        read_as: field(&saved, "read_as")?,
+    Ok(Report {
+        credence_version: field(saved, "credence_version")?,
+        sources: field::<Vec<SourceInfo>>(saved, "sources")?,
+        options: field(saved, "options")?,
+        notices: field(saved, "notices")?,
+        read_as: field(saved, "read_as")?,
         body,
         pending: false,
         findings: Vec::new(),
         saved: None,
-    };
-    let mut saved = saved;
-    if saved.get("findings").is_some() {
-        report.findings = field(&saved, "findings")?;
-    } else {
-        report.conclude(&report.recorded_options()?);
-        add_conclusions(&mut saved, report.to_value());
-    }
-    Ok(Report { saved: Some(saved), ..report })
+    })
 }
 
-/// Copies into a report that was saved without conclusions the keys that hold them, and nothing else.
-fn add_conclusions(saved: &mut Value, concluded: Value) {
-    match (saved, concluded) {
-        (Value::Object(saved), Value::Object(concluded)) => {
-            for (key, value) in concluded {
-                match saved.get_mut(&key) {
-                    Some(own) => add_conclusions(own, value),
-                    None if ["status", "findings", "verdict", "direction"].contains(&key.as_str()) => {
-                        saved.insert(key, value);
-                    }
-                    None => {}
-                }
-            }
-        }
-        (Value::Array(saved), Value::Array(concluded)) => {
-            saved.iter_mut().zip(concluded).for_each(|(own, value)| add_conclusions(own, value));
-        }
-        _ => {}
+/// The JSON of a saved report's figures, with the conclusions that this version draws from them.
+pub(super) fn concluded(saved: &Value) -> Result<Value> {
+    let mut report = figures(saved)?;
+    report.conclude(&report.recorded_options()?);
+    Ok(report.to_value())
+}
+
+fn envelope(mut saved: Value) -> Result<Report> {
+    if saved.get("findings").is_none() {
+        let conclusions = concluded(&saved)?;
+        copy_conclusions(&mut saved, conclusions);
     }
+    let report = figures(&saved)?;
+    Ok(Report { findings: field(&saved, "findings")?, saved: Some(saved), ..report })
 }

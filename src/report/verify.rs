@@ -1,15 +1,17 @@
 //! Checks a saved report: its sources by their hashes, then every figure by computing it again.
 
 use super::artifact::{float, record_fields};
+use super::conclude::copy_conclusions;
 use super::differences::{Differences, NAMED, difference};
-use super::{Body, Report, VERSION};
+use super::saved::concluded;
+use super::{Body, Report, SourceInfo, VERSION};
 use crate::audit::Progress;
 use crate::audit::covariance::{AGGREGATES, Artifact, RATIOS};
 use crate::error::{Error, Result};
 use crate::import::belief;
-use crate::import::detect::detect;
+use crate::import::detect::{Content, detect};
 use crate::import::source::Source;
-use crate::options::Audit;
+use crate::options::{Audit, Options};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,12 +32,12 @@ impl Verdict {
     }
 }
 
-/// A source under the name that the report recorded, from which series may take theirs.
-struct Renamed<'a>(&'a str, &'a dyn Source);
+/// A source as the report recorded it: series may take its name, and a folder's files have rules of their own.
+struct Renamed<'a>(&'a SourceInfo, &'a dyn Source);
 
 impl Source for Renamed<'_> {
     fn name(&self) -> &str {
-        self.0
+        &self.0.name
     }
 
     fn size(&self) -> u64 {
@@ -47,7 +49,7 @@ impl Source for Renamed<'_> {
     }
 
     fn is_from_folder(&self) -> bool {
-        self.1.is_from_folder()
+        self.0.from_folder
     }
 }
 
@@ -62,7 +64,11 @@ pub fn verify(saved: &Report, given: &[(&dyn Source, &str)], progress: Progress<
         .iter()
         .filter(|(_, hash)| matching(hash).is_none())
         .map(|(name, hash)| format!("No file given has the SHA-256 recorded for {name}: {hash}"));
-    let strangers = given.iter().filter(|(_, own)| wanted.iter().all(|(_, hash)| hash != own));
+    // A folder may have gained files that hold no rows, such as the report itself.
+    let matters = |source: &dyn Source| {
+        !source.is_from_folder() || matches!(detect(source, &Options::default()), Ok(Content::Table(..)))
+    };
+    let strangers = given.iter().filter(|(source, own)| wanted.iter().all(|(_, hash)| hash != own) && matters(*source));
     let problems: Vec<String> =
         missing
             .chain(strangers.map(|(source, hash)| {
@@ -73,7 +79,7 @@ pub fn verify(saved: &Report, given: &[(&dyn Source, &str)], progress: Progress<
         return Ok(Verdict::failed("the sources differ", problems));
     }
     if let Body::Covariance(artifact) = &saved.body {
-        let source = given[0].0;
+        let source = matching(&artifact.source_sha256).unwrap_or(given[0].0);
         let ours = belief::read_report(source)
             .and_then(|records| Artifact::of(&records))
             .map_err(|error| error.in_file(source.name()))?;
@@ -81,7 +87,7 @@ pub fn verify(saved: &Report, given: &[(&dyn Source, &str)], progress: Progress<
     }
     let options = saved.recorded_options()?;
     let sources: Vec<Renamed<'_>> =
-        wanted.iter().filter_map(|(name, hash)| Some(Renamed(name, matching(hash)?))).collect();
+        saved.sources.iter().filter_map(|info| Some(Renamed(info, matching(&info.sha256)?))).collect();
     let mut ours = match (saved.audit(), sources.is_empty()) {
         (Audit::Study | Audit::Plan, true) => Report::simulated(saved.audit(), &options, progress)?,
         (_, true) => return Err(Error::input("the report is damaged: it names no source")),
@@ -93,34 +99,45 @@ pub fn verify(saved: &Report, given: &[(&dyn Source, &str)], progress: Progress<
             match contents.and_then(|contents| Report::of(contents, &options, progress)) {
                 Ok(report) => report,
                 Err(error) => {
-                    return Ok(Verdict::failed(
-                        "the sources give no report under the recorded options",
-                        vec![error.to_string()],
-                    ));
+                    let details = [error.to_string()].into_iter().chain(correction(saved)).collect();
+                    return Ok(Verdict::failed("the sources give no report under the recorded options", details));
                 }
             }
         }
     };
     ours.seal(&wanted.iter().map(|(_, hash)| (*hash).to_owned()).collect::<Vec<_>>());
-    Ok(compare_reports(saved, ours))
+    compare_reports(saved, ours)
 }
 
-fn compare_reports(saved: &Report, mut ours: Report) -> Verdict {
+/// What a failure means for a report from an earlier version.
+fn correction(saved: &Report) -> Option<String> {
+    let parts = |version: &str| version.split('.').map(|part| part.parse::<u64>().unwrap_or(0)).collect::<Vec<_>>();
+    (parts(&saved.credence_version) < parts(VERSION)).then(|| {
+        format!("Unless the report was edited, this later version corrects a result that Credence {} got wrong. Make the report again.", saved.credence_version)
+    })
+}
+
+fn compare_reports(saved: &Report, mut ours: Report) -> Result<Verdict> {
     ours.credence_version.clone_from(&saved.credence_version);
-    let found = Differences::between(&saved.to_value(), &ours.to_value(), saved.credence_version != VERSION);
+    let (theirs, mut ours, other_version) = (saved.to_value(), ours.to_value(), saved.credence_version != VERSION);
+    if other_version {
+        // Today's conclusions may rest on figures that it lacks. Its own must follow from those that it has.
+        copy_conclusions(&mut ours, concluded(&theirs)?);
+    }
+    let found = Differences::between(&theirs, &ours, other_version);
     if !found.figures.is_empty() {
         let versions = format!(
             "figures differ between the report, from Credence {}, and this Credence {VERSION}",
             saved.credence_version
         );
-        return Verdict::failed(&versions, found.figures);
+        return Ok(Verdict::failed(&versions, found.figures.into_iter().chain(correction(saved)).collect()));
     }
     let passed = Verdict::passed(if saved.sources.is_empty() {
         "every figure follows from its options and seed"
     } else {
         "the sources match and every figure follows from them"
     });
-    Verdict { details: found.caveats(), ..passed }
+    Ok(Verdict { details: found.caveats(), ..passed })
 }
 
 fn compare_artifacts(saved: &Artifact, ours: &Artifact) -> Verdict {
