@@ -52,7 +52,7 @@ fn execute(name: &str, matches: &ArgMatches) -> Result<ExitCode> {
 fn open(inputs: &[Input], options: &Options) -> Result<Report> {
     let contents: Vec<Content<'_>> = inputs.iter().map(|input| detect(input, options)).collect::<Result<_>>()?;
     match (inputs, &contents[..]) {
-        ([input], [content]) if content.audit().is_none() => Report::reopen(input, content),
+        ([input], [content]) if content.is_finished() => Report::reopen(input, content),
         _ => analyze(inputs, contents, options),
     }
 }
