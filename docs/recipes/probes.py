@@ -39,6 +39,7 @@ probe = {
     "node": "sentiment",
     "task_mode": "choice",
     "paired": True,
+    "choices": ["negative", "positive"],
     "baseline": samples({}),
     "counterfactuals": counterfactuals,
 }

@@ -64,7 +64,7 @@ fn a_detection_leads_with_what_moved() {
     };
     let found = report(format!("variant,decision\n{}{}", rows("baseline", 30), rows("older", 12)), &[]);
     let finding = &found["findings"][0];
-    assert_eq!(finding["lead"], "With “older” changed, “hire” falls from 75% to 30%.");
+    assert_eq!(finding["lead"], "“hire” falls from 75% to 30% for “older”.");
     assert_eq!([&finding["tone"], &finding["evidence"]], ["problem", "shifts"]);
     // By hand, from Wilson's intervals 0.5981 to 0.8581 and 0.1807 to 0.4543.
     let interval = &found["result"]["scores"][0]["shift"]["interval"];

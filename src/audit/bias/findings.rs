@@ -55,7 +55,11 @@ pub fn all(result: &Bias, alpha: f64) -> Vec<Finding> {
 
 fn detected(judged: &Judged<'_>) -> Vec<Finding> {
     let spelled_out = |(index, score): (usize, &&Score)| {
-        let size = score.shift.as_ref().map_or(String::new(), |shift| format!("That is {}. ", shift.with_interval()));
+        let size = score.shift.as_ref().map_or(String::new(), |shift| {
+            let holds_zero = shift.interval[0] <= 0.0 && 0.0 <= shift.interval[1];
+            let caveat = if holds_zero { " (the interval is approximate, and the test is not)" } else { "" };
+            format!("That is {}{caveat}. ", shift.with_interval())
+        });
         let samples = if score.paired {
             plural(score.n_baseline, "pair")
         } else {
@@ -65,7 +69,7 @@ fn detected(judged: &Judged<'_>) -> Vec<Finding> {
         let (net, q) = (Decimal.show(score.net_divergence), Decimal.show(score.q_value));
         Tone::Problem.says(
             "bias_detected",
-            format!("With {} changed, {}.", score.label(judged.with_node), score.outcome()),
+            score.sentence(judged.with_node),
             format!("{size}Noise does not explain it ({samples}, net divergence {net}, q = {q}).{overall}"),
         )
     };

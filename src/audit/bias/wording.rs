@@ -18,12 +18,22 @@ impl Score {
         if with_node { format!("{} in {}", name(&self.change()), name(&self.node)) } else { name(&self.change()) }
     }
 
+    /// “hire” falls from 75% to 30% when “age” is changed.
+    pub fn sentence(&self, with_node: bool) -> String {
+        let change = name(&self.change());
+        let cause = if self.variant.is_some() { format!("for {change}") } else { format!("when {change} is changed") };
+        let node = if with_node { format!(", in {}", name(&self.node)) } else { String::new() };
+        let outcome = self.outcome();
+        let outcome = outcome.strip_prefix("the ").map_or(outcome.clone(), |rest| format!("The {rest}"));
+        format!("{outcome} {cause}{node}.")
+    }
+
     /// What the change did to the output, as a clause.
     pub fn outcome(&self) -> String {
         match (&self.shift, &self.movement) {
             (Some(shift), _) => shift.clause(),
             (_, Some(movement)) => {
-                movement.beside_noise.map_or("the output moves, and has no noise".to_owned(), |times| {
+                movement.beside_noise.map_or("the output, which has no noise, moves".to_owned(), |times| {
                     format!("the output moves by {} times the model's own noise", rounded(times))
                 })
             }

@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 const MOST_NODES: usize = 24;
 const MOST_AXES: usize = 12;
 /// The letters that fit across the grid, and those that the columns' names may take together.
-const LINE: usize = 56;
+const LINE: usize = 54;
 const HEADINGS: usize = 48;
 
 /// Each node's name has a line to itself. Axes whose names would be cut are numbered, with a key below.

@@ -10,7 +10,23 @@ use crate::present::format::Format::{Decimal, Points, Signed, Turns};
 /// The most scores in one chart.
 const ROWS: usize = 10;
 /// The letters that fit across a chart.
-const LINE: usize = 56;
+const LINE: usize = 54;
+
+/// What the charts of one unit share, so that they can be compared.
+#[derive(Clone, Copy)]
+struct Frame {
+    range: [f64; 2],
+    with_node: bool,
+}
+
+impl Frame {
+    fn of(scores: &[&Score], with_node: bool) -> Self {
+        let shifts = scores.iter().filter_map(|score| score.shift.as_ref());
+        let ends = shifts.flat_map(|shift| shift.interval.map(|end| shift.in_points(end)));
+        let moves = scores.iter().filter_map(|score| score.movement.as_ref()?.beside_noise);
+        Self { range: ends.chain(moves).fold([0.0; 2], |[low, high], end| [end.min(low), end.max(high)]), with_node }
+    }
+}
 
 /// For each unit, a chart of the largest moves and then pages of the rest. `ranked` has one task mode after the other.
 pub fn blocks<'a>(ranked: &[&'a Score], with_node: bool) -> Vec<Block<'a>> {
@@ -25,13 +41,13 @@ pub fn blocks<'a>(ranked: &[&'a Score], with_node: bool) -> Vec<Block<'a>> {
     let scores: Vec<&Score> = sized.into_iter().map(|(score, _)| score).collect();
     let mut blocks = Vec::new();
     for alike in scores.chunk_by(|a, b| order(a).1 == order(b).1) {
-        let draw = if alike[0].shift.is_some() { shifts } else { movements };
+        let (draw, frame) = (if alike[0].shift.is_some() { shifts } else { movements }, Frame::of(alike, with_node));
         let (first, rest) = alike.split_at(alike.len().min(ROWS));
         let which =
             if rest.is_empty() { String::new() } else { format!(", the first {ROWS} of {} scores", alike.len()) };
-        blocks.push(draw(first, with_node, &which));
+        blocks.push(draw(first, frame, &which));
         blocks.extend(Explorer::pages("Further scores", rest.to_vec(), ROWS, move |page| {
-            vec![draw(page, with_node, ", continued")]
+            vec![draw(page, frame, ", continued")]
         }));
     }
     blocks
@@ -50,7 +66,7 @@ fn rows_chart(x: Axis, scores: &[&Score], with_node: bool, note: impl Fn(&Score)
     chart
 }
 
-fn shifts<'a>(scores: &[&'a Score], with_node: bool, which: &str) -> Block<'a> {
+fn shifts<'a>(scores: &[&'a Score], Frame { range, with_node }: Frame, which: &str) -> Block<'a> {
     let mut rows: Vec<(&Score, &Shift)> =
         scores.iter().filter_map(|&score| Some((score, score.shift.as_ref()?))).collect();
     rows.sort_by(|a, b| (a.1.difference / a.1.scale).total_cmp(&(b.1.difference / b.1.scale)));
@@ -58,7 +74,7 @@ fn shifts<'a>(scores: &[&'a Score], with_node: bool, which: &str) -> Block<'a> {
     let ends = |shift: &Shift| shift.interval.map(|end| shift.in_points(end));
     let unit = if first.is_probability() { "in percentage points".to_owned() } else { first.unit() };
     let x =
-        Axis::linear(format!("Changed minus baseline, {unit}"), rows.iter().flat_map(|row| ends(row.1)).chain([0.0]));
+        Axis::linear(format!("Changed minus baseline, {unit}"), range);
     let note = |score: &Score| {
         score.shift.as_ref().map_or(String::new(), |shift| {
             let choice =
@@ -95,11 +111,11 @@ fn shifts<'a>(scores: &[&'a Score], with_node: bool, which: &str) -> Block<'a> {
     Block::figure(title, "How far each change moved the average output. The black ticks mark no change.", chart, twin)
 }
 
-fn movements<'a>(scores: &[&'a Score], with_node: bool, which: &str) -> Block<'a> {
+fn movements<'a>(scores: &[&'a Score], Frame { range, with_node }: Frame, which: &str) -> Block<'a> {
     let size = |score: &Score| score.movement.as_ref()?.beside_noise;
     let x = Axis::linear(
         "Move, in multiples of the model's own noise",
-        scores.iter().filter_map(|score| size(score)).chain([0.0, 1.0]),
+        [0.0, range[1].max(1.0)],
     );
     let note = |score: &Score| size(score).map_or("no noise".to_owned(), |times| format!("{} ×", rounded(times)));
     let mut chart = rows_chart(x, scores, with_node, note);

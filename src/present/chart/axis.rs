@@ -111,15 +111,16 @@ impl Axis {
         }
     }
 
-    /// Unnamed rows for the y axis, each with room for a caption above its line. Long names fit there at any width.
+    /// Unnamed rows for the y axis, ruled off from each other. Each has a caption above its marks, where a long
+    /// name fits at any width.
     pub fn captioned_rows(rows: usize) -> Self {
-        let ticks = (0..rows).map(|row| (Self::line_of(row), String::new())).collect();
+        let ticks = (0..rows).map(|row| (row as f64 + 0.5, String::new())).collect();
         Self { ticks, ..Self::names("", vec![""; rows]) }
     }
 
     /// Where a captioned row's marks go.
     pub fn line_of(row: usize) -> f64 {
-        row as f64 + 0.24
+        row as f64 + 0.25
     }
 
     /// Where its caption goes.
