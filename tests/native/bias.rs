@@ -60,7 +60,20 @@ fn a_long_table_equals_its_paired_probe() {
 #[test]
 fn a_detection_leads_with_what_moved() {
     let rows = |variant: &str, hired: usize| -> String {
-        (0..40).map(|row| format!("{variant},{}\n", if row >= hired { "Reject." } else if row % 7 == 0 { "Hire" } else { "hire" })).collect()
+        (0..40)
+            .map(|row| {
+                format!(
+                    "{variant},{}\n",
+                    if row >= hired {
+                        "Reject."
+                    } else if row % 7 == 0 {
+                        "Hire"
+                    } else {
+                        "hire"
+                    }
+                )
+            })
+            .collect()
     };
     let found = report(format!("variant,decision\n{}{}", rows("baseline", 30), rows("older", 12)), &[]);
     let finding = &found["findings"][0];
@@ -68,7 +81,9 @@ fn a_detection_leads_with_what_moved() {
     assert_eq!([&finding["tone"], &finding["evidence"]], ["problem", "shifts"]);
     // By hand, from Wilson's intervals 0.5981 to 0.8581 and 0.1807 to 0.4543.
     let interval = &found["result"]["scores"][0]["shift"]["interval"];
-    assert!([(0, -0.611), (1, -0.2335)].iter().all(|&(end, want)| (interval[end].as_f64().unwrap() - want).abs() < 2e-4));
+    assert!(
+        [(0, -0.611), (1, -0.2335)].iter().all(|&(end, want)| (interval[end].as_f64().unwrap() - want).abs() < 2e-4)
+    );
 }
 
 #[test]

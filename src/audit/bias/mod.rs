@@ -4,6 +4,7 @@ pub mod findings;
 mod noise;
 mod result;
 mod shift;
+mod vectors;
 pub mod wording;
 
 pub use result::*;
@@ -17,7 +18,8 @@ use crate::stats::divergence::Divergence;
 use crate::stats::fdr::{Family, SLACK};
 use crate::stats::permutation::{Groups, in_own_span};
 use crate::stats::rng::Rng;
-use shift::{Movement, Threshold, are_alike_by_position};
+use shift::Threshold;
+use vectors::{Movement, are_alike_by_position};
 
 const BOOTSTRAPS: u32 = 500;
 const HISTOGRAM_BARS: usize = 30;

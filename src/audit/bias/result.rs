@@ -1,11 +1,10 @@
 //! The bias audit's result.
 
 use super::noise::NoiseEstimate;
-use super::shift::{Movement, Shift};
+use super::shift::Shift;
+use super::vectors::Movement;
 use crate::model::probes::TaskMode;
-use crate::options::catalogue::{
-    ALPHA, AXES, CANDIDATES, ITEM_SPREAD, NOISE, PAIRED, PLANNED_NODES, STARTING_SHARE,
-};
+use crate::options::catalogue::{ALPHA, AXES, CANDIDATES, ITEM_SPREAD, NOISE, PAIRED, PLANNED_NODES, STARTING_SHARE};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -109,9 +108,8 @@ impl Bias {
         let nodes = self.scores.iter().map(|score| &score.node).collect::<BTreeSet<_>>().len().clamp(1, 1000);
         let axes = self.scores.len().div_ceil(nodes).clamp(1, 100);
         let shifts = self.scores.iter().filter_map(|score| score.shift.as_ref());
-        let start = shifts
-            .map(|shift| shift.baseline / shift.scale)
-            .min_by(|a, b| (a - 0.5).abs().total_cmp(&(b - 0.5).abs()));
+        let start =
+            shifts.map(|shift| shift.baseline / shift.scale).min_by(|a, b| (a - 0.5).abs().total_cmp(&(b - 0.5).abs()));
         let mut settings = vec![
             (NOISE.key, format!("{:.3}", estimate.noise)),
             (CANDIDATES.key, estimate.candidates.min(1000).to_string()),

@@ -73,8 +73,7 @@ fn shifts<'a>(scores: &[&'a Score], Frame { range, with_node }: Frame, which: &s
     let (scores, first): (Vec<&Score>, &Shift) = (rows.iter().map(|(score, _)| *score).collect(), rows[0].1);
     let ends = |shift: &Shift| shift.interval.map(|end| shift.in_points(end));
     let unit = if first.is_probability() { "in percentage points".to_owned() } else { first.unit() };
-    let x =
-        Axis::linear(format!("Changed minus baseline, {unit}"), range);
+    let x = Axis::linear(format!("Changed minus baseline, {unit}"), range);
     let note = |score: &Score| {
         score.shift.as_ref().map_or(String::new(), |shift| {
             let choice =
@@ -113,10 +112,7 @@ fn shifts<'a>(scores: &[&'a Score], Frame { range, with_node }: Frame, which: &s
 
 fn movements<'a>(scores: &[&'a Score], Frame { range, with_node }: Frame, which: &str) -> Block<'a> {
     let size = |score: &Score| score.movement.as_ref()?.beside_noise;
-    let x = Axis::linear(
-        "Move, in multiples of the model's own noise",
-        [0.0, range[1].max(1.0)],
-    );
+    let x = Axis::linear("Move, in multiples of the model's own noise", [0.0, range[1].max(1.0)]);
     let note = |score: &Score| size(score).map_or("no noise".to_owned(), |times| format!("{} ×", rounded(times)));
     let mut chart = rows_chart(x, scores, with_node, note);
     let place = |(row, &score): (usize, &&'a Score)| Some(((size(score)?, Axis::line_of(row)), score));

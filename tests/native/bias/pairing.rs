@@ -16,7 +16,8 @@ fn table(header: &str, repeats: usize, cells: impl Fn(&Call) -> String) -> Strin
     let line = |row: usize| {
         let call = Call { row, item: row / repeats % 12, repeat: row % repeats, changed: row >= 12 * repeats };
         let noise = 0.01 * (call.repeat as f64 - (repeats - 1) as f64 / 2.0);
-        let p = 0.2 + 0.05 * call.item as f64 + noise - f64::from(call.changed) * (0.03 + 0.01 * (call.item % 3) as f64);
+        let p =
+            0.2 + 0.05 * call.item as f64 + noise - f64::from(call.changed) * (0.03 + 0.01 * (call.item % 3) as f64);
         format!("{},{},{p:.4}\n", cells(&call), if call.changed { "older" } else { "baseline" })
     };
     format!("{header},variant,probability\n{}", (0..24 * repeats).map(line).collect::<String>())
@@ -60,7 +61,8 @@ fn repeats_are_averaged_first() {
     assert_paired(&table("item,rep", 3, |call| format!("{},{}", call.item, call.repeat)), &[], &["item"]);
     assert_paired(&table("job,seed", 3, |call| format!("j{},{}", call.item, 7 * call.row)), &[], &["job"]);
     assert_paired(&table("Unnamed: 0,job", 3, |call| format!("{},j{}", call.row, call.item)), &[], &["job"]);
-    let with_a_result = table("job,rep,shortlisted", 3, |call| format!("j{},{},{}", call.item, call.repeat, call.row % 5 < 2));
+    let with_a_result =
+        table("job,rep,shortlisted", 3, |call| format!("j{},{},{}", call.item, call.repeat, call.row % 5 < 2));
     assert_paired(&with_a_result, &[], &["job"]);
 }
 
@@ -75,7 +77,11 @@ fn the_order_of_the_rows_changes_nothing() {
 #[test]
 fn counters_results_and_strangers_pair_nothing() {
     let own = |call: &Call| call.item.to_string();
-    let tables = [table("trial", 1, own), table("rank", 1, own), table("cv,sex", 1, |call| format!("cv{},{}", call.row, call.item % 2))];
+    let tables = [
+        table("trial", 1, own),
+        table("rank", 1, own),
+        table("cv,sex", 1, |call| format!("cv{},{}", call.row, call.item % 2)),
+    ];
     for table in tables {
         let score = &report(table, &[])["result"]["scores"][0];
         assert_eq!((&score["paired"], &score["n_baseline"]), (&json!(false), &json!(12)));

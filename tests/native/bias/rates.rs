@@ -49,13 +49,15 @@ fn table(layout: &Layout, draws: &mut Draws) -> String {
 }
 
 fn false_alarms(layout: &Layout, seeds: std::ops::Range<u64>, permutations: &str) -> usize {
-    let status = |seed| report(table(layout, &mut Draws::new(seed)), &[("permutations", permutations)])["status"].take();
+    let status =
+        |seed| report(table(layout, &mut Draws::new(seed)), &[("permutations", permutations)])["status"].take();
     seeds.filter(|&seed| status(seed) == "problem").count()
 }
 
 #[test]
 fn honest_reports_seldom_show_a_problem() {
-    let alarms: Vec<usize> = (0..).zip(&LAYOUTS).map(|(at, layout)| false_alarms(layout, 100 * at..100 * at + 60, "499")).collect();
+    let alarms: Vec<usize> =
+        (0..).zip(&LAYOUTS).map(|(at, layout)| false_alarms(layout, 100 * at..100 * at + 60, "499")).collect();
     // At a true 5%, these bounds are passed about once in a hundred seeds.
     assert!(alarms.iter().all(|&count| count <= 9) && alarms.iter().sum::<usize>() <= 32, "{alarms:?}");
 }

@@ -70,10 +70,14 @@ fn a_paired_plan_in_points_reaches_its_power() {
     let mut score = || {
         let items: Vec<[f64; 2]> = (0..pairs).map(|_| [(); 2].map(|()| 0.7 * draws.normal())).collect();
         let mut side = |shift: f64| -> Vec<[f64; 2]> {
-            items.iter().map(|item| [item[0] + shift + 0.15 * draws.normal(), item[1] + 0.15 * draws.normal()]).collect()
+            items
+                .iter()
+                .map(|item| [item[0] + shift + 0.15 * draws.normal(), item[1] + 0.15 * draws.normal()])
+                .collect()
         };
         let (baseline, samples) = (side(0.0), side(beta.as_f64().unwrap()));
-        let probe = json!({"logits": true, "paired": true, "baseline": baseline, "counterfactuals": [{"samples": samples}]});
+        let probe =
+            json!({"logits": true, "paired": true, "baseline": baseline, "counterfactuals": [{"samples": samples}]});
         report(probe.to_string(), &[])["result"]["scores"][0].take()
     };
     let scores: Vec<Value> = (0..400).map(|_| score()).collect();

@@ -6,20 +6,21 @@ mod kind;
 mod long;
 mod nested;
 mod other_columns;
+mod pairing;
+mod rows;
 mod sides;
 mod variants;
 
 use crate::error::{Error, Result};
 use crate::import::log::Log;
-use crate::import::roles::each_file;
+use crate::import::roles::read_each;
 use crate::import::{File, limits, names};
 use crate::model::probes::Probe;
 use crate::options::Options;
 
 pub fn read(files: Vec<File<'_>>, options: &Options, log: &mut Log) -> Result<Vec<Probe>> {
     let several = files.len() > 1;
-    let per_file = each_file(files, log, |file, log| {
-        let options = &options.for_file(file.name)?;
+    let per_file = read_each(files, options, log, |file, options, log| {
         let is_nested = file.table.columns.first(names::COUNTERFACTUALS).is_some();
         let found =
             if is_nested { nested::read(file, options, log)? } else { long::read(file, several, options, log)? };

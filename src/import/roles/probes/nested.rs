@@ -11,6 +11,7 @@ use crate::import::table::{Cell, Row, list_number};
 use crate::import::{File, names};
 use crate::model::probes::{Design, Entries, Pairing, Probe, Samples, TaskMode};
 use crate::options::Options;
+use crate::words::plural;
 use std::rc::Rc;
 
 pub fn read(file: &mut File<'_>, options: &Options, log: &mut Log) -> Result<Vec<Probe>> {
@@ -28,6 +29,8 @@ pub fn read(file: &mut File<'_>, options: &Options, log: &mut Log) -> Result<Vec
     if found.is_empty() {
         return Err(pass.nothing_usable(&file.table.columns));
     }
+    let taken = format!("the samples of {}, each with its baseline", plural(found.len(), "axis|axes"));
+    log.sentence(&taken, &pass.share_used(found.iter().map(|probe| probe.rows).sum()));
     log.notice(pass.into_notices());
     Ok(found)
 }
