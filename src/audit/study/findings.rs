@@ -111,7 +111,7 @@ fn detection_floor(study: &Study) -> Finding {
 
 /// A cost in the price's own currency.
 pub fn money(cost: f64) -> String {
-    if cost < 1.0 { Decimal.show(cost) } else { format!("{cost:.2}") }
+    if cost < 0.1 { Decimal.show(cost) } else { format!("{cost:.2}") }
 }
 
 fn spending(budget: &Budget) -> String {
