@@ -1,9 +1,156 @@
+//! Parquet. Rows come in batches, and a batch of a column is decoded when a cell of it is first asked for.
+
+mod column;
+mod pages;
+mod schema;
+mod values;
+
 use super::found::Found;
 use super::glimpse::Glimpse;
 use crate::error::{Error, Result};
+use crate::import::containers::seekable;
+use crate::import::limits;
+use crate::import::notice::{Place, quoted};
+use crate::import::source::{Shared, Source, bytes_at};
+use crate::import::table::{Cell, Cells, Columns, Row, Rows, Table, Values, Visit};
 use crate::options::Options;
+use column::{Batch, ColumnChunk};
+use pages::damaged;
+use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
+use schema::Leaf;
+use std::cell::{OnceCell, RefCell};
+use std::ops::Range;
+
+const MAGIC: &[u8] = b"PAR1";
+const ENCRYPTED_MAGIC: &[u8] = b"PARE";
+/// A batch has this many rows, or fewer where they would take more than this many bytes.
+const BATCH_ROWS: u64 = 2048;
+const BATCH_BYTES: u64 = 16 << 20;
 
 pub fn open<'a>(glimpse: &Glimpse<'a>, _: &Options) -> Result<Option<Found<'a>>> {
-    let error = Error::input("it is a Parquet file").remedy("Export the table as CSV or JSON Lines.");
-    Ok(glimpse.head.starts_with(b"PAR1").then(|| Found::no_data(error)))
+    // A header such as PARENT starts alike, but text has no control character among its first bytes.
+    let binary = glimpse.head.iter().take(32).any(|&byte| byte < 9 || (14..32).contains(&byte));
+    if !(glimpse.head == MAGIC
+        || (binary && [MAGIC, ENCRYPTED_MAGIC].contains(&&glimpse.head[..glimpse.head.len().min(4)])))
+    {
+        return Ok(None);
+    }
+    let metadata = footer(&*seekable(&glimpse.source)?)?;
+    let leaves = schema::leaves(metadata.file_metadata().schema_descr());
+    let rows =
+        metadata.row_groups().iter().try_fold(0_u64, |sum, group| sum.checked_add(group.num_rows().try_into().ok()?));
+    if rows.is_none() || rows != metadata.file_metadata().num_rows().try_into().ok() {
+        return Err(damaged("its counts of rows disagree"));
+    } else if rows > Some(limits::ROWS) {
+        return Err(limits::too_many_rows());
+    } else if leaves.len() > limits::COLUMNS {
+        return Err(limits::too_many_columns());
+    }
+    let names: Vec<String> = leaves.iter().map(|leaf| leaf.name.clone()).collect();
+    Ok(Some(Found::table(Table::new(Parquet { source: glimpse.source.clone(), metadata, leaves }, &names))))
+}
+
+/// A file ends with its metadata, their length, and the magic number again.
+fn footer(source: &dyn Source) -> Result<ParquetMetaData> {
+    let end = source.size().saturating_sub(8);
+    let tail = bytes_at(source, end, 8)?;
+    let length = match tail.split_first_chunk() {
+        Some((_, ENCRYPTED_MAGIC)) => {
+            return Err(Error::input("the Parquet file is encrypted").remedy("Export it without encryption."));
+        }
+        Some((length, MAGIC)) => u64::from(u32::from_le_bytes(*length)),
+        _ => return Err(damaged("its footer is missing")),
+    };
+    let start = end.checked_sub(length).filter(|_| length <= limits::HELD_BYTES);
+    let bytes = bytes_at(source, start.ok_or_else(|| damaged("its footer has an impossible length"))?, length)?;
+    ParquetMetaDataReader::decode_metadata(&bytes).map_err(|_| damaged("its footer cannot be read"))
+}
+
+struct Parquet<'a> {
+    source: Shared<'a>,
+    metadata: ParquetMetaData,
+    leaves: Vec<Leaf>,
+}
+
+impl Rows for Parquet<'_> {
+    fn describe(&self) -> String {
+        "Parquet".to_owned()
+    }
+
+    fn each(&mut self, columns: &mut Columns, visit: &mut Visit<'_>) -> Result<()> {
+        let (source, mut place) = (seekable(&self.source)?, Place::default());
+        for metadata in self.metadata.row_groups() {
+            let (rows, step) = (metadata.num_rows() as usize, batch_rows(metadata));
+            let mut group = Group {
+                source: &*source,
+                metadata,
+                leaves: &self.leaves,
+                chunks: RefCell::new(self.leaves.iter().map(|_| None).collect()),
+                batches: Vec::new(),
+                rows: 0..0,
+                fault: OnceCell::new(),
+            };
+            for start in (0..rows).step_by(step) {
+                group.rows = start..rows.min(start + step);
+                group.batches = self.leaves.iter().map(|_| OnceCell::new()).collect();
+                for row in 0..group.rows.len() {
+                    let (place, cells) = (place.advance(0)?, BatchRow { group: &group, row });
+                    let more =
+                        visit(Ok(Row { place, columns, values: Values::Other(&cells), decimal_comma: false }), place);
+                    if !group.fault.take().map_or(more, Err)? {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn batch_rows(group: &RowGroupMetaData) -> usize {
+    let row_bytes = group.total_byte_size().unsigned_abs() / group.num_rows().unsigned_abs().max(1);
+    (BATCH_BYTES / row_bytes.max(1)).clamp(1, BATCH_ROWS) as usize
+}
+
+/// A row group, while one batch of its rows is read.
+struct Group<'a> {
+    source: &'a dyn Source,
+    metadata: &'a RowGroupMetaData,
+    leaves: &'a [Leaf],
+    chunks: RefCell<Vec<Option<Box<ColumnChunk<'a>>>>>,
+    batches: Vec<OnceCell<Batch>>,
+    rows: Range<usize>,
+    /// Asking for a cell cannot fail, so a fault waits here until the row has been visited.
+    fault: OnceCell<Error>,
+}
+
+impl Group<'_> {
+    #[cold]
+    fn decode(&self, column: usize) -> Batch {
+        let (slot, leaf) = (&mut self.chunks.borrow_mut()[column], &self.leaves[column]);
+        let mut decode = || {
+            let open = || ColumnChunk::open(self.source, self.metadata, leaf).map(Box::new);
+            let mut chunk = slot.take().map_or_else(open, Ok)?;
+            let batch = chunk.read(self.rows.clone());
+            // Every column is looked at in the first rows, and their pages together could fill the memory.
+            *slot = (self.rows.start > 0).then_some(chunk);
+            batch
+        };
+        decode().unwrap_or_else(|error: Error| {
+            _ = self.fault.set(error.within(&format!("in column {}", quoted(&leaf.name))));
+            Batch::default()
+        })
+    }
+}
+
+struct BatchRow<'a, 'b> {
+    group: &'a Group<'b>,
+    row: usize,
+}
+
+impl Cells for BatchRow<'_, '_> {
+    fn cell(&self, column: usize) -> Cell<'_> {
+        let batch = self.group.batches.get(column).map(|batch| batch.get_or_init(|| self.group.decode(column)));
+        batch.map_or(Cell::Missing, |batch| batch.cell(self.row))
+    }
 }

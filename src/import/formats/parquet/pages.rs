@@ -1,0 +1,212 @@
+//! Reads the pages of a column chunk from a source, one at a time.
+//!
+//! The `parquet` crate pulls bytes and pages through traits that must be `Send`, which a browser's file is not. So
+//! each page's bytes are fetched here first and handed over. Its Zstandard needs a C compiler, and its gzip unpacks
+//! without a limit, so those two are unpacked here too.
+
+use crate::error::{Error, Result};
+use crate::import::containers::zstandard;
+use crate::import::source::{Source, bytes_at};
+use bytes::{Buf, Bytes};
+use parquet::basic::Compression;
+use parquet::column::page::{Page, PageMetadata, PageReader};
+use parquet::errors::{ParquetError, Result as ParquetResult};
+use parquet::file::metadata::ColumnChunkMetaData;
+use parquet::file::reader::{ChunkReader, Length};
+use parquet::file::serialized_reader::SerializedPageReader;
+use std::io::Read;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
+
+/// The most that one page may hold, in bytes and in values.
+const PAGE_BYTES: u64 = 1 << 29;
+const PAGE_VALUES: u32 = 1 << 26;
+/// Room for a page's header: what nearly any needs, and what one with long texts as its statistics may.
+const HEADER_BYTES: [u64; 2] = [1 << 14, 1 << 24];
+
+pub fn damaged(cause: &str) -> Error {
+    Error::input(format!("the Parquet file is cut off or damaged ({cause})")).remedy("Copy or export it again.")
+}
+
+pub struct Pages<'a> {
+    source: &'a dyn Source,
+    metadata: &'a ColumnChunkMetaData,
+    /// The part of the file that is still to be read.
+    rest: Range<u64>,
+    /// Bytes from the start of `rest` on.
+    ahead: Bytes,
+}
+
+impl<'a> Pages<'a> {
+    pub fn new(source: &'a dyn Source, metadata: &'a ColumnChunkMetaData) -> Result<Self> {
+        if matches!(metadata.compression(), Compression::BROTLI(_) | Compression::LZO) {
+            let error = Error::input("the Parquet file is compressed with Brotli or LZO, which cannot be read");
+            return Err(error.remedy("Export it with snappy, gzip, lz4 or zstd."));
+        }
+        // Some writers give 0 for a dictionary that is not there.
+        let start =
+            metadata.dictionary_page_offset().filter(|&offset| offset > 0).unwrap_or(metadata.data_page_offset());
+        let rest = u64::try_from(start).ok().zip(u64::try_from(metadata.compressed_size()).ok());
+        let rest = rest.map(|(start, length)| start..start + length).filter(|rest| rest.end <= source.size());
+        Ok(Self {
+            source,
+            metadata,
+            rest: rest.ok_or_else(|| damaged("its pages lie outside it"))?,
+            ahead: Bytes::new(),
+        })
+    }
+
+    pub fn are_finished(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    fn fetch(&mut self, length: u64) -> Result<()> {
+        let length = length.min(self.rest.end - self.rest.start);
+        if (self.ahead.len() as u64) < length {
+            let length = length.max(1 << 18).min(self.rest.end - self.rest.start);
+            self.ahead = bytes_at(self.source, self.rest.start, length)?.into();
+        }
+        Ok(())
+    }
+
+    pub fn read(&mut self) -> Result<Page> {
+        self.fetch(32)?;
+        let [unpacked, packed] = sizes(&self.ahead).ok_or_else(|| damaged("a page's header cannot be read"))?;
+        if unpacked.max(packed) > PAGE_BYTES {
+            return Err(Error::input("a page of the Parquet file is past the limit of 512 MiB")
+                .remedy("Export it with smaller row groups."));
+        }
+        let mut page = self.split(packed + HEADER_BYTES[0]).or_else(|_| self.split(packed + HEADER_BYTES[1]))?;
+        unpack(&mut page, self.metadata.compression(), unpacked)?;
+        // The crate sets aside room for a dictionary's values before it has seen them.
+        let most = if page.is_dictionary_page() { (page.buffer().len() as u32).max(8) } else { PAGE_VALUES };
+        if page.num_values() > most { Err(damaged("a page has an impossible number of values")) } else { Ok(page) }
+    }
+
+    /// Takes the next page, which lies within `length` bytes.
+    fn split(&mut self, length: u64) -> Result<Page> {
+        self.fetch(length)?;
+        let window = Arc::new(Window { bytes: self.ahead.clone(), used: AtomicU64::new(0) });
+        let compression = match self.metadata.compression() {
+            Compression::ZSTD(_) | Compression::GZIP(_) => Compression::UNCOMPRESSED,
+            other => other,
+        };
+        let metadata = ColumnChunkMetaData::builder(self.metadata.column_descr_ptr())
+            .set_compression(compression)
+            .set_total_compressed_size(self.ahead.len() as i64)
+            .build();
+        let page = metadata
+            .and_then(|metadata| SerializedPageReader::new(window.clone(), &metadata, 0, None)?.get_next_page());
+        let page = page.ok().flatten().ok_or_else(|| damaged("a page cannot be unpacked"))?;
+        let used = window.used.load(Ordering::Relaxed);
+        self.ahead.advance(used as usize);
+        self.rest.start += used;
+        Ok(page)
+    }
+}
+
+/// A page's size unpacked and packed. The crate acts on them before it shows them, so they are read here to be
+/// checked first. A header opens with the page's type and these two, each the byte 0x15 and a zigzag varint.
+fn sizes(header: &[u8]) -> Option<[u64; 2]> {
+    let mut rest = header;
+    let mut field = || {
+        let varint = rest.strip_prefix(b"\x15")?;
+        let length = varint.iter().take(5).position(|byte| byte & 0x80 == 0)? + 1;
+        rest = &varint[length..];
+        Some(varint[..length].iter().rev().fold(0, |value, byte| value << 7 | u64::from(byte & 0x7f)) >> 1)
+    };
+    field()?;
+    Some([field()?, field()?])
+}
+
+/// A version 2 page keeps its levels unpacked, in front of its values.
+fn unpack(page: &mut Page, compression: Compression, size: u64) -> Result<()> {
+    let (bytes, levels) = match page {
+        Page::DataPageV2 { is_compressed: false, .. } => return Ok(()),
+        Page::DataPageV2 { buf, def_levels_byte_len, rep_levels_byte_len, .. } => {
+            (buf, *def_levels_byte_len as usize + *rep_levels_byte_len as usize)
+        }
+        Page::DataPage { buf, .. } | Page::DictionaryPage { buf, .. } => (buf, 0),
+    };
+    let unpackable = || damaged("a page cannot be unpacked");
+    let (levels, packed) = bytes.split_at_checked(levels).ok_or_else(unpackable)?;
+    let decoder: Box<dyn Read> = match compression {
+        _ if packed.is_empty() => return Ok(()),
+        Compression::ZSTD(_) => Box::new(zstandard::Frames::new(packed)),
+        Compression::GZIP(_) => Box::new(flate2::bufread::MultiGzDecoder::new(packed)),
+        _ => return Ok(()),
+    };
+    let mut unpacked = Vec::new();
+    Read::chain(levels, decoder).take(size + 1).read_to_end(&mut unpacked).map_err(|_| unpackable())?;
+    *bytes = unpacked.into();
+    if bytes.len() as u64 == size { Ok(()) } else { Err(unpackable()) }
+}
+
+/// Bytes that start with a page, and how many of them the page has turned out to take.
+struct Window {
+    bytes: Bytes,
+    used: AtomicU64,
+}
+
+impl Length for Window {
+    fn len(&self) -> u64 {
+        self.bytes.len() as u64
+    }
+}
+
+impl ChunkReader for Window {
+    type T = <Bytes as ChunkReader>::T;
+
+    fn get_read(&self, start: u64) -> ParquetResult<Self::T> {
+        self.bytes.get_read(start)
+    }
+
+    fn get_bytes(&self, start: u64, length: usize) -> ParquetResult<Bytes> {
+        self.used.store(start + length as u64, Ordering::Relaxed);
+        self.bytes.get_bytes(start, length)
+    }
+}
+
+/// Hands pages to the crate's column reader, which waits where it stands when none is there.
+#[derive(Clone, Default)]
+pub struct Hatch(Arc<Mutex<Waiting>>);
+
+#[derive(Default)]
+struct Waiting {
+    page: Option<Page>,
+    is_last: bool,
+}
+
+impl Hatch {
+    pub fn put(&self, page: Page, is_last: bool) {
+        self.0.lock().into_iter().for_each(|mut waiting| *waiting = Waiting { page: Some(page.clone()), is_last });
+    }
+}
+
+impl Iterator for Hatch {
+    type Item = ParquetResult<Page>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.lock().ok()?.page.take().map(Ok)
+    }
+}
+
+impl PageReader for Hatch {
+    fn get_next_page(&mut self) -> ParquetResult<Option<Page>> {
+        self.next().transpose()
+    }
+
+    /// A list may go on in the next page, unless there is none.
+    fn at_record_boundary(&mut self) -> ParquetResult<bool> {
+        Ok(self.0.lock().is_ok_and(|waiting| waiting.is_last))
+    }
+
+    fn peek_next_page(&mut self) -> ParquetResult<Option<PageMetadata>> {
+        Err(ParquetError::General("pages are only read in order".to_owned()))
+    }
+
+    fn skip_next_page(&mut self) -> ParquetResult<()> {
+        self.peek_next_page().map(drop)
+    }
+}
