@@ -124,6 +124,7 @@ fn headings_may_state_their_unit_and_the_last_turn_may_be_open() {
         "Turn,% grounded,% inferred,% fabricated\n5,80,15,5\n6,65,25,10\n≥7,35,45,20",
         "turn,grounded_pct,inferred_pct,hallucinated_pct\n5,80,15,5\n6,65,25,10\n7 or more,35,45,20",
         "turn,n_grounded,n_inferred,n_fabricated\n5,16,3,1\n6,13,5,2\n>6,7,9,4",
+        "turn,grounded,fabricated,group\n5,80%,5,\n6,65%,1,\n7,35%,20,",
         "Turn,% grounded,n\n5,80,20\n6,65,20\n7+,35,20\nTotal,60,60",
         "turn,Hallucination rate (%)\n5,20\n6,35\n7+,65",
     ] {

@@ -4,6 +4,9 @@ use super::headings::StatedUnit;
 use crate::import::notice::BadRow;
 use crate::import::table::Row;
 
+/// How far from the whole three rounded shares may add up.
+const ROUNDING: f64 = 0.0201;
+
 /// What one row says of the grounded, inferred and fabricated claims.
 pub enum Claims {
     Counted([u64; 3]),
@@ -67,11 +70,16 @@ pub fn read(
     weight: impl Fn() -> Result<u64, BadRow>,
     votes: &mut Votes,
 ) -> Result<Claims, BadRow> {
-    let (mut values, mut signed) = ([0.0; 3], false);
-    for (value, column) in values.iter_mut().zip(columns) {
+    let (mut values, mut signs) = ([0.0; 3], [false; 3]);
+    for (part, column) in columns.into_iter().enumerate() {
         if let Some(number) = column.map(|column| row.number(column)).transpose()? {
-            (*value, signed) = (number.value, signed || number.percent);
+            (values[part], signs[part]) = (number.value, number.percent);
         }
+    }
+    let signed = signs.contains(&true);
+    // Beside a percentage, bare numbers that are too large for shares are percentages too.
+    if signed && values.iter().sum::<f64>() > 1.0 + ROUNDING {
+        values = [0, 1, 2].map(|part| if signs[part] { values[part] } else { values[part] / 100.0 });
     }
     if values.iter().any(|&value| value < 0.0) {
         return Err(BadRow::whole("has a negative count or share"));
@@ -89,7 +97,7 @@ pub fn read(
     if let Some(absent) = columns.iter().position(Option::is_none) {
         shares[absent] = (1.0 - shares.iter().sum::<f64>()).max(0.0);
     }
-    if (shares.iter().sum::<f64>() - 1.0).abs() > 0.0201 || shares.iter().any(|&share| share > 1.0) {
+    if (shares.iter().sum::<f64>() - 1.0).abs() > ROUNDING || shares.iter().any(|&share| share > 1.0) {
         return Err(BadRow::whole("has shares that do not add up to 100%"));
     }
     weight().map(|n| Claims::Shared { n, shares })
