@@ -106,15 +106,17 @@ impl Gate {
         let rows =
             if one.paired { format!("on {}", plural(one.overall.n, "shared row")) } else { "unpaired".to_owned() };
         let overall = format!(
-            "Overall its {} differs by {}, {rows}; lower is better, and the margin is {margin}.",
+            "Over all rows its {} differs by {}, {rows}; lower is better, and the margin is {margin}.",
             self.score,
             one.overall.in_words()
         );
         let mut worse: Vec<&Change> = one.classes.iter().filter(|class| class.regression).collect();
         worse.sort_by(|a, b| b.difference.total_cmp(&a.difference));
         let label = |class: &Change| name(class.name.as_deref().unwrap_or_default());
-        let classes = join(worse.iter().map(|class| format!("{} by {}", label(class), class.in_words())));
-        let classes = if worse.is_empty() { classes } else { format!(" It is worse in {classes}.") };
+        let classes = join(worse.iter().map(|class| {
+            format!("{} by {} ({})", label(class), Decimal.show(class.difference), Decimal.named_range(class.interval))
+        }));
+        let classes = if worse.is_empty() { classes } else { format!(" Its {} is higher in {classes}.", self.score) };
         if one.overall.regression {
             Tone::Problem.says("regression", format!("{new} is worse than {old}."), overall + &classes)
         } else if !worse.is_empty() {

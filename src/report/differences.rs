@@ -86,7 +86,12 @@ impl Differences {
     fn partners(&self, key: &str, saved: &[Value], ours: &[Value]) -> Option<Vec<usize>> {
         let (in_place, unordered) =
             ((saved.len() == ours.len()).then(|| (0..saved.len()).collect()), UNORDERED.contains(&key));
-        if !self.other_version || (in_place.is_some() && !unordered) || !ours.iter().all(Value::is_object) {
+        // Findings are drawn from the report's own figures, so none of them can be missing.
+        if !self.other_version
+            || key == "findings"
+            || (in_place.is_some() && !unordered)
+            || !ours.iter().all(Value::is_object)
+        {
             return in_place;
         }
         let (mut taken, mut next) = (vec![false; ours.len()], 0);

@@ -47,3 +47,11 @@ fn exit_statuses_tell_input_from_usage_and_no_file_is_lost() {
         desk.run(&["analyze", "in", "--window", "5"]).err.contains("--window has no effect on the confidence audit")
     );
 }
+
+#[test]
+fn an_option_that_takes_no_value_is_heeded() {
+    let desk = Desk::new();
+    desk.put("a.csv", "confidence,correct,synthetic\n0.9,1,false\n0.8,0,true");
+    assert!(desk.ok(&["analyze", "a.csv"]).contains(r#""synthetic_excluded": 1"#));
+    assert!(desk.ok(&["analyze", "a.csv", "--include-synthetic"]).contains(r#""synthetic_excluded": 0"#));
+}

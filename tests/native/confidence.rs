@@ -71,12 +71,12 @@ fn only_columns_of_probabilities_become_series() {
 }
 
 #[test]
-fn files_pair_by_id_and_many_series_meet_only_the_first() {
+fn files_pair_by_id_and_many_series_do_not_all_meet() {
     let paired = |other: &str| {
         report_of(&[("a", b"id,p,obs\n1,0.9,1\n2,0.2,0"), ("b", other.as_bytes())], &[])["result"]["comparisons"][0]["paired"].take()
     };
     assert_eq!(
-        [paired("id,p,obs\n2,0.5,0\n1.0,0.5,1"), paired("p,obs\n0.5,0\n0.5,1"), paired("id,p,obs\n1,0.5,0\n1,0.5,1")],
+        [paired("id,p,obs\n2,0.5,0\n1.0,0.5,1"), paired("p,obs\n0.5,0\n0.5,1"), paired("id,p,obs\n8,0.5,0\n9,0.5,1")],
         [true, false, false]
     );
     let pairs = |count| {
@@ -100,24 +100,34 @@ fn too_little_data_is_never_called_fine() {
         ("0.9,1,900\n0.9,0,100", "Holds up."),
         ("0.9,1,600\n0.9,0,400", "Overconfident."),
         ("0.6,1,900\n0.6,0,100", "Underconfident."),
-        ("0.9,1,89000\n0.9,0,11000", "Slightly off."),
-        ("0.9,1,500\n0.9,0,500\n0.1,1,500\n0.1,0,500", "Miscalibrated."),
+        ("0.9,1,89000\n0.9,0,11000", "Slightly overconfident."),
+        ("0.9,1,500\n0.9,0,500\n0.1,1,500\n0.1,0,500", "Off in both directions."),
     ] {
         let findings = Desk::new().findings(format!("p,correct,count\n{rows}"));
         assert!(findings.starts_with(lead), "{rows}: {findings}");
     }
-    assert!(
-        Desk::new()
-            .findings("p,correct,count,class\n0.9,1,4,a\n0.9,0,1,a")
-            .contains("Flagged, but within chance: “a”.")
-    );
+}
+
+#[test]
+fn a_class_too_thin_to_judge_is_only_a_note() {
+    let found = report("p,correct,count,class\n0.9,1,4,a\n0.9,0,1,a\n0.9,1,900,b\n0.9,0,100,b", &[]);
+    assert_eq!(each(&found["result"]["series"][0]["classes"], "verdict"), json!(["too_few", "holds"]));
+    assert_eq!((&found["status"], &found["findings"][1]["tone"]), (&json!("ok"), &json!("note")));
+}
+
+#[test]
+fn over_a_tenth_of_the_rows_skipped_leaves_the_status_unknown() {
+    let status = |skipped| {
+        report(format!("p,correct\n{}{}", "0.5,1\n0.5,0\n".repeat(450), "NA,1\n".repeat(skipped)), &[])["status"].take()
+    };
+    assert_eq!([status(100), status(101)], ["ok", "unknown"]);
 }
 
 #[test]
 fn among_several_series_a_small_real_error_is_not_passed_as_chance() {
     // The event happens 70% of the time, in 10,000 rows.
     let findings = Desk::new().findings("obs,count,right,near,far\n1,7000,0.7,0.74,0.9\n0,3000,0.7,0.74,0.9");
-    for words in ["Miscalibrated: 1 of 3. “far”", "overall: 2 of 3.", "For 1 of these the error is real"] {
+    for words in ["Miscalibrated: 1 of 3. “far”", "Close to calibrated: 2 of 3.", "“near” (slightly too high"] {
         assert!(findings.contains(words), "{findings}");
     }
 }
@@ -131,7 +141,7 @@ fn page_of(a: &str, b: &str) -> String {
 fn among_several_series_bad_classes_and_lost_rows_are_still_findings() {
     let hiding = "p,correct,class,count\n0.5,1,x,800\n0.5,0,x,200\n0.5,1,y,200\n0.5,0,y,800";
     let page = page_of(hiding, "p,correct\n0.5,1\n0.5,0\nNA,1");
-    for words in ["some classes are far off: “x” in “a” and “y” in “a”.", "1 of the 3 rows of “b” could not be used."]
+    for words in ["“a”: Off in 2 of 2 classes", "“b”: Many rows were skipped.", "1 of the 3 rows could not be used."]
     {
         assert!(page.contains(words), "{words}");
     }

@@ -1,4 +1,4 @@
-//! Tests through the library's one function and through the command.
+//! Tests through the library and through the command.
 
 mod agent_log;
 mod bias;
@@ -9,6 +9,7 @@ mod decay;
 mod dependence;
 mod explore;
 mod formats;
+mod library;
 mod limits;
 mod manual;
 mod properties;

@@ -55,3 +55,31 @@ fn reports_of_every_release_are_reproduced_from_their_sources() {
         assert!(said.contains("is reproduced"), "{said}");
     }
 }
+
+/// What verifying the saved confidence report says after an edit to its JSON.
+fn verified_after(edit: impl Fn(&mut Value)) -> Run {
+    let (desk, sources) = (Desk::new(), files_in(&root("tests/fixtures/sources")));
+    let (path, json) = saved_reports()
+        .into_iter()
+        .find(|(path, json)| path.to_string_lossy().contains("0.1.0") && json.contains(r#""audit": "confidence""#))
+        .unwrap();
+    let mut opened: Value = serde_json::from_str(&desk.ok(&["analyze", path.to_str().unwrap()])).unwrap();
+    edit(&mut opened);
+    let mut arguments = vec!["verify", "edited.json"];
+    arguments.extend(
+        sources
+            .iter()
+            .filter(|path| json.contains(&sha256(std::fs::read(path).unwrap())))
+            .map(|path| path.to_str().unwrap()),
+    );
+    desk.put("edited.json", opened.to_string()).run(&arguments)
+}
+
+#[test]
+fn an_old_report_saved_again_verifies_unless_a_conclusion_or_figure_was_changed() {
+    assert_eq!(verified_after(|_| {}).status, 0);
+    assert_eq!(verified_after(|report| report["findings"][0]["tone"] = "note".into()).status, 3);
+    assert_eq!(verified_after(|report| report["findings"] = serde_json::json!([])).status, 3);
+    let changed = verified_after(|report| report["result"]["series"][0]["overall"]["brier"] = 0.0.into());
+    assert!(changed.status == 3 && changed.err.contains("this later version corrects"), "{}", changed.err);
+}

@@ -84,7 +84,7 @@ pub fn of_series(series: &Series) -> Vec<Finding> {
 }
 
 fn ranking(metrics: &Metrics) -> Option<Finding> {
-    let auroc = Percent.show(metrics.auroc.filter(|_| metrics.n >= 30)?);
+    let auroc = Percent.show(metrics.auroc.filter(|_| metrics.clusters.unwrap_or(metrics.n) >= 30)?);
     let lead = format!("A hit gets a higher number than a miss in {auroc} of pairs.");
     Some(
         Tone::Note

@@ -1,9 +1,9 @@
 //! The verdict on each series as a whole.
 
-use super::words::{described, extent, says_and_does};
-use crate::audit::confidence::result::{Metrics, Series, Verdict};
+use super::words::{described, extent, says_and_does, worst_bin};
+use crate::audit::confidence::result::{Series, Verdict};
 use crate::audit::finding::{Finding, Tone};
-use crate::words::Format::{Percent, Points};
+use crate::words::Format::Points;
 use crate::words::join;
 
 const SECTION: &str = "calibration";
@@ -29,19 +29,6 @@ fn fails_somewhere(series: &Series) -> bool {
     parts.any(|part| part.verdict.tone() == Tone::Problem)
 }
 
-/// The bin that adds most to the calibration error.
-fn worst_bin(metrics: &Metrics) -> String {
-    let error = |bin: &&crate::audit::confidence::BinRow| bin.n as f64 * (bin.mean_confidence - bin.accuracy).abs();
-    let worst = metrics.bins.iter().max_by(|a, b| error(a).total_cmp(&error(b)));
-    worst.map_or(String::new(), |bin| {
-        format!(
-            " Where it says {}, the true rate is {}.",
-            Percent.show(bin.mean_confidence),
-            Percent.show(bin.accuracy)
-        )
-    })
-}
-
 /// `unit` is what a row is called.
 pub fn overall(series: &Series, unit: &str) -> Finding {
     let (metrics, verdict) = (&series.overall, series.overall.verdict);
@@ -50,8 +37,8 @@ pub fn overall(series: &Series, unit: &str) -> Finding {
     let gap = format!("The gap is {} points ({}).", Points.show(metrics.gap), Points.named_range(metrics.gap_interval));
     let evidence = match verdict {
         Verdict::Uneven => format!(
-            "{} Its levels are off by {error} points on average, where chance gives {floor}.",
-            worst_bin(metrics).trim_start()
+            "It is furthest off {}. Its levels are off by {error} points on average, where chance gives {floor}.",
+            worst_bin(metrics)
         ),
         Verdict::TooHigh | Verdict::TooLow => format!("{gap} Chance does not explain that."),
         Verdict::Slight => format!(

@@ -1,7 +1,7 @@
 //! Where a series fails: in which classes, slices, groups, choices and periods.
 
 use super::words::{conditions, described, extent, says_and_does};
-use crate::audit::confidence::result::{Metrics, Series, Verdict};
+use crate::audit::confidence::result::{Metrics, Series, Slice, Verdict};
 use crate::audit::confidence::verdict::RISK;
 use crate::audit::finding::{Finding, Tone};
 use crate::model::predictions::Reading;
@@ -51,7 +51,7 @@ pub fn choices(series: &Series) -> Option<Finding> {
 }
 
 pub fn slices(series: &Series) -> Option<Finding> {
-    let matters = |slice: &&crate::audit::confidence::Slice<Metrics>| slice.metrics.verdict.tone() == Tone::Problem;
+    let matters = |slice: &&Slice<Metrics>| slice.metrics.verdict.tone() == Tone::Problem;
     let slice = series.slices.iter().find(matters).or(series.slices.first())?;
     let metrics = &slice.metrics;
     let lead = format!("Where {}, it {}.", conditions(slice), says_and_does(metrics, series.reading));

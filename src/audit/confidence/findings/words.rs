@@ -1,6 +1,6 @@
 //! Phrases that several findings share.
 
-use crate::audit::confidence::result::{Group, Metrics, Slice};
+use crate::audit::confidence::result::{BinRow, Group, Metrics, Slice, Verdict};
 use crate::model::predictions::Reading;
 use crate::stats::interval::Interval;
 use crate::words::Format::Percent;
@@ -20,9 +20,26 @@ pub fn says_and_does(metrics: &Metrics, reading: Reading) -> String {
     format!("says {} and {does} {} of the time", Percent.show(metrics.mean_confidence), Percent.show(metrics.accuracy))
 }
 
+/// "where it says 90.0% and the true rate is 50.0%", of the bin that adds most to the calibration error.
+pub fn worst_bin(metrics: &Metrics) -> String {
+    let error = |bin: &&BinRow| bin.n as f64 * (bin.mean_confidence - bin.accuracy).abs();
+    let worst = metrics.bins.iter().max_by(|a, b| error(a).total_cmp(&error(b)));
+    worst.map_or(String::new(), |bin| {
+        format!(
+            "where it says {} and the true rate is {}",
+            Percent.show(bin.mean_confidence),
+            Percent.show(bin.accuracy)
+        )
+    })
+}
+
 /// "“law” (overconfident: says 90.0% and is right 60.0% of the time)"
 pub fn described(label: &str, metrics: &Metrics, reading: Reading) -> String {
-    format!("{} ({}: {})", name(label), metrics.verdict_words(reading).to_lowercase(), says_and_does(metrics, reading))
+    let evidence = match metrics.verdict {
+        Verdict::Uneven => format!(", most {}", worst_bin(metrics)),
+        _ => format!(": {}", says_and_does(metrics, reading)),
+    };
+    format!("{} ({}{evidence})", name(label), metrics.verdict_words(reading).to_lowercase())
 }
 
 /// "600 predictions in 120 clusters"
