@@ -5,6 +5,7 @@ pub mod bias;
 pub mod confidence;
 pub mod covariance;
 pub mod decay;
+pub mod error_bars;
 pub mod finding;
 pub mod gate;
 pub mod study;

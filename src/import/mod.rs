@@ -28,7 +28,7 @@ use detect::Content;
 use gather::{Gathered, gather};
 use json::Outline;
 use log::Log;
-use roles::{events, predictions, probes, turns};
+use roles::{estimates, events, predictions, probes, turns};
 use source::Source;
 use table::Table;
 
@@ -61,6 +61,7 @@ pub fn read(sources: Vec<(&dyn Source, Content<'_>)>, options: &Options, log: &m
     };
     match audit {
         Audit::Confidence => predictions::read(files, options, log).map(Dataset::Predictions),
+        Audit::ErrorBars => estimates::read(files, options, log).map(Dataset::Estimates),
         Audit::AgentLog => events::read(files, options, log).map(Dataset::Events),
         Audit::Bias => probes::read(files, options, log).map(Dataset::Probes),
         Audit::Decay => turns::read(files, options, log).map(Dataset::Turns),

@@ -2,6 +2,7 @@
 
 pub mod beliefs;
 pub mod coded;
+pub mod estimates;
 pub mod events;
 pub mod pairing;
 pub mod partition;
@@ -12,6 +13,7 @@ pub mod subset;
 pub mod turns;
 
 use beliefs::Record;
+use estimates::Estimates;
 use events::EventLog;
 use predictions::Predictions;
 use probes::Probe;
@@ -20,6 +22,7 @@ use turns::Turns;
 /// What the sources of one report hold. It is kept, so that changing an option needs no new read.
 pub enum Dataset {
     Predictions(Vec<Predictions>),
+    Estimates(Vec<Estimates>),
     Events(EventLog),
     Probes(Vec<Probe>),
     Turns(Vec<Turns>),

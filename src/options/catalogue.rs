@@ -4,6 +4,7 @@ pub use super::agent_log::*;
 pub use super::bias::*;
 pub use super::confidence::*;
 pub use super::decay::*;
+pub use super::error_bars::*;
 pub use super::gate::*;
 pub use super::predictions::*;
 pub use super::shared::*;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 pub enum Audit {
     Confidence,
+    ErrorBars,
     AgentLog,
     Bias,
     Decay,
@@ -24,12 +26,21 @@ pub enum Audit {
 }
 
 impl Audit {
-    pub const ALL: [Self; 7] =
-        [Self::Confidence, Self::AgentLog, Self::Bias, Self::Decay, Self::Covariance, Self::Study, Self::Plan];
+    pub const ALL: [Self; 8] = [
+        Self::Confidence,
+        Self::ErrorBars,
+        Self::AgentLog,
+        Self::Bias,
+        Self::Decay,
+        Self::Covariance,
+        Self::Study,
+        Self::Plan,
+    ];
 
     pub fn label(self) -> &'static str {
         match self {
             Self::Confidence => "Confidence audit",
+            Self::ErrorBars => "Error-bars audit",
             Self::AgentLog => "Agent-log audit",
             Self::Bias => "Bias audit",
             Self::Decay => "Decay audit",
@@ -43,6 +54,7 @@ impl Audit {
     pub fn reading_specs(self) -> impl Iterator<Item = &'static Spec> {
         let lists: &[&[&Spec]] = match self {
             Self::Confidence => &[PREDICTION_COLUMNS, TABLE],
+            Self::ErrorBars => &[ESTIMATE_COLUMNS, TABLE],
             Self::AgentLog => &[LOG_READING],
             Self::Bias => &[PROBE_COLUMNS, TABLE],
             Self::Decay => &[TURN_COLUMNS, TABLE],
@@ -55,6 +67,7 @@ impl Audit {
     pub fn analysis_specs(self) -> impl Iterator<Item = &'static Spec> {
         let list = match self {
             Self::Confidence => ConfidenceOptions::SPECS,
+            Self::ErrorBars => ErrorBarsOptions::SPECS,
             Self::AgentLog => AgentLogOptions::SPECS,
             Self::Bias => BiasOptions::SPECS,
             Self::Decay => DecayOptions::SPECS,

@@ -5,6 +5,7 @@ mod bias;
 pub mod catalogue;
 mod confidence;
 mod decay;
+mod error_bars;
 mod gate;
 mod predictions;
 mod releases;

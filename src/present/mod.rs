@@ -9,6 +9,7 @@ mod covariance;
 pub mod csv;
 mod decay;
 mod document;
+mod error_bars;
 mod forest;
 mod format;
 mod gate;
@@ -16,6 +17,8 @@ mod glossary;
 pub mod html;
 mod plan;
 mod provenance;
+#[cfg(feature = "cli")]
+pub mod site;
 mod study;
 
 use crate::report::{Body, Report};
@@ -24,6 +27,7 @@ use document::Document;
 fn present(report: &Report) -> Document<'_> {
     let mut document = match &report.body {
         Body::Confidence(result) => confidence::present(result, report),
+        Body::ErrorBars(result) => error_bars::present(result, report),
         Body::AgentLog(result) => agent_log::present(result, report),
         Body::Bias(result) => bias::present(result, report),
         Body::Decay(result) => decay::present(result, report),

@@ -3,15 +3,13 @@
 use super::{Body, Report, SourceInfo, VERSION};
 use crate::audit::covariance::Artifact;
 use crate::audit::study::{self, planner};
-use crate::audit::{Progress, agent_log, bias, confidence, decay};
+use crate::audit::{Progress, agent_log, bias, confidence, decay, error_bars};
 use crate::error::{Error, Result};
 use crate::import;
 use crate::import::detect::Content;
 use crate::import::log::Log;
 use crate::import::source::Source;
 use crate::model::Dataset;
-use crate::model::predictions::Predictions;
-use crate::options::catalogue::ConfidenceOptions;
 use crate::options::{Audit, Options, catalogue};
 
 pub struct Analysis {
@@ -45,7 +43,15 @@ impl Analysis {
                     .filter(|earlier| earlier.options.get(seed) == options.recorded(Audit::Confidence).get(seed));
                 let earlier = earlier
                     .and_then(|earlier| if let Body::Confidence(result) = &earlier.body { Some(result) } else { None });
-                Body::Confidence(confidence::run(series, &self.confidence_options(series, options)?, earlier, progress))
+                Body::Confidence(confidence::run(
+                    series,
+                    &confidence::resolve(series, options.typed(), &self.tables())?,
+                    earlier,
+                    progress,
+                ))
+            }
+            Dataset::Estimates(series) => {
+                Body::ErrorBars(error_bars::run(series, &options.typed(), &self.tables(), progress)?)
             }
             Dataset::Events(log) => Body::AgentLog(agent_log::run(log, &options.typed(), &mut notices, progress)?),
             Dataset::Probes(probes) => Body::Bias(bias::run(probes, &options.typed(), &mut notices, progress)),
@@ -65,16 +71,16 @@ impl Analysis {
         })
     }
 
-    fn confidence_options(&self, data: &[Predictions], options: &Options) -> Result<ConfidenceOptions> {
-        let files: Vec<&str> = self.log.read_as.iter().map(|file| file.source.as_str()).collect();
-        confidence::resolve(data, options.typed(), &files)
+    /// The names of the tables that were read.
+    fn tables(&self) -> Vec<&str> {
+        self.log.read_as.iter().map(|file| file.source.as_str()).collect()
     }
 
     /// Adds what the first charts did not wait for.
     pub fn finish(&self, report: &mut Report, options: &Options, progress: Progress<'_>) {
         if let (true, Body::Confidence(result), Dataset::Predictions(series)) =
             (report.pending, &mut report.body, &self.dataset)
-            && let Ok(resolved) = self.confidence_options(series, options)
+            && let Ok(resolved) = confidence::resolve(series, options.typed(), &self.tables())
         {
             confidence::decide(result, series, &resolved, progress);
             report.conclude(options);
@@ -95,6 +101,7 @@ impl Report {
             read_as,
             body,
             findings: Vec::new(),
+            review: Default::default(),
             pending: false,
             saved: None,
         };

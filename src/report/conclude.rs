@@ -4,7 +4,7 @@
 use super::{Body, Report};
 use crate::audit::confidence::verdict::Judge;
 use crate::audit::finding::{self, Tone};
-use crate::audit::{agent_log, bias, confidence, decay, study};
+use crate::audit::{agent_log, bias, confidence, decay, error_bars, study};
 use crate::options::Options;
 use crate::options::catalogue::{AgentLogOptions, BiasOptions, DecayOptions, PlanOptions};
 use serde_json::Value;
@@ -13,6 +13,7 @@ impl Report {
     pub(super) fn conclude(&mut self, options: &Options) {
         self.findings = finding::worst_first(match &mut self.body {
             Body::Confidence(result) => confidence::conclude(result, &options.typed()),
+            Body::ErrorBars(result) => error_bars::findings(result, &options.typed()),
             Body::AgentLog(log) => {
                 Judge::of(&options.typed::<AgentLogOptions>().confidence()).judge(&mut log.series);
                 agent_log::findings::all(log)

@@ -9,6 +9,7 @@ mod hash;
 #[cfg(test)]
 mod properties;
 mod python_float;
+pub mod review;
 mod saved;
 pub mod seal;
 pub mod verify;
@@ -23,6 +24,7 @@ use crate::audit::bias::Bias;
 use crate::audit::confidence::Confidence;
 use crate::audit::covariance::Artifact;
 use crate::audit::decay::Decay;
+use crate::audit::error_bars::ErrorBars;
 use crate::audit::finding::Finding;
 use crate::audit::study::{Study, planner::Plan};
 use crate::import::log::ReadAs;
@@ -50,6 +52,7 @@ pub struct SourceInfo {
 #[serde(untagged)]
 pub enum Body {
     Confidence(Confidence),
+    ErrorBars(ErrorBars),
     AgentLog(AgentLog),
     Bias(Bias),
     Decay(Decay),
@@ -68,6 +71,7 @@ pub struct Report {
     pub body: Body,
     /// The worst first.
     pub findings: Vec<Finding>,
+    pub review: review::Review,
     /// Whether the confidence audit's "Deciding" sections are still to come.
     pub pending: bool,
     /// A reopened report's own JSON, which may hold keys that this version does not know.
@@ -78,6 +82,7 @@ impl Report {
     pub fn audit(&self) -> Audit {
         match self.body {
             Body::Confidence(_) => Audit::Confidence,
+            Body::ErrorBars(_) => Audit::ErrorBars,
             Body::AgentLog(_) => Audit::AgentLog,
             Body::Bias(_) => Audit::Bias,
             Body::Decay(_) => Audit::Decay,
@@ -112,6 +117,9 @@ impl Serialize for Report {
         envelope.serialize_entry("audit", &self.audit())?;
         envelope.serialize_entry("status", &self.status())?;
         envelope.serialize_entry("findings", &self.findings)?;
+        if !self.review.is_empty() {
+            envelope.serialize_entry("review", &self.review)?;
+        }
         envelope.serialize_entry("sources", &self.sources)?;
         envelope.serialize_entry("options", &self.options)?;
         envelope.serialize_entry("notices", &self.notices)?;

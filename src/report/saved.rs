@@ -67,6 +67,7 @@ fn figures(saved: &Value) -> Result<Report> {
     let unknown = newer(format!("the report's audit is {:?}, which is unknown here", field::<String>(saved, "audit")?));
     let body = match field(saved, "audit") {
         Ok(Audit::Confidence) => Body::Confidence(field(saved, "result")?),
+        Ok(Audit::ErrorBars) => Body::ErrorBars(field(saved, "result")?),
         Ok(Audit::AgentLog) => Body::AgentLog(field(saved, "result")?),
         Ok(Audit::Bias) => Body::Bias(field(saved, "result")?),
         Ok(Audit::Decay) => Body::Decay(field(saved, "result")?),
@@ -83,6 +84,7 @@ fn figures(saved: &Value) -> Result<Report> {
         body,
         pending: false,
         findings: Vec::new(),
+        review: if saved.get("review").is_some() { field(saved, "review")? } else { Default::default() },
         saved: None,
     })
 }

@@ -20,15 +20,22 @@ pub struct Verdict {
     pub summary: String,
     /// What differs; or, if it is reproduced, what could not be compared.
     pub details: Vec<String>,
+    /// The review, as lines. These are the reviewer's words, which no source can confirm.
+    pub review: Vec<String>,
 }
 
 impl Verdict {
     pub fn failed(cause: &str, details: Vec<String>) -> Self {
-        Self { reproduced: false, summary: format!("Not reproduced: {cause}."), details }
+        Self { reproduced: false, summary: format!("Not reproduced: {cause}."), details, review: Vec::new() }
     }
 
     fn passed(how: &str) -> Self {
-        Self { reproduced: true, summary: format!("The report is reproduced: {how}."), details: Vec::new() }
+        Self {
+            reproduced: true,
+            summary: format!("The report is reproduced: {how}."),
+            details: Vec::new(),
+            review: Vec::new(),
+        }
     }
 }
 
@@ -119,6 +126,7 @@ fn correction(saved: &Report) -> Option<String> {
 
 fn compare_reports(saved: &Report, mut ours: Report) -> Result<Verdict> {
     ours.credence_version.clone_from(&saved.credence_version);
+    ours.review = saved.review.clone();
     let (theirs, mut ours, other_version) = (saved.to_value(), ours.to_value(), saved.credence_version != VERSION);
     if other_version {
         // Today's conclusions may rest on figures that it lacks. Its own must follow from those that it has.
@@ -137,7 +145,8 @@ fn compare_reports(saved: &Report, mut ours: Report) -> Result<Verdict> {
     } else {
         "the sources match and every figure follows from them"
     });
-    Ok(Verdict { details: found.caveats(), ..passed })
+    let review = saved.review.filled().into_iter().map(|(field, text)| format!("{}: {text}", field.label)).collect();
+    Ok(Verdict { details: found.caveats(), review, ..passed })
 }
 
 fn compare_artifacts(saved: &Artifact, ours: &Artifact) -> Verdict {

@@ -8,6 +8,7 @@ pub mod clustered;
 pub mod coverage;
 pub mod divergence;
 mod entropy;
+pub mod errors;
 pub mod fdr;
 pub mod floor;
 pub mod forecasts;

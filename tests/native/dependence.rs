@@ -101,7 +101,8 @@ fn weights_weigh_every_estimate_and_n_stays_the_rows() {
 
 #[test]
 fn a_few_heavy_rows_leave_little_evidence() {
-    let table = |heavy| format!("p,correct,count,sample_weight\n0.9,1,899,1\n0.9,0,99,1\n0.9,0,1,{heavy}\n0.9,1,1,{heavy}");
+    let table =
+        |heavy| format!("p,correct,count,sample_weight\n0.9,1,899,1\n0.9,0,99,1\n0.9,0,1,{heavy}\n0.9,1,1,{heavy}");
     assert_eq!(series(table(1), &[])["overall"]["verdict"], "holds");
     assert_eq!(series(table(500), &[])["overall"]["verdict"], "too_few");
 }

@@ -1,13 +1,14 @@
 //! Tells from a table's columns which audit it is for.
 
-use super::{events, turns};
+use super::{estimates, events, turns};
 use crate::import::names;
 use crate::import::table::{Columns, Table};
 use crate::options::catalogue::*;
 use crate::options::{Audit, Options, Spec};
 
 /// The options that only one audit takes, and that therefore choose it.
-const TELLING_OPTIONS: [(Audit, &[&Spec]); 3] = [
+const TELLING_OPTIONS: [(Audit, &[&Spec]); 4] = [
+    (Audit::ErrorBars, estimates::TELLING),
     (Audit::Confidence, &[&CONFIDENCE, &OUTCOME]),
     (Audit::Decay, &[&CONVERSATION, &TURN, &LABEL, &SCORE]),
     (Audit::Bias, &[&BASELINE, &VARIANT, &ITEM, &ANSWER]),
@@ -27,6 +28,8 @@ pub fn audit_of(table: &Table<'_>, options: &Options) -> Audit {
         Audit::Bias
     } else if turns::recognises(columns, has_outcome(columns)) {
         Audit::Decay
+    } else if estimates::recognises(table) {
+        Audit::ErrorBars
     } else {
         Audit::Confidence
     }

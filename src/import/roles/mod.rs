@@ -1,6 +1,7 @@
 //! Chooses a table's columns for an audit and reads them into the model, or asks a question.
 
 mod audit;
+pub mod estimates;
 pub mod events;
 mod fields;
 mod filter;

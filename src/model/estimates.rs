@@ -1,0 +1,3 @@
+//! Estimates with their stated uncertainty, and the truth.
+
+pub struct Estimates;

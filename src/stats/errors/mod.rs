@@ -1,0 +1,1 @@
+//! Methods for errors beside their stated size.
