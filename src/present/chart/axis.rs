@@ -86,7 +86,7 @@ impl Axis {
         let (low, high) = (low.floor(), high.ceil().max(low.floor() + 1.0));
         let powers = (low as i32..=high as i32)
             .step_by(1 + (high - low) as usize / 7)
-            .map(|power| libm::pow(10.0, power.into()));
+            .map(|power| libm::pow(10.0, f64::from(power)));
         Self {
             title: title.into(),
             low,
@@ -172,8 +172,8 @@ mod tests {
         #![proptest_config(crate::testing::seeded(3000))]
 
         #[test]
-        fn no_tick_repeats(start in -30.0..30.0f64, span in 0.001..30.0f64, power in -12..12) {
-            let ends = [start, start + span].map(|end| end * libm::pow(10.0, power.into()));
+        fn no_tick_repeats(start in -30.0..30.0f64, span in 0.001..30.0f64, power in -12..12i32) {
+            let ends = [start, start + span].map(|end| end * libm::pow(10.0, f64::from(power)));
             for axis in [Axis::linear("", ends), Axis::linear("", ends).percent(), Axis::whole("", ends)] {
                 prop_assert!(axis.ticks.windows(2).all(|pair| pair[0].1 != pair[1].1), "{:?}", axis.ticks);
             }

@@ -29,7 +29,7 @@ pub fn read(file: &mut File<'_>, options: &Options, log: &mut Log) -> Result<Vec
     if found.is_empty() {
         return Err(pass.nothing_usable(&file.table.columns));
     }
-    let taken = format!("the samples of {}, each with its baseline", plural(found.len(), "axis|axes"));
+    let taken = format!("The samples of {}, each with its baseline", plural(found.len(), "axis|axes"));
     log.sentence(&taken, &pass.share_used(found.iter().map(|probe| probe.rows).sum()));
     log.notice(pass.into_notices());
     Ok(found)
