@@ -28,6 +28,16 @@ impl Answer {
         let settings = settings.into_iter().map(|(key, value)| (key.to_owned(), value.into())).collect();
         Self { label: label.into(), settings }
     }
+
+    /// Its settings as the command takes them.
+    pub fn as_flags(&self) -> String {
+        let plain = |value: &str| !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || "_.-".contains(c));
+        let flag = |(key, value): &(String, String)| {
+            let value = if plain(value) { value.clone() } else { format!("'{}'", value.replace('\'', "'\\''")) };
+            format!("--{} {value}", key.replace('_', "-"))
+        };
+        self.settings.iter().map(flag).collect::<Vec<_>>().join(" ")
+    }
 }
 
 impl Question {

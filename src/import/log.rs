@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ReadAs {
     pub source: String,
+    /// Its position among the report's sources, from 0. Two files may have one name, and a ZIP holds many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<usize>,
     pub format: String,
     pub columns: Vec<Role>,
     /// What was taken from it, in one sentence.
@@ -60,7 +63,12 @@ pub struct Log {
 impl Log {
     /// Starts on a file. Roles and notices that follow are about it.
     pub fn begin(&mut self, name: &str, table: &Table<'_>) {
-        self.read_as.push(ReadAs { source: name.to_owned(), format: table.describe(), ..ReadAs::default() });
+        self.read_as.push(ReadAs {
+            source: name.to_owned(),
+            position: Some(table.position),
+            format: table.describe(),
+            ..ReadAs::default()
+        });
         self.preview = Some(table.preview.clone());
     }
 
@@ -100,7 +108,7 @@ impl Log {
         self.role(role, &columns[column].name, Some(top));
     }
 
-    fn role(&mut self, role: &str, column: &str, scale: Option<f64>) {
+    pub fn role(&mut self, role: &str, column: &str, scale: Option<f64>) {
         catalogue::find(role).into_iter().for_each(|option| self.mark(column, option));
         if let Some(file) = self.read_as.last_mut() {
             file.columns.push(Role { role: role.to_owned(), column: column.to_owned(), scale });

@@ -12,6 +12,22 @@ pub const CORRECT: Field = &["correct", "is_correct", "outcome", "success", "y_t
 /// The outcomes that say whether a chosen answer was right.
 pub const TOP_LABEL: Field = &["correct", "is_correct", "success"];
 pub const TRUE_LABEL: Field = &["true_label", "y_true", "true_class", "label", "target", "actual", "gold"];
+/// Further names of a true label, which count only where no column has a name of [`CORRECT`].
+pub const TRUTH: Field = &[
+    "truth",
+    "ground_truth",
+    "gold_label",
+    "gold_answer",
+    "true_answer",
+    "correct_answer",
+    "expected",
+    "expected_answer",
+    "actual_label",
+    "actual_class",
+    "y_test",
+];
+/// A true label when it stands alone, and likely the model's answer beside another.
+pub const ANSWER: Field = &["answer"];
 pub const PRED_LABEL: Field = &[
     "pred_label",
     "y_pred",
@@ -22,6 +38,11 @@ pub const PRED_LABEL: Field = &[
     "prediction",
     "predicted",
     "pred",
+    "predict",
+    "y_hat",
+    "predicted_answer",
+    "model_answer",
+    "chosen",
 ];
 pub const PROBABILITIES: Field = &["probabilities", "probs"];
 pub const LOGITS: Field = &["logits"];
@@ -30,6 +51,7 @@ pub const COUNT: Field = &["count"];
 pub const SYNTHETIC: Field = &["synthetic", "is_synthetic"];
 pub const AUTHORITY: Field = &["authority"];
 pub const ID: Field = &["id", "doc_id"];
+pub const OTHER_IDS: Field = &["custom_id", "sample_id", "example_id", "item_id"];
 pub const QUESTION: Field = &["question_id"];
 pub const REPEAT: Field = &["epoch"];
 pub const MODEL: Field = &["model", "model_name", "model_id"];
@@ -159,13 +181,23 @@ pub fn has_word(name: &str, among: Field) -> bool {
     words(name).iter().any(|word| among.contains(&word.as_str()))
 }
 
-/// Whether a name is that of an id or an index, such as `doc_id`, `PassengerId` or `Unnamed: 0.1`.
+/// Whether a name is one that a tool gives to the rows' numbers, such as `Unnamed: 0.1`.
+pub fn is_index(name: &str) -> bool {
+    words(name).first().is_none_or(|first| first == "unnamed")
+        || ["index", "__index_level_0__", "level_0", "_c0", "...1", "rownames"].contains(&name)
+}
+
+/// Whether a name is that of an id or an index, such as `doc_id` or `PassengerId`.
 pub fn is_id(name: &str) -> bool {
+    let ends = ["id", "ids", "idx", "uuid", "uid", "qid", "hash", "rowid"];
     let words = words(name);
-    let ends = ["id", "idx", "uuid", "uid", "qid", "index", "hash", "rowid", "rownames"];
-    words.first().is_none_or(|first| first == "unnamed")
-        || words.last().is_some_and(|last| ends.contains(&last.as_str()))
-        || ["__index_level_0__", "level_0", "_c0", "...1", "X", "X.1"].contains(&name)
+    is_index(name) || words.last().is_some_and(|last| ends.contains(&last.as_str())) || words == ["row", "index"]
+}
+
+/// Whether a name says that its column holds the logarithms of probabilities.
+pub fn says_logarithm(name: &str) -> bool {
+    let normal = normal(name);
+    normal.contains("logprob") || normal.rsplit('.').next() == Some("logp")
 }
 
 /// Which of a field's names a normal name is.
@@ -196,7 +228,8 @@ pub fn could_matter(name: &str) -> bool {
 pub fn describes_no_case(name: &str) -> bool {
     let last = normal(name.rsplit('.').next().unwrap_or_default());
     is_id(name)
-        || [CONFIDENCE, CORRECT, TRUE_LABEL, PRED_LABEL, ID, REPEAT]
+        || has_word(name, &["prob", "proba", "probability", "confidence", "pred", "predicted", "prediction"])
+        || [CONFIDENCE, CORRECT, TRUE_LABEL, TRUTH, ANSWER, PRED_LABEL, RESPONSE, ID, REPEAT]
             .iter()
             .any(|field| position(field, &last).is_some())
 }

@@ -7,7 +7,15 @@ specs! {
     CONFIDENCE "confidence" "Confidence columns", Kind::Columns,
         "A column of stated probabilities; each one gives a series";
     OUTCOME "outcome" "Outcome column", Kind::Column,
-        "The column that says what happened, as yes or no";
+        "The column that says what happened: yes or no, or the true label";
+    POSITIVE "positive" "Value that is the event", Kind::Text,
+        "The outcome's value that the number is the chance of, such as late";
+    PREDICTED "predicted" "Predicted column", Kind::Column,
+        "The column of predicted labels; a row is correct when it agrees with the outcome column";
+    IGNORE "ignore" "Columns to ignore", Kind::Columns,
+        "A column that is no forecast, outcome or attribute";
+    POOL "pool" "Pool the files", Kind::Flag,
+        "Make one series of all the files, with a class for each file";
     COUNT "count" "Count column", Kind::OptionalColumn,
         "A column that says how many identical rows each row stands for";
     READING "reading" "Reading", detected(&["event", "top_label", "rank"]),
@@ -23,6 +31,8 @@ specs! {
 pub const PREDICTION_COLUMNS: &[&Spec] = &[
     &CONFIDENCE,
     &OUTCOME,
+    &POSITIVE,
+    &PREDICTED,
     &READING,
     &SCALE,
     &CLASS,
@@ -32,6 +42,8 @@ pub const PREDICTION_COLUMNS: &[&Spec] = &[
     &COUNT,
     &ATTRIBUTE,
     &TIME,
+    &IGNORE,
+    &POOL,
     &ON,
     &INCLUDE_SYNTHETIC,
 ];

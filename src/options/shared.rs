@@ -12,7 +12,7 @@ specs! {
     ROWS "rows" "Key of the rows", Kind::Text,
         "The JSON key that holds the rows, when several could";
     WHERE "where" "Keep only rows where", Kind::Filters,
-        "Keep the rows with this value; two values of one column keep both";
+        "Keep the rows that meet a condition, such as age>=30; two values of one column keep both";
     INCLUDE_SYNTHETIC "include_synthetic" "Include synthetic rows", Kind::Flag,
         "Keep the test fixtures that are otherwise left out and counted";
     ALPHA "alpha" "Significance level (α)", number(0.001, 0.5, 0.05),

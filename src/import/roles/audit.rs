@@ -39,7 +39,9 @@ pub fn audit_of(table: &Table<'_>, options: &Options) -> Audit {
 fn holds_probes(columns: &Columns) -> bool {
     let probes = |variant: usize| {
         let has_baseline = columns[variant].profile.values.iter().any(|value| names::normal(value) == "baseline");
-        !has_named_outcome(columns) || (has_baseline && columns.first(&["probability"]).is_some())
+        !has_named_outcome(columns)
+            || (has_baseline
+                && (columns.first(&["probability"]).is_some() || columns.first(names::CONFIDENCE).is_none()))
     };
     columns.first(names::COUNTERFACTUALS).is_some() || columns.first(names::VARIANT).is_some_and(probes)
 }

@@ -23,7 +23,9 @@ impl<'a> Row<'a> {
     #[inline(never)]
     fn unreadable(&self, column: usize, cause: &'static str) -> BadRow {
         match self.cell(column) {
-            Cell::Missing => BadRow::field(&self.columns[column].name, "is missing"),
+            Cell::Missing => {
+                self.why_missing(column).unwrap_or_else(|| BadRow::field(&self.columns[column].name, "is missing"))
+            }
             cell => BadRow::field(&self.columns[column].name, cause).like(quoted(&cell.text())),
         }
     }

@@ -5,6 +5,7 @@ pub mod estimates;
 pub mod events;
 mod fields;
 mod filter;
+mod join;
 mod pass;
 pub mod predictions;
 pub mod probes;
@@ -44,18 +45,19 @@ fn each_file<T>(
     log: &mut Log,
     mut read: impl FnMut(&mut File<'_>, &mut Log) -> Result<T>,
 ) -> Result<Vec<T>> {
-    let preview = |file: &File<'_>| FilePreview {
-        source: file.name.to_string(),
-        table: file.table.preview.clone(),
-        ..FilePreview::default()
-    };
-    log.previews = files.iter().map(preview).collect();
+    log.previews = files.iter().map(preview_of).collect();
     let one = |mut file: File<'_>| {
         log.begin(file.name, &file.table);
         if let Some(Shape::Scalar(note)) = file.outline.get(&["note"]).filter(|_| !file.outline.followed) {
             log.notice([Notice::new("source_note", format!("The file says: “{note}”"))]);
         }
-        read(&mut file, log).map_err(|error| error.in_file(file.name))
+        let read = read(&mut file, log).map_err(|error| error.in_file(file.name))?;
+        log.notice(file.table.notices());
+        Ok(read)
     };
     files.into_iter().map(one).collect()
+}
+
+fn preview_of(file: &File<'_>) -> FilePreview {
+    FilePreview { source: file.name.to_string(), table: file.table.preview.clone(), ..FilePreview::default() }
 }

@@ -127,7 +127,8 @@ impl Table<'_> {
         let mut chosen = chosen?;
         for _ in 0..PASSES {
             let (mut state, mut pass) = (S::default(), Pass { filters: filters.clone(), ..Pass::default() });
-            let (mut survey, mut met) = ((!profiled).then(|| Survey::beside_reader(&self.columns)), Met::default());
+            let (mut survey, mut met) =
+                ((!profiled).then(|| Survey::beside_reader(&self.columns, options)), Met::default());
             let mut any_kept = false;
             self.each(&mut |row, place| {
                 pass.rows += 1;

@@ -1,5 +1,6 @@
 //! Finds the confidence that a response states in its text.
 
+use crate::import::notice::cut_short;
 use crate::import::table::{Cell, Number};
 
 /// Words that may stand between "confidence" and its number.
@@ -57,6 +58,13 @@ pub fn confidence(text: &[u8]) -> Option<Number> {
             _ => None,
         }
     })
+}
+
+/// The part of a response around the last mention of confidence, or else its end.
+pub fn excerpt(text: &str) -> String {
+    let mention = text.to_ascii_lowercase().rfind("confiden").unwrap_or(text.len());
+    let start = text[..mention].char_indices().rev().nth(160).map_or(0, |(at, _)| at);
+    format!("{}{}", if start > 0 { "…" } else { "" }, cut_short(&text[start..], 240))
 }
 
 fn leading(text: &[u8], test: impl Fn(&u8) -> bool) -> (&[u8], &[u8]) {

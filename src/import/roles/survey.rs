@@ -3,6 +3,7 @@
 use super::statement;
 use crate::import::names;
 use crate::import::table::{Columns, Profile, Row};
+use crate::options::{Options, catalogue};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -37,17 +38,23 @@ fn lot(row: u64) -> u64 {
 }
 
 /// Whether the first rows show free text, ids or measurements, which no later row can turn into a probability.
-fn is_settled(columns: &Columns, column: usize) -> bool {
-    let (column, profile) = (&columns[column], &columns[column].profile);
-    let may_be_stated = profile.mostly(profile.shares + profile.distributions)
-        || (profile.is_numeric() && (column.percent || names::could_matter(&column.name)));
+fn is_settled(columns: &Columns, column: usize, options: &Options) -> bool {
+    let (name, profile) = (&columns[column].name, &columns[column].profile);
+    let on_a_scale = profile.spread.top(columns[column].percent).is_some() && !profile.mostly(profile.negatives * 4);
+    let named = names::could_matter(name) || names::says_probability(name) || columns[column].normal.contains("log");
+    let told = [&catalogue::CONFIDENCE, &catalogue::SCALE].iter().any(|spec| options.is_set(spec));
+    let may_be_stated =
+        profile.mostly(profile.distributions) || (profile.is_numeric() && (on_a_scale || named || told));
     profile.filled >= 500 && profile.has_many_values() && !may_be_stated
 }
 
 impl Survey {
     /// A survey to run beside a reader. It leaves settled columns alone, which some formats then need not decode.
-    pub fn beside_reader(columns: &Columns) -> Self {
-        Self { settled: (0..columns.len()).map(|column| is_settled(columns, column)).collect(), ..Self::default() }
+    pub fn beside_reader(columns: &Columns, options: &Options) -> Self {
+        Self {
+            settled: (0..columns.len()).map(|column| is_settled(columns, column, options)).collect(),
+            ..Self::default()
+        }
     }
 
     /// Takes some of the rows, and every one that brings a new column or that the reader found `bad`.

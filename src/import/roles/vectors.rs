@@ -1,5 +1,6 @@
 //! Checks on probability vectors and logits. Each cause reads on from the vector's name.
 
+use crate::import::table::spread::Spread;
 use crate::stats::special::softmax;
 
 const TOO_SHORT: &str = "has fewer than two choices";
@@ -9,7 +10,7 @@ pub fn check_distribution(values: &[f64]) -> Result<f64, &'static str> {
     let sum: f64 = values.iter().sum();
     if values.len() < 2 {
         Err(TOO_SHORT)
-    } else if !values.iter().all(|value| (0.0..=1.0 + 1e-6).contains(value)) {
+    } else if !values.iter().all(|value| (0.0..=Spread::ROUNDED_ONE).contains(value)) {
         Err("is no distribution: a value is outside 0 to 1")
     } else if (sum - 1.0).abs() > (0.005 * values.len() as f64).min(0.04) + 1e-9 {
         Err("is no distribution: it does not add up to 1")

@@ -20,6 +20,9 @@ pub struct Profile {
     pub shares: u32,
     pub negatives: u32,
     pub wholes: u32,
+    /// The lowest number, and how often it occurs.
+    pub lowest: Option<f64>,
+    pub at_lowest: u32,
     pub spread: Spread,
     /// Numbers that rise by one a row, as in an index.
     pub steps: u32,
@@ -67,6 +70,10 @@ impl Profile {
             count(&mut self.negatives, value < 0.0);
             count(&mut self.wholes, value.fract() == 0.0);
             count(&mut self.steps, value > 1.0 && value - row as f64 == self.offset);
+            if self.lowest.is_none_or(|lowest| value < lowest) {
+                (self.lowest, self.at_lowest) = (Some(value), 0);
+            }
+            count(&mut self.at_lowest, self.lowest == Some(value));
             self.offset = value - row as f64;
         } else if let Some(list) = cell.numbers() {
             let adds_up = (list.iter().sum::<f64>() - 1.0).abs() <= 0.04 && list.iter().all(|&share| share >= 0.0);
@@ -119,6 +126,10 @@ impl Profile {
     pub fn sampled<T: Clone>(&self, read: impl Fn(&Cell<'_>) -> Option<T>) -> Vec<Option<T>> {
         let read: Vec<Option<T>> = self.tally().map(|(value, _)| read(&value)).collect();
         self.sample.iter().map(|cell| read[usize::from(cell.value?)].clone()).collect()
+    }
+
+    pub fn sampled_numbers(&self) -> Vec<Option<f64>> {
+        self.sample.iter().map(|cell| (!cell.number.is_nan()).then_some(cell.number.into())).collect()
     }
 
     /// Whether `count` is more than half of the filled cells.

@@ -1,6 +1,5 @@
 //! The columns to group and slice by: those that the reviewer names, or else those with few values.
 
-use super::picked;
 use crate::error::Result;
 use crate::import::labels::Labels;
 use crate::import::names;
@@ -19,12 +18,23 @@ const VALUE_BYTES: usize = 80;
 /// A named numeric column with more values than this is cut at its quartiles.
 const NUMBERS_AS_NAMES: usize = 10;
 
+/// The values of a column at `picks`, which rise. A column that the table lacks stays empty.
+pub fn picked<T: Copy>(column: &[T], picks: &[u32]) -> Vec<T> {
+    if column.is_empty() || column.len() == picks.len() {
+        column.to_vec()
+    } else {
+        picks.iter().map(|&row| column[row as usize]).collect()
+    }
+}
+
 #[derive(PartialEq)]
 pub enum AttributeChoice {
     Named(Vec<NamedAttribute>),
     /// Any column with few values, but for these, which have other roles.
     Search {
         taken: Vec<usize>,
+        /// Set for a tool's log, in which only `metadata` and this many columns of an answer key describe the case.
+        key_columns: Option<usize>,
     },
 }
 
@@ -35,10 +45,10 @@ pub struct NamedAttribute {
 }
 
 impl AttributeChoice {
-    pub fn of(columns: &Columns, taken: Vec<usize>, options: &Options) -> Result<Self> {
+    pub fn of(columns: &Columns, taken: Vec<usize>, key_columns: Option<usize>, options: &Options) -> Result<Self> {
         let names = options.texts(&catalogue::ATTRIBUTE);
         if names.is_empty() {
-            return Ok(Self::Search { taken });
+            return Ok(Self::Search { taken, key_columns });
         }
         let mut named = Vec::<NamedAttribute>::new();
         for name in names.iter().filter(|name| !name.is_empty()) {
@@ -87,6 +97,11 @@ impl NameColumn {
     pub fn tells_label(&self) -> bool {
         let differ = self.labels.iter().any(|&label| label != self.labels[0]);
         !self.has_mixed_labels && differ && self.codes.len() >= 20.max(5 * self.labels.len())
+    }
+
+    /// Whether the names are the labels under other names, one for each.
+    pub fn mirrors_label(&self) -> bool {
+        self.tells_label() && self.labels.iter().collect::<std::collections::BTreeSet<_>>().len() == self.labels.len()
     }
 
     pub fn coded(&self, picks: &[u32]) -> Coded {
@@ -145,11 +160,15 @@ impl Attributes {
             AttributeChoice::Named(named) => {
                 self.followed.extend(named.iter().map(|one| follow(one.column, one.numeric)))
             }
-            AttributeChoice::Search { taken } => {
+            AttributeChoice::Search { taken, key_columns } => {
                 let possible = |column: &usize| {
                     let profile = &columns[*column].profile;
                     let few = profile.values.len() <= VALUES && profile.lists == 0;
-                    few && !taken.contains(column) && !names::describes_no_case(&columns[*column].name)
+                    let in_scope =
+                        key_columns.is_none_or(|key| *column < key || columns[*column].name.starts_with("metadata."));
+                    few && in_scope
+                        && taken.binary_search(column).is_err()
+                        && !names::describes_no_case(&columns[*column].name)
                 };
                 let room = FOLLOWED - self.followed.len();
                 let found = (self.considered..columns.len()).filter(possible).take(room);

@@ -1,7 +1,6 @@
 //! The columns beside the number and the outcome: class, series, count, weight, ids, time and attributes.
 
-use super::attributes::{AttributeChoice, Attributes, NameColumn};
-use super::picked;
+use super::attributes::{AttributeChoice, Attributes, NameColumn, picked};
 use crate::error::{Error, Result};
 use crate::import::labels::Labels;
 use crate::import::log::Log;
@@ -9,14 +8,17 @@ use crate::import::names;
 use crate::import::notice::{BadRow, Notice, listed, quoted};
 use crate::import::roles::repeats::{any_repeats, combined, digest};
 use crate::import::roles::times;
-use crate::import::table::{Columns, Row};
+use crate::import::table::{Cell, Columns, Meaning, Row};
 use crate::model::predictions::Rows;
 use crate::options::{Options, catalogue};
+use crate::question::Answer;
 
 #[derive(PartialEq)]
 pub struct ContextColumns {
     pub class: Option<usize>,
     pub series: Option<usize>,
+    /// Whether a tool's format gave the series column, which a row may then leave empty.
+    pub series_is_optional: bool,
     /// A column that names several models, whose rows are not told apart as series.
     pub models: Option<usize>,
     pub count: Option<usize>,
@@ -24,6 +26,10 @@ pub struct ContextColumns {
     pub synthetic: Option<usize>,
     pub authority: Option<usize>,
     pub id: Option<usize>,
+    /// A digest of the item itself, which tells the items of two tasks apart where their ids do not.
+    pub item: Option<usize>,
+    /// The question, the true label and the task, which do the same in an ordinary table.
+    contents: [Option<usize>; 3],
     /// Counts the repeats of one id.
     pub repeat: Option<usize>,
     /// The column that `--cluster` names, or else a `question_id`.
@@ -35,31 +41,58 @@ pub struct ContextColumns {
 }
 
 impl ContextColumns {
-    pub fn choose(columns: &Columns, options: &Options) -> Result<Self> {
-        let fixtures = |field| columns.first(field).filter(|_| !options.flag(&catalogue::INCLUDE_SYNTHETIC));
+    pub fn choose(columns: &Columns, meaning: &Meaning, options: &Options) -> Result<Self> {
+        let is_tool_log = !meaning.confidence.is_empty();
+        // In a tool's log, nested fields are the task's own data, and no instructions to the audit.
+        let by_name = |field| if is_tool_log { columns.top_level(field) } else { columns.first(field) };
+        let meant = |name: &Option<String>| columns.0.iter().position(|column| Some(&column.name) == name.as_ref());
+        let fixtures =
+            |field| columns.first(field).filter(|_| !is_tool_log && !options.flag(&catalogue::INCLUDE_SYNTHETIC));
         let finds_clusters = !options.is_set(&catalogue::CLUSTER);
-        let several =
-            |&column: &usize| columns[column].profile.values.len() > 1 && columns[column].profile.fractions == 0;
-        let models = columns.matches(names::MODEL).into_iter().find(several);
+        let names_several = |column: usize| {
+            let profile = &columns[column].profile;
+            profile.values.len() > 1 && profile.fractions == 0 && !(is_tool_log && columns[column].name.contains('.'))
+        };
+        let models = columns.matches_among(names::MODEL, names_several).first().copied();
         let models = models.filter(|_| !options.is_set(&catalogue::SERIES));
-        let series = columns.optional(options, &catalogue::SERIES, None)?;
-        let class = columns.first(names::CLASS).filter(|&class| Some(class) != series);
-        let cluster = columns.optional(options, &catalogue::CLUSTER, columns.first(names::QUESTION))?;
+        // An empty --series turns off the models' class, and leaves a tool's own series as they are.
+        let named_series = columns.optional(options, &catalogue::SERIES, None)?;
+        let class = by_name(names::CLASS).filter(|&class| Some(class) != named_series);
+        let cluster =
+            columns.optional(options, &catalogue::CLUSTER, meant(&meaning.cluster).or(by_name(names::QUESTION)))?;
+        let (id, repeat) = if is_tool_log {
+            (meant(&meaning.id), meant(&meaning.repeat))
+        } else {
+            (columns.first(names::ID), columns.first(names::REPEAT))
+        };
         Ok(Self {
             class: columns.optional(options, &catalogue::CLASS, class.or(models))?,
-            series,
+            series: named_series.or(meant(&meaning.series)),
+            series_is_optional: named_series.is_none(),
             models,
             count: columns.optional(options, &catalogue::COUNT, columns.top_level(names::COUNT))?,
-            weight: columns.optional(options, &catalogue::WEIGHT, columns.first(names::SAMPLE_WEIGHT))?,
+            weight: columns.optional(options, &catalogue::WEIGHT, by_name(names::SAMPLE_WEIGHT))?,
             synthetic: fixtures(names::SYNTHETIC),
             authority: fixtures(names::AUTHORITY),
-            id: columns.first(names::ID),
-            repeat: columns.first(names::REPEAT).filter(|_| finds_clusters || cluster.is_some()),
+            id: id.or_else(|| by_name(names::OTHER_IDS).filter(|_| finds_clusters)),
+            item: meant(&meaning.item).filter(|&item| Some(item) != id),
+            contents: [None; 3],
+            repeat,
             cluster,
             finds_clusters,
             time: columns.optional(options, &catalogue::TIME, None)?,
             attributes: AttributeChoice::Named(Vec::new()),
         })
+    }
+
+    /// Also keeps what each row is about, to check its pairing with the rows of another file.
+    pub fn find_contents(&mut self, columns: &Columns, meaning: &Meaning) {
+        let is_label = |column: usize| columns[column].last_part() != "label" && columns[column].profile.fractions == 0;
+        if self.id.is_some() && self.item.is_none() {
+            let label = columns.matches_among(names::TRUE_LABEL, is_label).first().copied();
+            let task = columns.top_level(&["task", "dataset", "benchmark"]).filter(|_| meaning.confidence.is_empty());
+            self.contents = [columns.first(&["question"]), label, task];
+        }
     }
 
     pub fn in_use(&self) -> impl Iterator<Item = usize> {
@@ -112,10 +145,19 @@ pub struct Context {
     counts: Vec<u64>,
     weights: Vec<f64>,
     ids: Vec<u64>,
+    items: Vec<u64>,
+    contents: [Vec<u64>; 3],
     repeats: Vec<u64>,
     clusters: Vec<u64>,
     times: Vec<f64>,
     attributes: Attributes,
+}
+
+/// Digests of what each row is about. Those that the table does not give are empty.
+pub struct Contents {
+    pub questions: Vec<u64>,
+    pub labels: Vec<u64>,
+    pub tasks: Vec<u64>,
 }
 
 /// A series' rows, still without numbers and outcomes.
@@ -123,9 +165,14 @@ pub struct Picked {
     pub rows: Rows,
     /// The column behind `rows.clusters`, if it was found by its name. It only counts if its values repeat.
     pub possible_cluster: Option<usize>,
+    pub contents: Contents,
 }
 
 impl Context {
+    pub fn len(&self) -> usize {
+        self.places.len()
+    }
+
     /// Takes a row, and gives its index. `label` is a digest of its true label.
     #[inline(always)]
     pub fn push(
@@ -145,12 +192,19 @@ impl Context {
         if chosen.weight.is_some() {
             self.weights.push(weight);
         }
-        for (column, digests) in
-            [(chosen.id, &mut self.ids), (chosen.repeat, &mut self.repeats), (chosen.cluster, &mut self.clusters)]
-        {
-            if let Some(column) = column {
-                digests.push(digest(&row.cell(column)));
+        if let Some(id) = chosen.id {
+            self.ids.push(digest(&row.cell(id)));
+            self.items.extend(chosen.item.map(|item| digest(&row.cell(item))));
+            for (column, digests) in chosen.contents.iter().zip(&mut self.contents) {
+                let content = |cell: Cell<'_>| cell.boolean().map_or_else(|| digest(&cell), |yes| 1 + u64::from(yes));
+                digests.extend(column.map(|column| content(row.cell(column))));
             }
+        }
+        if let Some(repeat) = chosen.repeat {
+            self.repeats.push(digest(&row.cell(repeat)));
+        }
+        if let Some(cluster) = chosen.cluster {
+            self.clusters.push(digest(&row.cell(cluster)));
         }
         if let Some(time) = chosen.time {
             self.times.push(times::seconds(&row.cell(time)).unwrap_or(f64::NAN));
@@ -160,17 +214,21 @@ impl Context {
     }
 
     pub fn pick(&self, picks: &[u32], chosen: &ContextColumns, columns: &Columns) -> Picked {
-        let (ids, units) = (picked(&self.ids, picks), picked(&self.clusters, picks));
+        let (mut ids, units) = (picked(&self.ids, picks), picked(&self.clusters, picks));
+        ids.iter_mut().zip(picked(&self.items, picks)).for_each(|(id, item)| *id = combined(*id, item));
         let by_id = chosen.finds_clusters && !ids.is_empty() && !any_repeats(&units);
         let clusters = if by_id { ids.clone() } else { units.clone() };
-        let mut items = if ids.is_empty() { units.clone() } else { ids };
-        // An id that is unique pairs alone, so that two checkpoints pair although their epochs differ.
-        if !self.repeats.is_empty() && any_repeats(&items) {
-            items.iter_mut().zip(picks).for_each(|(item, &row)| *item = combined(*item, self.repeats[row as usize]));
+        let mut items = if ids.is_empty() && chosen.finds_clusters { units.clone() } else { ids };
+        // An id that is unique pairs alone, so that two checkpoints pair although their epochs differ. Without
+        // clusters, repeats do not pair at all, as in 0.1.0.
+        for more in
+            [picked(&self.repeats, picks), units].iter().filter(|_| chosen.finds_clusters || chosen.cluster.is_some())
+        {
+            if !more.is_empty() && any_repeats(&items) {
+                items.iter_mut().zip(more).for_each(|(item, &more)| *item = combined(*item, more));
+            }
         }
-        if !by_id && !self.ids.is_empty() && !units.is_empty() && any_repeats(&items) {
-            items.iter_mut().zip(units).for_each(|(item, unit)| *item = combined(*item, unit));
-        }
+        let [questions, labels, tasks] = self.contents.each_ref().map(|digests| picked(digests, picks));
         let rows = Rows {
             counts: picked(&self.counts, picks),
             weights: picked(&self.weights, picks),
@@ -184,6 +242,7 @@ impl Context {
         };
         Picked {
             rows,
+            contents: Contents { questions, labels, tasks },
             possible_cluster: if by_id { chosen.id } else { chosen.cluster.filter(|_| chosen.finds_clusters) },
         }
     }
@@ -201,7 +260,8 @@ impl Context {
                 listed(&models),
                 column.name
             );
-            notices.push(Notice::new("several_models", message).times(models.len() as u64));
+            let offer = Answer::new("Compare the models", [(catalogue::SERIES.key, &column.name)]);
+            notices.push(Notice::new("several_models", message).times(models.len() as u64).offering(offer));
         }
         if let Some(column) = chosen.weight.filter(|_| !options.is_set(&catalogue::WEIGHT)) {
             let message =

@@ -1,0 +1,388 @@
+//! Chooses the columns of a confidence table, or asks. `docs/formats.md` gives the rules in their order.
+
+mod evidence;
+mod label;
+mod numbers;
+mod outcome;
+mod shares;
+
+pub use evidence::likeliest_event;
+
+use super::attributes::AttributeChoice;
+use super::context::ContextColumns;
+use super::distribution::{ChoiceLabel, Distribution, LabelForm};
+use super::layout::{Outcome, PredictionColumns, Stated};
+use super::number::{NumberColumn, NumberForm, STATED_CONFIDENCE};
+use super::yes_no::YesNo;
+use crate::error::{Error, Result};
+use crate::import::names;
+use crate::import::notice::quoted;
+use crate::import::roles::scale::Spreads;
+use crate::import::table::{Columns, Meaning};
+use crate::model::predictions::Reading;
+use crate::options::catalogue::{CONFIDENCE, IGNORE, OUTCOME, POSITIVE, PREDICTED, READING};
+use crate::options::{Options, Spec};
+use crate::question::{Answer, Question};
+use outcome::{Judged, OutcomeSearch};
+
+/// What is known of a table, apart from its columns.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub options: &'a Options,
+    pub meaning: &'a Meaning,
+    /// Whether its dotted names are the keys of nested objects.
+    pub nests: bool,
+    /// How many of its first columns came from an answer key.
+    pub key_columns: usize,
+}
+
+struct Chooser<'a> {
+    columns: &'a Columns,
+    options: &'a Options,
+    meaning: &'a Meaning,
+    nests: bool,
+    key_columns: usize,
+    spreads: Option<&'a Spreads>,
+    given_reading: Option<Reading>,
+    named_outcome: Option<usize>,
+    named_predicted: Option<usize>,
+    /// The columns that `--ignore` names, and those that have a role beside the number and the outcome.
+    ignored: Vec<usize>,
+    in_context: Vec<usize>,
+}
+
+/// The stated numbers, their outcome and their reading.
+struct Core {
+    stated: Stated,
+    judged: Judged,
+}
+
+/// `spreads` are those of the whole table, once it has been read.
+pub fn choose(columns: &Columns, spreads: Option<&Spreads>, setting: Setting<'_>) -> Result<PredictionColumns> {
+    let mut context = ContextColumns::choose(columns, setting.meaning, setting.options)?;
+    let chooser = Chooser::new(columns, spreads, setting, &context)?;
+    let Core { stated, judged } =
+        if setting.meaning.confidence.is_empty() { chooser.table()? } else { chooser.tool_log()? };
+    let ranks = matches!(&stated, Stated::Numbers { columns, .. } if columns.iter().any(|number| matches!(number.form, NumberForm::Words(_))));
+    let reading = if ranks { Reading::Rank } else { chooser.given_reading.unwrap_or(judged.reading) };
+    let outcomes = judged.outcome.columns();
+    // A column that merely is called `class` and turns out to be the label is not also the class.
+    if !setting.options.is_set(&crate::options::catalogue::CLASS) && judged.inferred {
+        context.class = context.class.filter(|class| !outcomes.contains(class)).or(context.models);
+    }
+    let mut taken: Vec<usize> =
+        context.in_use().chain(outcomes).chain(stated.columns()).chain(chooser.ignored).collect();
+    taken.sort_unstable();
+    let nested_in = (!setting.meaning.confidence.is_empty()).then_some(setting.key_columns);
+    context.attributes = AttributeChoice::of(columns, taken, nested_in, setting.options)?;
+    Ok(PredictionColumns { stated, outcome: judged.outcome, reading, context, outcome_inferred: judged.inferred })
+}
+
+/// Whether a name, an option or a tool's format says that the table holds a confidence.
+pub fn names_a_confidence(columns: &Columns, setting: Setting<'_>) -> bool {
+    let plain = Options::default();
+    let Ok(context) = ContextColumns::choose(columns, setting.meaning, &plain) else { return false };
+    let Ok(chooser) = Chooser::new(columns, None, Setting { options: &plain, ..setting }, &context) else {
+        return false;
+    };
+    let named = setting.options.texts(&CONFIDENCE);
+    if !named.is_empty() {
+        return named.iter().any(|name| chooser.named_confidence(name).is_ok());
+    }
+    !setting.meaning.confidence.is_empty()
+        || !matches!(chooser.known_name(true), Ok(None))
+        || chooser.responses().is_some()
+        || !(chooser.worded().is_empty() && chooser.lists().is_empty() && chooser.column_sets().is_empty())
+}
+
+impl<'a> Chooser<'a> {
+    fn new(
+        columns: &'a Columns,
+        spreads: Option<&'a Spreads>,
+        setting: Setting<'a>,
+        context: &ContextColumns,
+    ) -> Result<Self> {
+        let Setting { options, meaning, nests, key_columns } = setting;
+        // Where both files have a column, the outcome is the key's.
+        let named = |spec: &Spec, prefix: &str| {
+            let name = options.text(spec);
+            name.map(|name| columns.named(&format!("{prefix}{name}"), spec).or_else(|_| columns.named(&name, spec)))
+                .transpose()
+        };
+        let ignored: Vec<String> = options.texts(&IGNORE).iter().map(|name| names::normal(name)).collect();
+        let is_ignored = |&column: &usize| {
+            ignored.iter().any(|name| *name == columns[column].normal || name == columns[column].last_part())
+        };
+        Ok(Self {
+            columns,
+            options,
+            meaning,
+            nests,
+            key_columns,
+            spreads,
+            given_reading: options.text(&READING).and_then(|name| serde_json::from_value(name.into()).ok()),
+            named_outcome: named(&OUTCOME, if key_columns > 0 { "key." } else { "" })?,
+            named_predicted: named(&PREDICTED, "")?,
+            ignored: (0..columns.len()).filter(is_ignored).collect(),
+            in_context: context.in_use().collect(),
+        })
+    }
+
+    fn is_called(&self, column: usize, field: names::Field) -> bool {
+        let column = &self.columns[column];
+        names::position(field, column.last_part())
+            .or_else(|| names::position(field, &column.normal.replace('.', "")))
+            .is_some()
+    }
+
+    /// Whether no option has ruled a column out or given it a role.
+    fn is_open(&self, column: usize) -> bool {
+        !self.ignored.contains(&column) && ![self.named_outcome, self.named_predicted].contains(&Some(column))
+    }
+
+    fn is_free(&self, column: usize) -> bool {
+        self.is_open(column) && !self.in_context.contains(&column)
+    }
+
+    /// The columns that have no role yet.
+    fn free(&self) -> impl Iterator<Item = usize> {
+        (0..self.columns.len()).filter(|&column| self.is_free(column))
+    }
+
+    /// With an answer key, the truth is in the key.
+    fn may_be_truth(&self, column: usize) -> bool {
+        self.is_open(column) && (self.key_columns == 0 || column < self.key_columns)
+    }
+
+    /// The columns behind one name of `--confidence`: a column, the keys of an object, or the responses.
+    fn named_confidence(&self, name: &str) -> Result<Vec<usize>> {
+        self.columns.named(name, &CONFIDENCE).map(|column| vec![column]).or_else(|error| {
+            let parent = format!("{}.", names::normal(name));
+            let mut found: Vec<usize> =
+                self.free().filter(|&column| self.columns[column].normal.starts_with(&parent)).collect();
+            if names::normal(name) == names::normal(STATED_CONFIDENCE) {
+                found.extend(self.responses().or(self.columns.first(names::RESPONSE)));
+            }
+            if found.is_empty() { Err(error) } else { Ok(found) }
+        })
+    }
+
+    fn named_numbers(&self) -> Result<Vec<usize>> {
+        let named = self.options.texts(&CONFIDENCE).into_iter().map(|name| self.named_confidence(&name));
+        Ok(named.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// A tool's log, whose format says what its columns mean.
+    fn tool_log(&self) -> Result<Core> {
+        let column = |name: &String| self.columns.0.iter().position(|column| column.name == *name);
+        let filled = |name: &String| match name.as_str() {
+            STATED_CONFIDENCE => self.responses(),
+            _ => column(name).filter(|&column| self.columns[column].profile.numbers > 0),
+        };
+        let mut stated = self.named_numbers()?;
+        if stated.is_empty() {
+            let default = self.meaning.confidence.iter().find_map(filled);
+            stated.extend(match (default, &self.meaning.without_confidence) {
+                (None, Some(advice)) => {
+                    let error = Error::unclear("no row has a confidence").remedy(advice);
+                    return Err(error.asking(Question::open(CONFIDENCE.key)));
+                }
+                _ => default.or(self.meaning.confidence.iter().find_map(column)),
+            });
+        }
+        let numbers: Vec<NumberColumn> = stated.into_iter().map(|column| self.number(column)).collect();
+        let scorers: Vec<usize> = self.meaning.outcome.iter().filter_map(column).collect();
+        let said = self.named_predicted.or(self.meaning.predicted.as_ref().and_then(column));
+        let yes_no = |column| YesNo::of(self.columns, column, self.options.text(&POSITIVE)).map(Outcome::YesNo);
+        let own = |field| {
+            self.columns
+                .matches_among(field, |column| {
+                    self.may_be_truth(column)
+                        && (column < self.key_columns || !self.columns[column].name.starts_with("response."))
+                })
+                .first()
+                .copied()
+        };
+        let truth = [names::TOP_LABEL, names::TRUE_LABEL, names::TRUTH, names::ANSWER, names::CORRECT]
+            .into_iter()
+            .find_map(own);
+        let only_key = (self.key_columns == 1).then_some(0);
+        let outcome =
+            match (self.named_outcome.or(truth.or(only_key).filter(|_| scorers.is_empty())), &scorers[..], said) {
+                (Some(truth), _, Some(predicted)) if !self.is_verdict(truth, predicted) => {
+                    Outcome::Agreement { truth, predicted }
+                }
+                (Some(column), ..) | (None, &[column], _) => yes_no(column)?,
+                (None, [], _) => {
+                    let error = self.columns.lacks("the right answer", &OUTCOME);
+                    let remedy =
+                        "Add an answer key as a second file, with the same ids, or name a column with --outcome.";
+                    return Err(if self.key_columns == 0 { error.remedy(remedy) } else { error });
+                }
+                (None, ..) => return Err(self.columns.ambiguous(&scorers, &OUTCOME)),
+            };
+        let judged = Judged { outcome, reading: Reading::TopLabel, inferred: false };
+        Ok(Core { stated: Stated::Numbers { columns: numbers, inferred: false }, judged })
+    }
+
+    /// Whether a column says if the answer was right, and not what the right answer is.
+    fn is_verdict(&self, column: usize, predicted: usize) -> bool {
+        let yes_or_no = super::yes_no::holds_yes_or_no(&self.columns[column].profile);
+        self.named_predicted.is_none()
+            && yes_or_no
+            && (self.is_called(column, names::TOP_LABEL) || !self.share_labels(column, predicted))
+    }
+
+    /// An ordinary table. The first rule that applies decides which number is the confidence.
+    fn table(&self) -> Result<Core> {
+        let mut named = self.named_numbers()?;
+        if named.is_empty() {
+            named.extend(self.named_by_outcome());
+        }
+        if !named.is_empty() {
+            let distribution = if let [column] = named[..] { self.list(column) } else { self.across(&named) };
+            return distribution
+                .map_or_else(|| self.with_numbers(&named, false), |found| self.with_distribution(found));
+        }
+        let known = self.known_name(true);
+        if let Some(core) = self.best_distribution(known.as_ref().ok().copied().flatten())? {
+            return Ok(core);
+        }
+        if let Some(column) = known? {
+            return self.with_numbers(&[column], false);
+        }
+        let worded = self.worded();
+        if !worded.is_empty() {
+            self.check_one_event(&worded)?;
+            return self.with_numbers(&worded, true);
+        }
+        if let Some(column) = self.responses().or(self.known_name(false)?) {
+            return self.with_numbers(&[column], false);
+        }
+        self.with_forecasters()
+    }
+
+    fn with_numbers(&self, columns: &[usize], inferred: bool) -> Result<Core> {
+        let numbers: Vec<NumberColumn> = columns.iter().map(|&column| self.number(column)).collect();
+        let in_words = |number: &NumberColumn| matches!(number.form, NumberForm::Words(_));
+        if numbers.iter().any(in_words) && !numbers.iter().all(in_words) && self.given_reading != Some(Reading::Rank) {
+            return Err(Error::unclear(format!("some of {} hold words, which only rank", self.columns.names(columns)))
+                .remedy("Read them all as ranks with --reading rank, or name fewer with --confidence.")
+                .asking(Question::among(READING.key, ["rank"])));
+        }
+        let judged = OutcomeSearch::new(self, &numbers).find()?;
+        Ok(Core { stated: Stated::Numbers { columns: numbers, inferred }, judged })
+    }
+
+    fn with_forecasters(&self) -> Result<Core> {
+        let predicted = self.predicted();
+        let named =
+            [names::TRUE_LABEL, names::TRUTH, names::ANSWER].into_iter().flat_map(|field| self.columns.matches(field));
+        let named = named.filter(|&column| {
+            column < self.key_columns || !self.columns[column].profile.mostly(self.columns[column].profile.fractions)
+        });
+        let labels: Vec<usize> =
+            named.chain(predicted).chain(predicted.map(|said| self.siblings(said)).unwrap_or_default()).collect();
+        let mut found = self.forecasters(&labels)?;
+        let Core { stated, judged } = self.with_numbers(&found, true)?;
+        self.check_one_event(&found)?;
+        if let Stated::Numbers { columns, .. } = &stated {
+            let outcome = if let Outcome::YesNo(outcome) = &judged.outcome { Some(outcome) } else { None };
+            found.extend(self.among_forecasters(columns, outcome, &[judged.outcome.columns(), found.clone()].concat()));
+            found.sort_unstable();
+        }
+        let columns = found.into_iter().map(|column| self.number(column)).collect();
+        Ok(Core { stated: Stated::Numbers { columns, inferred: true }, judged })
+    }
+
+    fn with_distribution(&self, distribution: Distribution) -> Result<Core> {
+        let (outcome, inferred) = self.label(&distribution)?;
+        let positive = self.positive(&distribution, &outcome)?;
+        let reading = if positive.is_some() { Reading::Event } else { Reading::TopLabel };
+        Ok(Core {
+            stated: Stated::Distribution { distribution, positive },
+            judged: Judged { outcome, reading, inferred },
+        })
+    }
+
+    /// The table's distribution, unless the column with a `known` name already says the same.
+    fn best_distribution(&self, known: Option<usize>) -> Result<Option<Core>> {
+        let states_own = self.columns.first(&["confidence"]).is_some_and(|column| Some(column) == known);
+        if states_own && self.columns.first(names::TOP_LABEL).is_some() {
+            return Ok(None);
+        }
+        let mut found = self.lists();
+        let is_known_list = |list: &Distribution| {
+            [names::PROBABILITIES, names::LOGITS, names::CONFIDENCE]
+                .iter()
+                .any(|field| self.is_called(list.columns[0], field))
+        };
+        if !found.first().is_some_and(is_known_list) {
+            found.extend(self.column_sets());
+            // Shares of sand, silt and clay add up too. A forecast is named as one, or its choices are the labels.
+            let unrivalled = known.is_none() && self.worded().is_empty();
+            found.retain(|one| self.is_named_forecast(one) || (unrivalled && one.is_one_field));
+            found.retain(|one| known.is_none_or(|known| !self.repeats(known, one)));
+        }
+        if found.len() > 1 {
+            let answer = |one: &Distribution| {
+                let names = one.columns.iter().map(|&column| (CONFIDENCE.key, &self.columns[column].name));
+                Answer::new(crate::import::notice::cut_short(&self.columns.names(&one.columns), 200), names)
+            };
+            let answers: Vec<Answer> = found.iter().map(answer).collect();
+            let names: Vec<String> = found.iter().map(|one| quoted(&one.name)).collect();
+            return Err(Error::unclear(format!("it holds more than one distribution: {}", names.join(", ")))
+                .remedy(format!(
+                    "Choose one, such as the first, with {}.",
+                    crate::import::notice::cut_short(&answers[0].as_flags(), 300)
+                ))
+                .asking(Question::new(CONFIDENCE.key, answers)));
+        }
+        found.pop().map(|distribution| self.with_distribution(distribution)).transpose()
+    }
+
+    fn is_named_forecast(&self, distribution: &Distribution) -> bool {
+        let words = [
+            "p",
+            "pr",
+            "pred",
+            "prediction",
+            "predict",
+            "score",
+            "scores",
+            "softmax",
+            "logit",
+            "logits",
+            "class",
+            "conf",
+        ];
+        let is_worded = |&column: &usize| {
+            let name = &self.columns[column].name;
+            names::says_probability(name)
+                || names::says_logarithm(name)
+                || names::words(name).iter().any(|word| words.contains(&word.as_str()))
+        };
+        distribution.columns.iter().all(is_worded)
+            || matches!(
+                self.label(distribution),
+                Ok((Outcome::Choice(ChoiceLabel { form: LabelForm::Name(_) | LabelForm::OneHot(_), .. }), _))
+            )
+    }
+
+    /// Whether a column is one of a distribution's, or its largest share beside a prediction or a `correct` column.
+    fn repeats(&self, column: usize, distribution: &Distribution) -> bool {
+        let own = self.columns[column].profile.sampled_numbers();
+        let shares: Vec<_> =
+            distribution.columns.iter().map(|&member| self.columns[member].profile.sampled_numbers()).collect();
+        let equals = |other: &[Option<f64>]| {
+            evidence::both(&own, other).next().is_some()
+                && evidence::both(&own, other).all(|(a, b)| (a - b).abs() < 0.006)
+        };
+        let largest: Vec<_> =
+            (0..own.len()).map(|row| shares.iter().filter_map(|share| share[row]).reduce(f64::max)).collect();
+        let is_judged = self.predicted().is_some() || self.columns.first(names::TOP_LABEL).is_some();
+        (shares.len() == 2 && equals(&shares[1]))
+            || (shares.len() == 2 && distribution.columns.contains(&column))
+            || (is_judged && equals(&largest))
+    }
+}
