@@ -80,6 +80,11 @@ def parquet_files(frame: Any) -> None:
         path = FIXTURES / f"{codec}-pages-{version[0]}.parquet"
         options = {"compression": codec, "data_page_version": version, "store_schema": False}
         pq.write_table(table, path, use_dictionary=codec != "none", **small, **options)
+    counted = table.set_column(1, "correct", table["correct"].cast(pa.int64()))
+    for name, texts in [("length", "DELTA_LENGTH_BYTE_ARRAY"), ("prefix", "DELTA_BYTE_ARRAY")]:
+        kinds = {"confidence": "BYTE_STREAM_SPLIT", "correct": "DELTA_BINARY_PACKED", "class": texts}
+        plain = {"compression": "none", "use_dictionary": False, "store_schema": False}
+        pq.write_table(counted, FIXTURES / f"delta-{name}.parquet", column_encoding=kinds, **plain)
     pq.write_table(table, FIXTURES / "brotli.parquet", compression="brotli", store_schema=False)
 
 

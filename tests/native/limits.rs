@@ -62,3 +62,32 @@ fn deep_nesting_and_too_many_classes_are_refused() {
     let classes: String = (0..10_001).map(|class| format!("0.5,1,c{class}\n")).collect();
     assert_capped_refusal(Desk::new().put("input", format!("p,obs,class\n{classes}")), "10,000 classes");
 }
+
+/// Rewrites the unpacked size that an archive declares for each member.
+fn declaring(mut archive: Vec<u8>, size: u32) -> Vec<u8> {
+    for at in 0..archive.len() - 28 {
+        if archive[at..].starts_with(b"PK\x01\x02") {
+            archive[at + 24..at + 28].copy_from_slice(&size.to_le_bytes());
+        }
+    }
+    archive
+}
+
+#[test]
+fn the_limit_counts_all_of_an_archives_members_and_holds_them_to_their_sizes() {
+    let rows = "p,obs\n0.5,1\n".repeat(1000);
+    let archive = crate::formats::zip(&["a", "b", "c"].map(|name| (name, rows.as_bytes())));
+    assert_capped_refusal(Desk::new().put("input", declaring(archive.clone(), 3 << 29)), "4 GiB");
+    assert_capped_refusal(Desk::new().put("input", declaring(archive, 100)), "size that it declares");
+}
+
+#[test]
+fn a_zstandard_frame_that_declares_too_much_is_refused_unread() {
+    let header = [&b"\x28\xb5\x2f\xfd\xc0\x38"[..], &(5_u64 << 30).to_le_bytes()].concat();
+    assert_capped_refusal(Desk::new().put("input", header), "4 GiB");
+}
+
+#[test]
+fn a_compressed_parquet_file_is_not_unpacked_without_end() {
+    assert_capped_refusal(Desk::new().put("input", swollen("PAR1", &"\0".repeat(1 << 20), 3000)), "256 MiB");
+}

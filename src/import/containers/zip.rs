@@ -10,6 +10,9 @@ use indexmap::IndexMap;
 use std::io::{self, BufReader, Read};
 use zip::{CompressionMethod, ZipArchive};
 
+/// Where the path of the first member stands in an archive.
+pub const FIRST_PATH_AT: usize = 30;
+
 /// Whether these first bytes are those of a ZIP archive, full or empty.
 pub fn starts(head: &[u8]) -> bool {
     head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06")

@@ -6,5 +6,5 @@ use crate::error::Result;
 use crate::options::Options;
 
 pub fn open<'a>(glimpse: &Glimpse<'a>, _: &Options) -> Result<Option<Found<'a>>> {
-    Ok(glimpse.members.clone().map(Found::Archive))
+    Ok(glimpse.archive.clone().transpose()?.map(Found::Archive))
 }

@@ -60,7 +60,7 @@ impl Sign {
     fn shows_in(&self, glimpse: &Glimpse<'_>) -> bool {
         match self {
             Start(starts) => starts.iter().any(|start| glimpse.head.starts_with(start)),
-            Member(end) => glimpse.members.iter().flatten().any(|member| member.path.ends_with(end)),
+            Member(end) => glimpse.members().any(|member| member.path.ends_with(end)),
             Self::Tar => glimpse.head.get(257..262) == Some(b"ustar") && glimpse.head.contains(&0),
         }
     }
@@ -69,7 +69,7 @@ impl Sign {
 pub fn open<'a>(glimpse: &Glimpse<'a>, _: &Options) -> Result<Option<Found<'a>>> {
     let reason = match FOREIGN.iter().find(|foreign| foreign.sign.shows_in(glimpse)) {
         Some(Foreign { what, remedy, .. }) => Error::input(format!("it is {what}")).remedy(*remedy),
-        None if glimpse.members.is_some() => return Ok(None),
+        None if glimpse.archive.is_some() => return Ok(None),
         None if is_binary(&glimpse.text) => Error::input("it is binary data, not text").remedy(EXPORT),
         None if glimpse.start().is_empty() && glimpse.text.len() < TEXT_BYTES => Error::input("it is empty"),
         None => return Ok(None),

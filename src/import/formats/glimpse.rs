@@ -15,8 +15,8 @@ pub struct Glimpse<'a> {
     pub head: Vec<u8>,
     /// The first bytes of the text.
     pub text: Vec<u8>,
-    /// The files inside, if it is a ZIP archive.
-    pub members: Option<Vec<Member<'a>>>,
+    /// If it is a ZIP archive, the files inside or why they cannot be listed.
+    pub archive: Option<Result<Vec<Member<'a>>>>,
     outline: OnceCell<Outline>,
     ends_outline: fn(&Entry) -> bool,
 }
@@ -26,8 +26,8 @@ impl<'a> Glimpse<'a> {
     pub fn of(source: Shared<'a>, ends_outline: fn(&Entry) -> bool) -> Result<Self> {
         let (head, mut text) = (bytes_at(&*source, 0, 512)?, Vec::new());
         open_text(&*source)?.take(TEXT_BYTES as u64).read_to_end(&mut text)?;
-        let members = zip::starts(&head).then(|| zip::members(&source)).transpose()?;
-        Ok(Self { source, head, text, members, outline: OnceCell::new(), ends_outline })
+        let archive = zip::starts(&head).then(|| zip::members(&source));
+        Ok(Self { source, head, text, archive, outline: OnceCell::new(), ends_outline })
     }
 
     /// The text from its first character that shows.
@@ -39,8 +39,24 @@ impl<'a> Glimpse<'a> {
         text.trim_ascii_start()
     }
 
+    pub fn members(&self) -> impl Iterator<Item = &Member<'a>> {
+        self.archive.iter().flatten().flatten()
+    }
+
     pub fn member(&self, path: &str) -> Option<&Member<'a>> {
-        self.members.as_ref()?.iter().find(|member| member.path == path)
+        self.members().find(|member| member.path == path)
+    }
+
+    /// Refuses, as a file of `format`, an archive that cannot be listed and whose first member's path starts with
+    /// one of `paths`. That path survives when the rest is cut off.
+    pub fn check_archive(&self, paths: &[&str], format: &str) -> Result<()> {
+        let first = self.head.get(zip::FIRST_PATH_AT..).unwrap_or_default();
+        match &self.archive {
+            Some(Err(error)) if paths.iter().any(|path| first.starts_with(path.as_bytes())) => {
+                Err(error.clone().within(&format!("in this {format}")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The top of the first JSON object, if the text starts with one. This may read the whole source.

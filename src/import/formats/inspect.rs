@@ -20,6 +20,7 @@ const COLUMN_FIELDS: [&str; 4] = ["id", "epoch", "target", "metadata"];
 const WORKED_FIELDS: [&str; 3] = ["output", "scores", "error"];
 
 pub fn open<'a>(glimpse: &Glimpse<'a>, options: &Options) -> Result<Option<Found<'a>>> {
+    glimpse.check_archive(&["_journal/", "samples/"], "Inspect log")?;
     // A run that was interrupted has only the header that it started with.
     let member = glimpse.member("header.json").or_else(|| glimpse.member("_journal/start.json"));
     // These options name places in the JSON itself, so they ask for it to be read as plain JSON.
@@ -70,7 +71,7 @@ pub fn open<'a>(glimpse: &Glimpse<'a>, options: &Options) -> Result<Option<Found
     )))
 }
 
-/// Names the format in a fault of its JSON or its archive.
+/// Names the format in a fault of its JSON.
 fn in_log(error: Error) -> Error {
     if error.fault() == Fault::Syntax { error.within("in this Inspect log") } else { error }
 }

@@ -21,6 +21,8 @@ const COMPOUND: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 type Book<'a> = Sheets<Seeker<'a>>;
 
 pub fn open<'a>(glimpse: &Glimpse<'a>, _: &Options) -> Result<Option<Found<'a>>> {
+    glimpse.check_archive(&["[Content_Types].xml", "_rels/", "docProps/", "xl/"], "xlsx workbook")?;
+    glimpse.check_archive(&["mimetype"], "ods workbook")?;
     let is_ods = |mimetype| bytes_at(mimetype, 0, 100).is_ok_and(|text| decode(&text).contains("spreadsheet"));
     let kind = if glimpse.member("xl/workbook.xml").is_some() {
         "xlsx"
@@ -52,7 +54,7 @@ pub fn open<'a>(glimpse: &Glimpse<'a>, _: &Options) -> Result<Option<Found<'a>>>
 /// All but an xlsx workbook's sheets is held in memory. The members are read through once, since the sizes that an
 /// archive declares may be false.
 fn check_size(glimpse: &Glimpse<'_>, kind: &str) -> Result<()> {
-    let parts = || glimpse.members.iter().flatten().filter(|member| member.path.ends_with(".xml"));
+    let parts = || glimpse.members().filter(|member| member.path.ends_with(".xml"));
     let held = parts().filter(|member| !member.path.starts_with("xl/worksheets/")).map(Source::size).sum();
     if limits::HELD_BYTES < if kind == "xls" { glimpse.source.size() } else { held } {
         let error = Error::input(format!("the {kind} workbook is past the limit of 256 MiB of unpacked text"));

@@ -8,8 +8,10 @@ mod outline;
 mod parser;
 mod pattern;
 mod stream;
+mod token;
 
-pub use node::{Node, readable, same_bytes, surrogate};
+pub use node::{Node, readable, surrogate};
 pub use outline::{Entry, Outline, Shape};
-pub use parser::{Kind, Tape};
+pub use parser::Tape;
 pub use stream::Stream;
+pub use token::{Kind, same_bytes};

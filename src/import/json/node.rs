@@ -1,6 +1,7 @@
 //! A view of one value on a [`Tape`].
 
-use super::parser::{Kind, Tape, Token};
+use super::parser::Tape;
+use super::token::{Kind, Token, same_bytes};
 use crate::import::source::decode;
 use std::borrow::Cow;
 
@@ -132,21 +133,6 @@ impl<'a> Node<'a> {
 
     pub fn get(self, key: &str) -> Option<Self> {
         self.pick([key])[0]
-    }
-}
-
-/// Equality of short names. `==` calls `memcmp`, which in WebAssembly is a slow loop over bytes.
-#[inline(always)]
-pub fn same_bytes(a: &[u8], b: &[u8]) -> bool {
-    match a.len() {
-        length if length != b.len() => false,
-        0..4 => a.iter().zip(b).all(|(a, b)| a == b),
-        4..8 => a.first_chunk::<4>() == b.first_chunk() && a.last_chunk::<4>() == b.last_chunk(),
-        8..=16 => a.first_chunk::<8>() == b.first_chunk() && a.last_chunk::<8>() == b.last_chunk(),
-        _ => {
-            let mut words = a.as_chunks::<8>().0.iter().zip(b.as_chunks::<8>().0);
-            words.all(|(a, b)| a == b) && a.last_chunk::<8>() == b.last_chunk()
-        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The top few levels of a file's first JSON object, from which its format is told.
 
-use super::{Kind, Stream};
+use super::stream::Stream;
+use super::token::Kind;
 use crate::error::{Error, Fault, Result};
 use crate::import::notice::cut_short;
 use crate::import::source::{Source, decode};

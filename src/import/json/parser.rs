@@ -1,31 +1,8 @@
 //! Checks one JSON value and lists its tokens.
 
-use super::pattern::Pattern;
+use super::pattern::{Fixed, Pattern, Run};
+use super::token::{Kind, Token, same_bytes};
 use crate::import::limits;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    Null,
-    True,
-    False,
-    Number,
-    /// Python's `NaN`, `Infinity` or `-Infinity`.
-    NotFinite,
-    /// A string without escapes.
-    Plain,
-    Escaped,
-    Array,
-    Object,
-}
-
-/// A value's bytes (for a string, those inside the quotes) and the token after its last descendant.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Token {
-    pub kind: Kind,
-    pub start: u32,
-    pub end: u32,
-    pub next: u32,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stop {
@@ -62,6 +39,31 @@ impl Tape {
         Ok(length)
     }
 
+    /// The length of the value at the start of `bytes`, if it follows the pattern of the one before. If it does not, the
+    /// tokens are spoilt.
+    #[inline]
+    fn follow(&mut self, bytes: &[u8], last: bool, depth: usize) -> Option<usize> {
+        let id = self.pattern.id.take().filter(|_| self.pattern.depth == depth)?;
+        let mut at = 0;
+        for run in 0..self.pattern.runs.len() {
+            let Run { from, to, value, ref mut shift } = self.pattern.runs[run];
+            *shift = (at as u32).wrapping_sub(from as u32);
+            same_bytes(bytes.get(at..at + to - from)?, &self.pattern.text[from..to]).then_some(())?;
+            at += to - from;
+            if let Some(index) = value {
+                at = self.plain_value(*bytes.get(at)?, bytes, at, last).ok()?;
+                self.tokens[index] = Token { next: index as u32 + 1, ..self.tokens.pop()? };
+            }
+        }
+        for &Fixed { token, index, runs } in &self.pattern.fixed {
+            let [start, end] = runs.map(|run| self.pattern.runs[run].shift);
+            self.tokens[index] =
+                Token { start: token.start.wrapping_add(start), end: token.end.wrapping_add(end), ..token };
+        }
+        (self.pattern.id, self.pattern.matches) = (Some(id), self.pattern.matches.saturating_add(1));
+        Some(at)
+    }
+
     #[inline(always)]
     fn push(&mut self, kind: Kind, start: usize, end: usize) -> usize {
         let next = self.tokens.len() as u32 + 1;
@@ -95,7 +97,7 @@ impl Tape {
 
     /// A value that holds no other, whose first byte is `byte`.
     #[inline(always)]
-    pub(super) fn plain_value(&mut self, byte: u8, bytes: &[u8], at: usize, last: bool) -> Step {
+    fn plain_value(&mut self, byte: u8, bytes: &[u8], at: usize, last: bool) -> Step {
         match byte {
             b'"' => self.string(bytes, at + 1),
             b't' => self.word(Kind::True, b"true", bytes, at),
@@ -229,4 +231,38 @@ fn next_special(bytes: &[u8], mut at: usize) -> usize {
         at += 8;
     }
     at + bytes[at..].iter().take_while(|&&byte| byte >= 0x20 && byte != b'"' && byte != b'\\').count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn parse(tape: &mut Tape, text: &str) -> impl PartialEq + std::fmt::Debug + use<> {
+        let length = tape.parse(text.as_bytes(), true, 0);
+        (length.map(|length| (length, tape.tokens.clone(), tape.not_finite)), tape.lines)
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(5_000))]
+
+        #[test]
+        fn a_row_parses_the_same_whatever_came_before(
+            values in prop::collection::vec(r#"1|-0\.25e3|""|"a:"|"\\""|true|null|NaN|12|"b"|7|(01|\[\]| 1|\n|"|1,"c":2|)"#, 16),
+        ) {
+            let mut tape = Tape::default();
+            for row in values.chunks(4) {
+                let text = format!("{{\"a\" : {},\n\"a long key\\n of its own\":[{}, {{}},[{}]], \"c\":{}}}", row[0], row[1], row[2], row[3]);
+                prop_assert_eq!(parse(&mut tape, &text), parse(&mut Tape::default(), &text));
+            }
+        }
+    }
+
+    #[test]
+    fn only_a_row_with_the_same_keys_follows_the_pattern() {
+        let mut tape = Tape::default();
+        let ids =
+            [r#"{"a": 1}"#, r#"{"a": "long"}"#, r#"{"b": 1}"#].map(|row| tape.whole(row.as_bytes()).unwrap().pattern());
+        assert!(ids[0].is_some() && ids[0] == ids[1] && ids[1] != ids[2]);
+    }
 }

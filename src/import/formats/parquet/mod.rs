@@ -1,6 +1,7 @@
 //! Parquet. Rows come in batches, and a batch of a column is decoded when a cell of it is first asked for.
 
 mod column;
+mod guard;
 mod pages;
 mod schema;
 mod values;

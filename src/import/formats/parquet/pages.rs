@@ -4,6 +4,7 @@
 //! each page's bytes are fetched here first and handed over. Its Zstandard needs a C compiler, and its gzip unpacks
 //! without a limit, so those two are unpacked here too.
 
+use super::guard::{guard, varint};
 use crate::error::{Error, Result};
 use crate::import::containers::zstandard;
 use crate::import::source::{Source, bytes_at};
@@ -19,9 +20,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-/// The most that one page may hold, in bytes and in values.
 const PAGE_BYTES: u64 = 1 << 29;
-const PAGE_VALUES: u32 = 1 << 26;
 /// Room for a page's header: what nearly any needs, and what one with long texts as its statistics may.
 const HEADER_BYTES: [u64; 2] = [1 << 14, 1 << 24];
 
@@ -36,6 +35,7 @@ pub struct Pages<'a> {
     rest: Range<u64>,
     /// Bytes from the start of `rest` on.
     ahead: Bytes,
+    has_dictionary: bool,
 }
 
 impl<'a> Pages<'a> {
@@ -54,6 +54,7 @@ impl<'a> Pages<'a> {
             metadata,
             rest: rest.ok_or_else(|| damaged("its pages lie outside it"))?,
             ahead: Bytes::new(),
+            has_dictionary: false,
         })
     }
 
@@ -79,9 +80,10 @@ impl<'a> Pages<'a> {
         }
         let mut page = self.split(packed + HEADER_BYTES[0]).or_else(|_| self.split(packed + HEADER_BYTES[1]))?;
         unpack(&mut page, self.metadata.compression(), unpacked)?;
-        // The crate sets aside room for a dictionary's values before it has seen them.
-        let most = if page.is_dictionary_page() { (page.buffer().len() as u32).max(8) } else { PAGE_VALUES };
-        if page.num_values() > most { Err(damaged("a page has an impossible number of values")) } else { Ok(page) }
+        guard(&mut page, self.metadata.column_descr(), self.has_dictionary)
+            .ok_or_else(|| damaged("a page cannot be decoded"))?;
+        self.has_dictionary |= page.is_dictionary_page();
+        Ok(page)
     }
 
     /// Takes the next page, which lies within `length` bytes.
@@ -111,10 +113,8 @@ impl<'a> Pages<'a> {
 fn sizes(header: &[u8]) -> Option<[u64; 2]> {
     let mut rest = header;
     let mut field = || {
-        let varint = rest.strip_prefix(b"\x15")?;
-        let length = varint.iter().take(5).position(|byte| byte & 0x80 == 0)? + 1;
-        rest = &varint[length..];
-        Some(varint[..length].iter().rev().fold(0, |value, byte| value << 7 | u64::from(byte & 0x7f)) >> 1)
+        rest = rest.strip_prefix(b"\x15")?;
+        Some(varint(&mut rest)? >> 1)
     };
     field()?;
     Some([field()?, field()?])

@@ -38,6 +38,8 @@ struct Fit {
     /// Tenths of the fields that are numbers.
     numbers: usize,
     columns: usize,
+    /// A quote that is misread joins rows.
+    rows: usize,
 }
 
 /// The dialect in which the text's first bytes look most like a table.
@@ -94,6 +96,7 @@ impl Trial {
             regular_rows: rows.iter().filter(|row| row.len() == columns).count() * 10 / rows.len().max(1),
             numbers: fields().filter(|field| numeric(field)).count() * 10 / fields().count().max(1),
             columns,
+            rows: rows.len(),
         };
         let marked = |mark: char| fields().any(|field| is_decimal(field, mark));
         let decimal_comma = marked(',') || (separator == b';' && !marked('.'));
