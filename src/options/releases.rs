@@ -8,6 +8,13 @@ pub const WHEN_UNRECORDED: &[(&str, &str)] = &[
     ("weight", ""),
     ("series", ""),
     ("attribute", ""),
+    // 0.1.0 passed over columns of these names when it looked for forecasters.
+    ("ignore", "age"),
+    ("ignore", "tokens"),
+    ("ignore", "latency"),
+    ("ignore", "temperature"),
+    ("ignore", "weight"),
+    ("ignore", "index"),
     // 0.1.0 took each test of a belief as independent of the others.
     ("sample_unit", "sample"),
     // 0.1.0 paired probes only by a column named item, and had one method for each of these.
