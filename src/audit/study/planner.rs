@@ -18,7 +18,7 @@ const NODES: u32 = 1000;
 pub const MOST_SAMPLES: u32 = 256;
 /// If no more relabellings than this may reach a detected score, they are counted one by one: a smooth
 /// p-value would miss how few they are.
-const COUNTED: f64 = 600.0;
+const COUNTED: f64 = 1000.0;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Plan {

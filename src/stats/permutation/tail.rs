@@ -88,7 +88,7 @@ impl QuadraticTest {
     }
 
     /// The p-value if the signs were a vector of the same length in a uniformly random direction, which
-    /// they come to resemble as the rows grow many. With two choices this is Student's test.
+    /// they come to resemble as the rows grow many. With two choices and no pairs this is Student's test.
     pub fn smooth_p(&self) -> f64 {
         let count = self.each_row().len() as f64;
         let (dimensions, level) = (count - f64::from(!self.paired), dot(&self.sum, &self.sum) / count);
@@ -100,7 +100,18 @@ impl QuadraticTest {
         let (largest, others) = (self.largest_eigenvalue(), (self.width - 2) as f64);
         let rest = (others * (dimensions - 1.0) / (others + dimensions)).max(1.0).min(dimensions - 1.0);
         let each = if rest > 0.0 { (dot(&self.rows, &self.rows) - largest).max(0.0) / rest } else { 0.0 };
-        chance_of_positive(&[(largest / level - 1.0, 1.0), (each / level - 1.0, rest), (-1.0, dimensions - 1.0 - rest)])
+        let terms = [(largest / level - 1.0, 1.0), (each / level - 1.0, rest), (-1.0, dimensions - 1.0 - rest)];
+        let factor = if self.paired { self.kurtosis_factor() } else { 1.0 };
+        chance_of_positive(&terms.map(|(weight, degrees)| (weight, factor * degrees)))
+    }
+
+    /// Swapping pairs gives a thinner tail than Student's when a few differences are much larger than the rest.
+    /// Multiplying the degrees of freedom by this gives Q its exact variance, along the observed direction.
+    fn kurtosis_factor(&self) -> f64 {
+        let squares: Vec<f64> = self.each_row().map(|row| dot(row, &self.sum)).map(|along| along * along).collect();
+        let (count, total) = (squares.len() as f64, squares.iter().sum::<f64>());
+        let spread = (1.0 - dot(&squares, &squares) / (total * total)).max(0.01);
+        (((count - 1.0) / spread - 2.0) / count).max(0.01)
     }
 
     /// By power iteration from the observed direction, which is near the answer whenever p is small.
@@ -155,8 +166,9 @@ mod tests {
 
     #[test]
     fn with_two_choices_the_smooth_p_value_is_students() {
-        // Ten differences of 0.1 ± 0.0627 give t = 4.781, the tabulated two-sided 0.001 point at 9 degrees.
-        let changed: Vec<f64> = (0..10).map(|pair| 0.5 + [0.3, -0.3][pair % 2] / 4.781).collect();
-        assert_close(test(&[0.4; 10], &changed, true).smooth_p(), 0.001, 0.000_15);
+        // Sides of ten values, 0.1 apart and each ± 0.0541, give t = 3.922: the tabulated two-sided 0.001 point at
+        // 18 degrees.
+        let side = |mean: f64| (0..10).map(|row| mean + [0.3, -0.3][row % 2] / 2f64.sqrt() / 3.922).collect::<Vec<_>>();
+        assert_close(test(&side(0.4), &side(0.5), false).smooth_p(), 0.001, 0.000_15);
     }
 }
