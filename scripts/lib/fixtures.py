@@ -115,8 +115,8 @@ def workbooks(frame: Any) -> None:
     import xlwt
 
     notes = pd.DataFrame({"About": ["Simulated rows", "See the next sheet"]})
-    for name in ["book.xlsx", "book.ods"]:
-        with pd.ExcelWriter(FIXTURES / name) as book:
+    for name, engine in [("book.xlsx", "openpyxl"), ("book.ods", "odf")]:
+        with pd.ExcelWriter(FIXTURES / name, engine=engine) as book:
             notes.to_excel(book, sheet_name="Notes", index=False)
             frame.to_excel(book, sheet_name="Rows", index=False, startrow=70, startcol=2)
     with pd.ExcelWriter(FIXTURES / "two-sheets.xlsx") as book:

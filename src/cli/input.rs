@@ -4,11 +4,16 @@ use crate::error::{Error, Result};
 use crate::import::containers::folder;
 use crate::import::limits;
 use crate::import::source::Source;
+use same_file::Handle;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::SystemTime;
 use walkdir::WalkDir;
+
+const STANDARD_INPUT: &str = "stdin";
 
 #[derive(Clone)]
 pub struct Input {
@@ -16,11 +21,14 @@ pub struct Input {
     size: u64,
     bytes: Bytes,
     folder: Option<Arc<Path>>,
+    /// Clones share it.
+    reached: Arc<AtomicU64>,
 }
 
 #[derive(Clone)]
 enum Bytes {
-    Path(PathBuf),
+    /// With the time of its last change when it was opened.
+    Path(PathBuf, Option<SystemTime>),
     /// A pipe can be read only once, so it is copied to a file without a name, which leaves nothing behind.
     Spooled(Arc<std::sync::Mutex<File>>),
 }
@@ -43,20 +51,54 @@ impl Input {
 
     /// Where it is on disk, unless it came through a pipe.
     pub fn path(&self) -> Option<&Path> {
-        if let Bytes::Path(path) = &self.bytes { Some(path) } else { None }
+        if let Bytes::Path(path, _) = &self.bytes { Some(path) } else { None }
+    }
+
+    /// Whether it was read from the file at `path`, by its name or as standard input.
+    pub fn is_file(&self, path: &Path) -> bool {
+        let own = match self.path() {
+            Some(own) => Handle::from_path(own),
+            None if self.name == STANDARD_INPUT => Handle::stdin(),
+            None => return false,
+        };
+        // Opening a pipe to compare it would wait for its other end.
+        path.is_file() && own.is_ok_and(|own| Handle::from_path(path).is_ok_and(|other| own == other))
+    }
+
+    /// Fails if the file is no longer as it was when it was opened. Its hash and its figures might then be of
+    /// different bytes.
+    pub fn check_unchanged(&self) -> Result<()> {
+        let Bytes::Path(path, modified) = &self.bytes else { return Ok(()) };
+        if fs::metadata(path).is_ok_and(|now| now.len() == self.size && now.modified().ok() == *modified) {
+            return Ok(());
+        }
+        Err(Error::input("it changed while it was being read")
+            .in_file(&self.name)
+            .remedy("Use a copy, or wait until it is complete."))
+    }
+
+    /// A copy whose readers leave [`Self::reached`] alone, for hashing beside the analysis.
+    pub fn uncounted(&self) -> Self {
+        Self { reached: Arc::default(), ..self.clone() }
+    }
+
+    /// The offset of the latest read. It starts again with each pass over the file.
+    pub fn reached(&self) -> u64 {
+        self.reached.load(Ordering::Relaxed)
+    }
+
+    fn on_disk(name: String, path: &Path, details: &fs::Metadata) -> Self {
+        let bytes = Bytes::Path(path.to_owned(), details.modified().ok());
+        Self { name, size: details.len(), bytes, folder: None, reached: Arc::default() }
     }
 
     fn open(path: &Path) -> Result<Self> {
         if path == Path::new("-") {
-            return Self::spool("stdin".to_owned(), io::stdin().lock());
+            return Self::spool(STANDARD_INPUT.to_owned(), io::stdin().lock());
         }
         let (name, details) =
             (path.file_name().unwrap_or_default().to_string_lossy().into_owned(), fs::metadata(path)?);
-        if details.is_file() {
-            Ok(Self { name, size: details.len(), bytes: Bytes::Path(path.to_owned()), folder: None })
-        } else {
-            Self::spool(name, File::open(path)?)
-        }
+        if details.is_file() { Ok(Self::on_disk(name, path, &details)) } else { Self::spool(name, File::open(path)?) }
     }
 
     /// The files in the order of their paths. A link to a file counts, and a link to a folder is not followed.
@@ -69,12 +111,7 @@ impl Input {
             let Some(details) = fs::metadata(&path).ok().filter(fs::Metadata::is_file) else { continue };
             let parts: Vec<_> =
                 path.strip_prefix(root).unwrap_or(&path).iter().map(|part| part.to_string_lossy()).collect();
-            inputs.push(Self {
-                name: parts.join("/"),
-                size: details.len(),
-                bytes: Bytes::Path(path),
-                folder: folder.clone(),
-            });
+            inputs.push(Self { folder: folder.clone(), ..Self::on_disk(parts.join("/"), &path, &details) });
             total += details.len();
             if inputs.len() > limits::MEMBERS {
                 return Err(limits::too_many_members());
@@ -93,7 +130,7 @@ impl Input {
     fn spool(name: String, pipe: impl Read) -> Result<Self> {
         let mut file = tempfile::tempfile()?;
         let size = io::copy(&mut pipe.take(limits::INPUT_BYTES + 1), &mut file)?;
-        Ok(Self { name, size, bytes: Bytes::Spooled(Arc::new(file.into())), folder: None })
+        Ok(Self { name, size, bytes: Bytes::Spooled(Arc::new(file.into())), folder: None, reached: Arc::default() })
     }
 }
 
@@ -105,6 +142,21 @@ impl Read for Position<'_> {
         let mut file = self.0.lock().map_err(|_| io::Error::other("another reader failed"))?;
         io::Seek::seek(&mut *file, io::SeekFrom::Start(self.1))?;
         file.read(buffer).inspect(|&count| self.1 += count as u64)
+    }
+}
+
+struct Counted<'a> {
+    bytes: Box<dyn Read + 'a>,
+    offset: u64,
+    reached: &'a AtomicU64,
+}
+
+impl Read for Counted<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.bytes.read(buffer)?;
+        self.offset += count as u64;
+        self.reached.store(self.offset, Ordering::Relaxed);
+        Ok(count)
     }
 }
 
@@ -121,15 +173,15 @@ impl Source for Input {
         self.folder.is_some()
     }
 
-    /// A log that grows meanwhile is read, and hashed, only as far as it reached at first.
     fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
-        Ok(match &self.bytes {
-            Bytes::Path(path) => {
+        let bytes: Box<dyn Read> = match &self.bytes {
+            Bytes::Path(path, _) => {
                 let mut file = File::open(path)?;
                 io::Seek::seek(&mut file, io::SeekFrom::Start(offset))?;
                 Box::new(file.take(self.size.saturating_sub(offset)))
             }
             Bytes::Spooled(file) => Box::new(Position(file, offset)),
-        })
+        };
+        Ok(Box::new(Counted { bytes, offset, reached: &self.reached }))
     }
 }

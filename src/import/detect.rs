@@ -23,13 +23,13 @@ pub enum Content<'a> {
     Study,
     Table(Tables<'a>),
     /// A file that holds no data, but may stand beside some that do.
-    PassedOver(PassedOver),
+    PassedOver(PassedOver<'a>),
 }
 
 /// The rows of one source: one table, or one for each member of an archive that holds data.
 pub struct Tables<'a> {
     pub(super) files: Vec<Opened<'a>>,
-    pub(super) passed_over: Vec<PassedOver>,
+    pub(super) passed_over: Vec<PassedOver<'a>>,
     pub(super) budget: Budget,
 }
 
@@ -41,9 +41,17 @@ pub(super) struct Opened<'a> {
     pub outline: Outline,
 }
 
-pub struct PassedOver {
+pub struct PassedOver<'a> {
     pub(super) name: String,
     pub(super) why: NoData,
+    /// Set for a table of plain numbers, which may yet be the truth that another file's estimates are judged by.
+    pub(super) numbers: Option<Box<Opened<'a>>>,
+}
+
+impl PassedOver<'_> {
+    pub(super) fn because(name: &str, reason: Error) -> Self {
+        Self { name: name.to_owned(), why: NoData { reason, run: None }, numbers: None }
+    }
 }
 
 impl Content<'_> {
@@ -72,23 +80,23 @@ enum Held<'a> {
     Rows(Box<Opened<'a>>),
     Archive(Vec<Member<'a>>),
     Document(Document),
-    Nothing(NoData),
+    Nothing(PassedOver<'a>),
 }
 
 fn examine<'a>(source: &'a dyn Source, options: &Options) -> Result<Content<'a>> {
     let budget = Budget::default();
     let mut tables = Tables { files: Vec::new(), passed_over: Vec::new(), budget: budget.clone() };
-    let nothing = |why: NoData| {
-        if source.is_from_folder() || why.run.is_some() {
-            Ok(Content::PassedOver(PassedOver { name: source.name().to_owned(), why }))
+    let nothing = |file: PassedOver<'a>| {
+        if source.is_from_folder() || file.why.run.is_some() {
+            Ok(Content::PassedOver(file))
         } else {
-            Err(why.reason)
+            Err(file.why.reason)
         }
     };
     match open(Rc::new(source), &budget, options)? {
         Held::Rows(file) => tables.files.push(*file),
         Held::Document(document) => return Ok(document.into()),
-        Held::Nothing(why) => return nothing(why),
+        Held::Nothing(file) => return nothing(file),
         Held::Archive(members) => {
             // The archive's own bytes are counted again as its members'.
             tables.budget = Budget::default();
@@ -99,7 +107,7 @@ fn examine<'a>(source: &'a dyn Source, options: &Options) -> Result<Content<'a>>
                 }
             }
             if tables.files.is_empty() {
-                return nothing(NoData { reason: no_data("the ZIP archive", &tables.passed_over), run: None });
+                return nothing(PassedOver::because(source.name(), no_data("the ZIP archive", &tables.passed_over)));
             }
         }
     }
@@ -109,22 +117,19 @@ fn examine<'a>(source: &'a dyn Source, options: &Options) -> Result<Content<'a>>
 impl<'a> Tables<'a> {
     /// Adds a member of an archive. A document is passed over, and given back.
     fn add(&mut self, member: Member<'a>, archive: &str, options: &Options) -> Result<Option<Document>> {
-        let (name, mut document) = (member.name().to_owned(), None);
+        let name = member.name().to_owned();
         let in_member = |error: Error| error.in_file(&format!("{name} in {archive}"));
-        let why = match open(Rc::new(member), &self.budget, options).map_err(in_member)? {
-            Held::Rows(file) => {
-                self.files.push(*file);
-                return Ok(None);
-            }
+        match open(Rc::new(member), &self.budget, options).map_err(in_member)? {
+            Held::Rows(file) => self.files.push(*file),
             Held::Archive(_) => return Err(in_member(limits::nested_archive())),
-            Held::Nothing(why) => why,
-            Held::Document(kind) => {
-                document = Some(kind);
-                NoData { reason: Error::input("it is a report or a study, to be opened on its own"), run: None }
+            Held::Nothing(file) => self.passed_over.push(file),
+            Held::Document(document) => {
+                let reason = Error::input("it is a report or a study, to be opened on its own");
+                self.passed_over.push(PassedOver::because(&name, reason));
+                return Ok(Some(document));
             }
-        };
-        self.passed_over.push(PassedOver { name, why });
-        Ok(document)
+        }
+        Ok(None)
     }
 }
 
@@ -141,7 +146,7 @@ impl From<Document> for Content<'_> {
 
 fn open<'a>(source: Shared<'a>, budget: &Budget, options: &Options) -> Result<Held<'a>> {
     let (name, among_others) = (source.name().to_owned(), source.is_from_folder());
-    let nothing = |reason| Ok(Held::Nothing(NoData { reason, run: None }));
+    let nothing = |reason| Ok(Held::Nothing(PassedOver::because(&name, reason)));
     if among_others && folder::is_clutter(&name) {
         return nothing(Error::input("it is no data file"));
     }
@@ -157,32 +162,29 @@ fn open<'a>(source: Shared<'a>, budget: &Budget, options: &Options) -> Result<He
     let table = match found {
         Found::Archive(members) => return Ok(Held::Archive(members)),
         Found::Document(document) => return Ok(Held::Document(document)),
-        Found::NoData(why) => return Ok(Held::Nothing(why)),
+        Found::NoData(why) => return Ok(Held::Nothing(PassedOver { name, why, numbers: None })),
         Found::Sheets(sheets) => usable::sheet(sheets, options)?,
         Found::Table(mut table) => match table.profile() {
             Ok(()) => *table,
-            Err(error) if error.fault() == Fault::Unclear || (among_others && is_prose(&table)) => {
+            Err(error) if error.fault() == Fault::Unclear || (among_others && usable::is_prose(&table)) => {
                 return nothing(error);
             }
             Err(error) => return Err(error),
         },
     };
-    let told = || if table.meaning.confidence.is_empty() { audit_of(&table, options) } else { Audit::Confidence };
+    let suggested = if table.meaning.confidence.is_empty() { audit_of(&table, options) } else { Audit::Confidence };
+    let file = Box::new(Opened { name, audit: options.audit().unwrap_or(suggested), table, outline });
     // Any table that suggests no other audit is taken for a confidence table, so that alone shows nothing.
-    if among_others && told() == Audit::Confidence && Promise::of(&table, options) == Promise::None {
-        return nothing(Error::input("it is no table of results").remedy(table.columns.found()));
+    if !among_others || suggested != Audit::Confidence || Promise::of(&file.table, options) > Promise::None {
+        return Ok(Held::Rows(file));
     }
-    Ok(Held::Rows(Box::new(Opened { name, audit: options.audit().unwrap_or_else(told), table, outline })))
-}
-
-/// Whether a table that could not be read is text without one known name, such as a script or a log of messages.
-fn is_prose(table: &Table<'_>) -> bool {
-    table.describe().starts_with("text")
-        && super::names::count_known(table.columns.0.iter().map(|column| &column.name)) == 0
+    let reason = Error::input("it is no table of results").remedy(file.table.columns.found());
+    let passed_over = PassedOver::because(&file.name, reason);
+    Ok(Held::Nothing(PassedOver { numbers: usable::holds_numbers(&file.table).then_some(file), ..passed_over }))
 }
 
 /// The refusal of a folder or an archive in which every file was passed over.
-pub(super) fn no_data(container: &str, files: &[PassedOver]) -> Error {
+pub(super) fn no_data(container: &str, files: &[PassedOver<'_>]) -> Error {
     let mut telling = files.iter().filter(|file| !folder::is_clutter(&file.name));
     let reasons: Vec<String> =
         telling.by_ref().take(5).map(|file| format!("{}: {}", quoted(&file.name), file.why.reason)).collect();

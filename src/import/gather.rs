@@ -1,12 +1,11 @@
 //! Gathers the sources of one report into the tables of one audit.
 
-use super::containers::Budget;
+use super::containers::{Budget, folder};
 use super::detect::{Content, Opened, PassedOver, no_data};
-use super::formats::{NoData, RunName};
+use super::formats::RunName;
 use super::notice::{Notice, listed};
 use super::source::Source;
 use crate::error::{Error, Result};
-use crate::import::containers::folder;
 use crate::options::Audit;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,9 +19,9 @@ pub struct Gathered<'a> {
 
 pub fn gather<'a>(sources: Vec<(&'a dyn Source, Content<'a>)>) -> Result<Gathered<'a>> {
     let (mut files, mut documents, mut passed_over) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut audits, folder) = (Vec::new(), Budget::default());
+    let (mut audits, budget) = (Vec::new(), Budget::default());
     for (position, (source, content)) in sources.into_iter().enumerate() {
-        let name = source.name().to_owned();
+        let (name, earlier) = (source.name().to_owned(), passed_over.len());
         match content {
             Content::SavedReport | Content::Artifact => {
                 let reason =
@@ -30,7 +29,7 @@ pub fn gather<'a>(sources: Vec<(&'a dyn Source, Content<'a>)>) -> Result<Gathere
                 if !source.is_from_folder() {
                     return Err(reason.in_file(&name));
                 }
-                passed_over.push(PassedOver { name, why: NoData { reason, run: None } });
+                passed_over.push(PassedOver::because(&name, reason));
             }
             Content::PassedOver(file) => passed_over.push(file),
             Content::BeliefReport | Content::Study => {
@@ -41,7 +40,7 @@ pub fn gather<'a>(sources: Vec<(&'a dyn Source, Content<'a>)>) -> Result<Gathere
                 if source.is_from_folder() {
                     tables
                         .budget
-                        .join(&folder)
+                        .join(&budget)
                         .map_err(|error| error.within("with the rest of its folder").in_file(&name))?;
                 }
                 passed_over.extend(tables.passed_over);
@@ -52,6 +51,8 @@ pub fn gather<'a>(sources: Vec<(&'a dyn Source, Content<'a>)>) -> Result<Gathere
                 }
             }
         }
+        let spare = passed_over[earlier..].iter_mut().filter_map(|file| file.numbers.as_mut());
+        spare.for_each(|file| file.table.position = position);
     }
     let audit = match (shared_audit(&audits)?, &passed_over[..]) {
         (Some(audit), _) => audit,
@@ -59,13 +60,21 @@ pub fn gather<'a>(sources: Vec<(&'a dyn Source, Content<'a>)>) -> Result<Gathere
         (None, [file]) => return Err(file.why.reason.clone().in_file(&file.name)),
         (None, files) => return Err(no_data("the folder", files)),
     };
+    if audit == Audit::ErrorBars {
+        files.extend(
+            passed_over.extract_if(.., |file| file.numbers.is_some()).filter_map(|file| file.numbers).map(|file| *file),
+        );
+    }
     name_runs(&mut files, &passed_over);
     Ok(Gathered { audit, files, documents, notices: notices(&passed_over) })
 }
 
 fn shared_audit(audits: &[(String, Audit)]) -> Result<Option<Audit>> {
-    let Some((first, audit)) = audits.first() else { return Ok(None) };
-    let Some((name, own)) = audits.iter().find(|(_, own)| own != audit) else { return Ok(Some(*audit)) };
+    // A file of true values suggests no audit of its own, and so passes for a confidence table.
+    let estimates = audits.iter().find(|(_, audit)| *audit == Audit::ErrorBars);
+    let fits = |own: &Audit, audit: &Audit| own == audit || (estimates.is_some() && *own == Audit::Confidence);
+    let Some((first, audit)) = estimates.or(audits.first()) else { return Ok(None) };
+    let Some((name, own)) = audits.iter().find(|(_, own)| !fits(own, audit)) else { return Ok(Some(*audit)) };
     let [own, audit] = [own, audit].map(|audit| audit.label().to_lowercase());
     Err(Error::input(format!("it is for the {own}, and {first} is for the {audit}"))
         .in_file(name)
@@ -73,7 +82,7 @@ fn shared_audit(audits: &[(String, Audit)]) -> Result<Option<Audit>> {
 }
 
 /// Calls each run after its model where a summary gives that, and keeps different runs' names different.
-fn name_runs(files: &mut [Opened<'_>], passed_over: &[PassedOver]) {
+fn name_runs(files: &mut [Opened<'_>], passed_over: &[PassedOver<'_>]) {
     let summaries: Vec<&RunName> = passed_over.iter().filter_map(|file| file.why.run.as_ref()).collect();
     let mut tasks = BTreeMap::new();
     for meaning in files.iter_mut().map(|file| &mut file.table.meaning).filter(|meaning| meaning.part_of_run) {
@@ -94,7 +103,7 @@ fn name_runs(files: &mut [Opened<'_>], passed_over: &[PassedOver]) {
 }
 
 /// One notice for each cause, naming the files.
-fn notices(passed_over: &[PassedOver]) -> Vec<Notice> {
+fn notices(passed_over: &[PassedOver<'_>]) -> Vec<Notice> {
     let mut by_cause: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for file in passed_over {
         let name = if file.name.starts_with("__MACOSX") { "__MACOSX/" } else { &file.name };

@@ -18,13 +18,14 @@ pub mod source;
 mod table;
 mod usable;
 
+pub use roles::predictions::source_rows::{RowAddress, SourceRows};
 #[cfg(feature = "web")]
 pub use table::Preview;
 
 use crate::error::{Error, Result};
 use crate::model::Dataset;
 use crate::options::{Audit, Options, catalogue};
-use detect::Content;
+use detect::{Content, Opened};
 use gather::{Gathered, gather};
 use json::Outline;
 use log::Log;
@@ -39,6 +40,31 @@ pub struct File<'a> {
     outline: Outline,
 }
 
+fn file_names(files: &[Opened<'_>]) -> Vec<String> {
+    files.iter().map(|file| file.name.clone()).collect()
+}
+
+impl<'a> File<'a> {
+    fn all(files: Vec<Opened<'a>>, names: &'a [String]) -> Vec<Self> {
+        files
+            .into_iter()
+            .zip(names)
+            .map(|(file, name)| Self { name, table: file.table, outline: file.outline })
+            .collect()
+    }
+}
+
+/// Reads some rows of a confidence report's sources again, with all their cells.
+pub fn source_rows(
+    sources: Vec<(&dyn Source, Content<'_>)>,
+    options: &Options,
+    wanted: &[RowAddress],
+) -> Result<SourceRows> {
+    let files = gather(sources)?.files;
+    let names = file_names(&files);
+    predictions::source_rows::fetch(File::all(files, &names), options, wanted)
+}
+
 /// Reads the sources of one report. They must all be for the same audit.
 pub fn read(sources: Vec<(&dyn Source, Content<'_>)>, options: &Options, log: &mut Log) -> Result<Dataset> {
     let Gathered { audit, files, documents, notices } = gather(sources)?;
@@ -49,12 +75,8 @@ pub fn read(sources: Vec<(&dyn Source, Content<'_>)>, options: &Options, log: &m
         )));
     }
     log.notices.extend(notices);
-    let names: Vec<String> = files.iter().map(|file| file.name.clone()).collect();
-    let files: Vec<File<'_>> = files
-        .into_iter()
-        .zip(&names)
-        .map(|(file, name)| File { name, table: file.table, outline: file.outline })
-        .collect();
+    let names = file_names(&files);
+    let files = File::all(files, &names);
     let document = || match documents[..] {
         [source] if names.is_empty() => Ok(source),
         _ => Err(Error::input(format!("the {} takes one file at a time", audit.label().to_lowercase()))),

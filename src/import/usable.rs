@@ -14,7 +14,7 @@ pub enum Promise {
     None,
     /// It has a column of a known name or a column of shares, as an answer key or a summary has too.
     Some,
-    /// It has several rows, and two columns of known names or shares beside a yes-or-no column.
+    /// It has several rows, and either two known names or shares beside a yes-or-no column.
     Full,
 }
 
@@ -32,9 +32,10 @@ impl Promise {
         let values = shares || answers || profiles().any(|profile| profile.mostly(profile.numbers));
         // Prose splits into ragged rows of words, and has no column of ids.
         let keyed = columns.iter().any(|column| column.normal.ends_with("id") && column.profile.filled == rows);
-        if !table.meaning.confidence.is_empty() || named(&catalogue::CONFIDENCE) {
-            Self::Full
-        } else if rows > 1 && ((known > 1 && values) || (shares && answers)) {
+        if !table.meaning.confidence.is_empty()
+            || named(&catalogue::CONFIDENCE)
+            || (rows > 1 && ((known > 1 && values) || (shares && answers)))
+        {
             Self::Full
         } else if named(&catalogue::OUTCOME)
             || (rows > 1 && known > 0 && (values || keyed))
@@ -45,6 +46,17 @@ impl Promise {
             Self::None
         }
     }
+}
+
+/// Whether a profiled table has several rows, and a column of numbers beside some other column.
+pub fn holds_numbers(table: &Table<'_>) -> bool {
+    let mut profiles = table.columns.0.iter().map(|column| &column.profile);
+    table.columns.len() > 1 && profiles.any(|profile| profile.numbers > 1 && profile.mostly(profile.numbers))
+}
+
+/// Whether a table that could not be read is text without one known name, such as a script or a log of messages.
+pub fn is_prose(table: &Table<'_>) -> bool {
+    table.describe().starts_with("text") && names::count_known(table.columns.0.iter().map(|column| &column.name)) == 0
 }
 
 /// The sheet that `--sheet` names, else the one that looks most like data. It comes back profiled.

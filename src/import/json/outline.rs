@@ -2,7 +2,7 @@
 
 use super::stream::Stream;
 use super::token::Kind;
-use crate::error::{Error, Fault, Result};
+use crate::error::{Error, Result};
 use crate::import::notice::cut_short;
 use crate::import::source::{Source, decode};
 
@@ -33,7 +33,8 @@ pub struct Outline {
     /// Whether another value follows the first, as in JSON Lines.
     pub followed: bool,
     pub spans_lines: bool,
-    /// The syntax error that ended the outline early.
+    /// What ended the outline early. The keys before it may still tell a saved report, whose lists can pass the limit
+    /// on a row.
     pub broken: Option<Error>,
 }
 
@@ -48,8 +49,7 @@ impl Outline {
                 outline.spans_lines = stream.line() > first_line;
                 outline.followed = whole && stream.peek()?.is_some();
             }
-            Err(error) if error.fault() == Fault::Syntax => outline.broken = Some(error),
-            Err(error) => return Err(error),
+            Err(error) => outline.broken = Some(error),
         }
         Ok(outline)
     }

@@ -4,6 +4,7 @@ mod cell;
 mod columns;
 mod flatten;
 mod meaning;
+mod profile;
 mod record;
 mod row;
 mod spelling;

@@ -8,7 +8,7 @@ pub use extended::{Derived, Extended, ExtendedRow, number_text};
 
 use super::found::Found;
 use super::glimpse::Glimpse;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::import::json::{Node, Tape};
 use crate::import::notice::{BadRow, Place};
 use crate::import::source::Shared;
@@ -38,6 +38,7 @@ impl<'a> JsonRows<'a> {
         let opens_list = |rest: &[u8]| rest.trim_ascii_start().first().is_none_or(|next| b"{[]\"".contains(next));
         let layout = match glimpse.outline()?.map(|outline| (outline, &outline.broken)) {
             Some((outline, None)) => Layout::of(outline, options.text(&catalogue::ROWS).as_deref())?,
+            Some((_, Some(error))) if error.fault() != Fault::Syntax => return Err(error.clone()),
             _ if start.strip_prefix(b"[").is_some_and(opens_list) || has_json_lines(start) => {
                 Layout::Sequence { spans_lines: false }
             }
