@@ -1,7 +1,47 @@
-// Starts the WebAssembly program, and gives it a way to start itself in workers.
+// Starts the WebAssembly program, and gives it ways to start itself in workers and to list a dropped folder.
 (async () => {
   /** @param {string} id */
   const textOf = (id) => document.getElementById(id)?.textContent ?? "";
+
+  /** The hosted page could not get its program, which is no fault of the browser. */
+  class Missing extends Error {}
+
+  /** @returns {Promise<ArrayBuffer>} */
+  async function hostedProgram() {
+    const response = await fetch("credence.wasm").catch(() => {
+      throw new Missing("it could not be fetched; from disk, open credence.html instead");
+    });
+    if (!response.ok) throw new Missing(`the site answered with status ${response.status}`);
+    const bytes = await response.arrayBuffer();
+    // Some sites answer with their front page for any file that they lack.
+    if (new TextDecoder().decode(bytes.slice(0, 4)) !== "\0asm") throw new Missing("the site sent another file");
+    return bytes;
+  }
+
+  /**
+   * @param {FileSystemEntry} entry
+   * @returns {Promise<Located[]>}
+   */
+  async function filesIn(entry) {
+    if (entry.isFile) {
+      const file = await new Promise((done, failed) => /** @type {FileSystemFileEntry} */ (entry).file(done, failed));
+      return [{ file, path: entry.fullPath.slice(1) }];
+    }
+    const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+    const found = [];
+    for (;;) {
+      /** @type {FileSystemEntry[]} */
+      const batch = await new Promise((done, failed) => reader.readEntries(done, failed));
+      if (batch.length === 0) return found.flat(2);
+      found.push(await Promise.all(batch.map(filesIn)));
+    }
+  }
+
+  window.credenceWalk = (drop) => {
+    const entries = [...drop.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+    if (!entries.some((entry) => entry.isDirectory)) return undefined;
+    return Promise.all(entries.map(filesIn)).then((lists) => lists.flat());
+  };
 
   /**
    * The single file carries the program as gzip in base64. The hosted page fetches it.
@@ -9,7 +49,7 @@
    */
   async function program() {
     const text = atob(textOf("program").trim());
-    if (!text) return (await fetch("credence.wasm")).arrayBuffer();
+    if (!text) return hostedProgram();
     const packed = new Uint8Array(text.length);
     for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
     return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
@@ -22,17 +62,23 @@
     const address = URL.createObjectURL(source);
     window.credenceSpawn = () => {
       const worker = new Worker(address);
-      worker.postMessage(module);
+      // The worker sends here the files that it cannot read itself.
+      const { port1, port2 } = new MessageChannel();
+      port1.onmessage = async ({ data: file }) => {
+        const bytes = await file.arrayBuffer().catch(() => undefined);
+        port1.postMessage(bytes, bytes ? [bytes] : []);
+      };
+      worker.postMessage(module, [port2]);
       return worker;
     };
     await wasm_bindgen({ module_or_path: module });
     document.getElementById("boot")?.remove();
   } catch (error) {
-    const hosted = !textOf("program") && error instanceof TypeError;
-    const cause = hosted
-      ? "Its program could not be fetched. From disk, open credence.html instead."
-      : "WebAssembly is blocked or missing in this browser, and every figure is computed with it. Allow it, use a current Chromium or Firefox, or ask for an exported HTML report, which needs neither.";
-    document.getElementById("boot-message")?.replaceChildren(`Credence cannot start. ${cause} (${error})`);
+    const cause =
+      error instanceof Missing
+        ? `The file credence.wasm is missing from this site: ${error.message}. It belongs beside index.html.`
+        : `WebAssembly is blocked or missing in this browser, and every figure is computed with it. Allow it, use a current browser, or ask for an exported HTML report, which needs neither. (${error})`;
+    document.getElementById("boot-message")?.replaceChildren(`Credence cannot start. ${cause}`);
     document.body.dataset.state = "error";
   }
 })();

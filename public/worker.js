@@ -19,12 +19,47 @@ if (Suspending && promising) {
   });
 }
 
-self.onmessage = ({ data: module }) => {
+/** @type {Map<number, ArrayBuffer | undefined>} The content of the latest request's files, by their keys. */
+let held = new Map();
+
+/** @param {File} file */
+function isReadable(file) {
+  try {
+    new FileReaderSync().readAsArrayBuffer(file.slice(0, 1));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * When the page is opened from disk, WebKit's workers cannot read a file. The page then reads it for them, whole.
+ * @param {Upload[]} uploads
+ * @param {MessagePort} page
+ */
+async function supply(uploads, page) {
+  const filled = uploads.find(({ file }) => file.size > 0);
+  if (!filled || (!held.get(filled.key) && isReadable(filled.file))) return held.clear();
+  for (const upload of uploads) {
+    upload.bytes =
+      held.get(upload.key) ??
+      (await new Promise((done) => {
+        page.onmessage = ({ data }) => done(data);
+        page.postMessage(upload.file);
+      }));
+  }
+  held = new Map(uploads.map(({ key, bytes }) => [key, bytes]));
+}
+
+self.onmessage = ({ data: module, ports: [page] }) => {
   const { answer } = wasm_bindgen.initSync({ module });
   const run = self.credenceWait ? promising?.(answer) : answer;
   let queue = Promise.resolve();
   self.onmessage = ({ data }) => {
     // A crash must reach the page as an error, or the page would wait for ever.
-    queue = queue.then(() => run?.(data)).catch(reportError);
+    queue = queue
+      .then(() => supply(data[1], page))
+      .then(() => run?.(data))
+      .catch(reportError);
   };
 };

@@ -1,6 +1,7 @@
 //! The page's handle on one worker.
 
 use super::protocol::{Failure, Message, Reply, Request, Task};
+use super::upload::Upload;
 use crate::error::Error;
 use futures::channel::oneshot;
 use js_sys::Array;
@@ -8,7 +9,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, Event, File, MessageEvent, Worker};
+use web_sys::{Blob, Event, MessageEvent, Worker};
 
 #[wasm_bindgen]
 extern "C" {
@@ -78,6 +79,7 @@ impl Client {
 
     /// Gives back a worker that holds no report.
     pub fn release(self: Rc<Self>) {
+        drop(self.ask(&Request::Rest, &[], Box::new(|_, _| {})));
         SPARE.with_borrow_mut(|spare| spare.extend((!self.is_ended() && spare.len() < 2).then_some(self)));
     }
 
@@ -108,7 +110,7 @@ impl Client {
     pub fn ask(
         &self,
         request: &Request,
-        files: &[File],
+        files: &[Upload],
         on_progress: OnProgress,
     ) -> impl Future<Output = Answer> + use<> {
         let (sender, receiver) = oneshot::channel();

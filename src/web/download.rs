@@ -1,25 +1,24 @@
 //! Saves what a worker wrote as a file.
 
-use super::client::Stop;
-use super::protocol::{Question, Reply};
+use super::protocol::{Download, Query, Reply};
 use super::session::Session;
 use super::state::State;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Blob, HtmlAnchorElement, Url};
 
-impl Session {
+impl State {
     /// A download waits for whatever the charts did not.
-    pub fn download(self, state: State, question: Question) {
-        self.while_busy(state, async move {
+    pub fn download(self, session: Session, download: Download) {
+        let is_whole = matches!(download, Download::Json | Download::Html);
+        self.while_busy(session, async move {
             let answer = async {
-                self.finish().await?;
-                self.ask(question).await
+                session.finish().await?;
+                session.ask(Query::Download(download)).await
             };
-            match answer.await {
-                Ok((Reply::File(name), Some(blob))) => save(&name, &blob),
-                Err(Stop::Failed(failure)) => state.fail(failure.error),
-                _ => {}
+            if let Some((Reply::File(name), Some(blob))) = self.or_fail(answer.await) {
+                save(&name, &blob);
+                session.unsaved.update(|unsaved| *unsaved &= !is_whole);
             }
         });
     }

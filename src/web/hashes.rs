@@ -2,10 +2,10 @@
 
 use super::client::{Client, OnProgress, Stop};
 use super::protocol::{Reply, Request};
+use super::upload::Upload;
 use futures::lock::Mutex;
 use std::cell::RefCell;
 use std::rc::Rc;
-use web_sys::File;
 
 #[derive(Default)]
 pub struct Hashes {
@@ -21,7 +21,7 @@ impl Hashes {
         self.known.borrow().clone()
     }
 
-    pub async fn compute(&self, files: &[File], on_progress: OnProgress) -> Result<(), Stop> {
+    pub async fn compute(&self, files: &[Upload], on_progress: OnProgress) -> Result<(), Stop> {
         let was_under_way = self.worker.borrow().clone();
         let _turn = self.turn.lock().await;
         if self.known.borrow().len() >= files.len() {

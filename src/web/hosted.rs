@@ -1,7 +1,6 @@
 //! What only the hosted page does: fetching reports from its own origin. The single file fetches nothing.
 
-use super::intake;
-use super::state::State;
+use super::upload::Upload;
 use crate::error::{Error, Result};
 use js_sys::Array;
 use leptos::prelude::*;
@@ -49,22 +48,13 @@ async fn fetch(path: &str) -> Result<Response> {
     }
 }
 
-/// Opens the path of a `#/open/…` link.
-pub fn open(state: State, encoded: &str) {
+/// The file at the path of a `#/open/…` link.
+pub async fn file(encoded: &str) -> Result<Upload> {
     let path = js_sys::decode_uri_component(encoded).map_or_else(|_| encoded.to_owned(), String::from);
-    state.begin();
-    leptos::task::spawn_local(async move {
-        let file = async {
-            let broken = |_| Error::input("the download broke off").in_file(&path);
-            let blob = JsFuture::from(fetch(&path).await?.blob().map_err(broken)?).await.map_err(broken)?;
-            File::new_with_blob_sequence(&Array::of1(&blob), path.rsplit('/').next().unwrap_or_default())
-                .map_err(broken)
-        };
-        match file.await {
-            Ok(file) => intake::open(state, vec![file]),
-            Err(error) => state.fail(error),
-        }
-    });
+    let broken = |_| Error::input("the download broke off").in_file(&path);
+    let blob = JsFuture::from(fetch(&path).await?.blob().map_err(broken)?).await.map_err(broken)?;
+    let name = path.rsplit('/').next().unwrap_or_default();
+    Ok(Upload::new(&File::new_with_blob_sequence(&Array::of1(&blob), name).map_err(broken)?, name, None))
 }
 
 /// The reports that the site lists. The manifest is optional, so without one there are none.

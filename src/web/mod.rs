@@ -1,15 +1,20 @@
 //! The Leptos page and its workers. One WebAssembly program runs as both. No statistic is computed here.
 
+mod address;
 mod client;
+mod dom;
 mod download;
 mod hashes;
 mod hosted;
 mod intake;
+mod links;
 mod protocol;
+mod run;
 mod samples;
 mod session;
 mod shares;
 mod state;
+mod upload;
 mod view;
 mod worker;
 

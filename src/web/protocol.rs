@@ -5,7 +5,10 @@
 
 use crate::error::Error;
 use crate::import::Preview;
-use crate::options::{Audit, Options};
+use crate::import::log::Role;
+use crate::model::subset::Subset;
+use crate::options::{Audit, Options, catalogue};
+use crate::present::html::live::{Found, Overview, Paging, Parts, View};
 use crate::report::verify::Verdict;
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +35,8 @@ pub struct Job {
 pub enum Request {
     /// Run one round of samples through, so that the browser has optimised the code before real work comes.
     Rehearse(Task, usize),
+    /// Nothing. It comes without files, so a worker lets go of any that it held in memory.
+    Rest,
     Hash,
     /// Which files belong in one report?
     Sort,
@@ -39,24 +44,43 @@ pub enum Request {
     Share(Options, usize, usize),
     /// Compute the report, from these shares if it is a study. It needs no hashes.
     Compute(Job, Vec<String>),
-    Ask(Job, Question),
+    Ask(Job, Query),
+}
+
+/// What a drawing depends on, beside the report.
+#[derive(Serialize, Deserialize)]
+pub struct Showing {
+    pub view: View,
+    /// What goes before a section's id to make its address.
+    pub address: String,
 }
 
 #[derive(Serialize, Deserialize)]
-pub enum Question {
+pub enum Query {
     /// The report as far as it is computed.
-    Show,
+    Show(Showing),
     /// The whole report.
-    Finish,
-    View {
-        path: String,
-        position: usize,
-        filter: String,
+    Finish(Showing),
+    /// The parts of one section, or of all.
+    Redraw(Showing, Option<String>),
+    /// The table row of this name, near the block with this id.
+    Find {
+        view: View,
+        id: String,
+        name: String,
     },
-    /// A table, chart or map as a file.
-    File(String),
+    /// A page of the rows behind a number.
+    Rows(Subset, usize),
+    Download(Download),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Download {
     Json,
     Html,
+    /// A table, chart or map, by its id.
+    Block(View, String),
+    Rows(Subset),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -69,10 +93,13 @@ pub enum Message {
 pub enum Reply {
     Hashes(Vec<String>),
     Groups(Vec<Vec<usize>>),
-    /// A share of a study or a view's HTML, which the page passes on unread.
-    Text(String),
-    Computed,
-    Shown(Box<Shown>),
+    /// A share of a study, which the page passes on unread.
+    Share(String),
+    Done,
+    Shown(Box<Shown>, Parts),
+    Parts(Parts),
+    Found(Found),
+    Rows(RowsPage),
     /// The name of the blob that travels with it.
     File(String),
 }
@@ -80,15 +107,44 @@ pub enum Reply {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Shown {
     pub audit: Audit,
-    pub subject: String,
-    /// The findings and then each section, as HTML from `present`.
-    pub parts: Vec<String>,
+    pub overview: Overview,
     /// Whether sections or hashes are still to come.
     pub pending: bool,
-    pub preview: Option<Preview>,
-    /// Which columns and scales were taken from the first file.
-    pub reading: String,
+    pub tables: Vec<ReadTable>,
     pub saved: Option<Saved>,
+}
+
+/// The top of one file's table, and what was taken from it.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ReadTable {
+    pub file: String,
+    pub preview: Preview,
+    pub roles: Vec<UsedColumn>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct UsedColumn {
+    pub role: String,
+    pub column: String,
+    /// The key of the option that would name another.
+    pub option: Option<String>,
+}
+
+impl From<&Role> for UsedColumn {
+    fn from(role: &Role) -> Self {
+        let option = catalogue::find(&role.role).map(|spec| spec.key.to_owned());
+        Self { role: role.role.clone(), column: role.column.clone(), option }
+    }
+}
+
+/// Some of the rows behind a number, as their file has them.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct RowsPage {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    pub paging: Paging,
+    /// The values of `--where` that keep just these rows, if any do.
+    pub conditions: Vec<String>,
 }
 
 /// About a report that was reopened.
@@ -102,16 +158,16 @@ pub struct Saved {
     pub verdict: Option<Verdict>,
 }
 
-/// An error, with what the column picker needs.
+/// An error, with what a question's form needs.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
     pub error: Error,
     pub audit: Option<Audit>,
-    pub preview: Option<Preview>,
+    pub tables: Vec<ReadTable>,
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self { error, audit: None, preview: None }
+        Self { error, audit: None, tables: Vec::new() }
     }
 }

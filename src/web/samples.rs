@@ -10,7 +10,7 @@ pub struct Offer {
     pub title: &'static str,
     pub question: &'static str,
     pub takes: &'static str,
-    pub samples: &'static [Sample],
+    pub samples: &'static [&'static Sample],
 }
 
 macro_rules! sample {
@@ -19,29 +19,33 @@ macro_rules! sample {
     };
 }
 
-pub const OFFERS: &[Offer] = &[
+pub static PREDICTIONS: Sample = sample!("Simulated predictions", "simulated-predictions.jsonl");
+pub static BELIEFS: Sample = sample!("Simulated flight", "simulated-belief-report.json");
+
+pub fn find(name: &str) -> Option<&'static Sample> {
+    OFFERS.iter().flat_map(|offer| offer.samples).copied().find(|sample| sample.name == name)
+}
+
+pub static OFFERS: &[Offer] = &[
     Offer {
         title: "Confidence",
         question: "When it says 90%, is it right 90% of the time?",
-        takes: "Rows with a confidence and an outcome, or lm-evaluation-harness samples.",
-        samples: &[
-            sample!("Simulated predictions", "simulated-predictions.jsonl"),
-            sample!("Simulated forecasters", "simulated-forecasters.csv"),
-        ],
+        takes: "Rows with a confidence and an outcome, Inspect logs, or lm-evaluation-harness runs.",
+        samples: &[&PREDICTIONS, &sample!("Simulated forecasters", "simulated-forecasters.csv")],
     },
     Offer {
         title: "Agent log",
         question: "Did the agent act on weak or tainted beliefs?",
         takes: "Lodestar event logs.",
-        samples: &[sample!("Simulated agent log", "simulated-agent-log.ndjson")],
+        samples: &[&sample!("Simulated agent log", "simulated-agent-log.ndjson")],
     },
     Offer {
         title: "Bias",
         question: "Does changing an attribute move the output more than noise does?",
         takes: "A model's outputs before and after the change.",
         samples: &[
-            sample!("DistilBERT SST-2 probes", "distilbert-sst2-probes.json"),
-            sample!("Simulated probes", "simulated-probes.json"),
+            &sample!("DistilBERT SST-2 probes", "distilbert-sst2-probes.json"),
+            &sample!("Simulated probes", "simulated-probes.json"),
         ],
     },
     Offer {
@@ -49,14 +53,14 @@ pub const OFFERS: &[Offer] = &[
         question: "After how many turns is half the output ungrounded, and does the tone show it?",
         takes: "Claims or turns with grounding labels, or a published table.",
         samples: &[
-            sample!("M-CARE 019 table", "m-care-019.json"),
-            sample!("Simulated conversations", "simulated-conversations.csv"),
+            &sample!("M-CARE 019 table", "m-care-019.json"),
+            &sample!("Simulated conversations", "simulated-conversations.csv"),
         ],
     },
     Offer {
         title: "Covariance",
         question: "How large is the error beside the declared uncertainty?",
         takes: "A Project Ghost belief report.",
-        samples: &[sample!("Simulated flight", "simulated-belief-report.json")],
+        samples: &[&BELIEFS],
     },
 ];

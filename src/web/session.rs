@@ -1,33 +1,56 @@
-//! One report on the page: its files, its worker, and the steps from request to drawn charts.
+//! One report on the page: its files, what is on show of it, and the workers that compute it.
 
+use super::address;
 use super::client::{self, Answer, Client, OnProgress, Stop};
+use super::dom;
 use super::hashes::Hashes;
-use super::protocol::{Job, Question, Reply, Request, Shown, Task};
-use super::state::State;
-use crate::error::Fault;
+use super::protocol::{Failure, Job, Query, Reply, Request, Showing, Shown, Task};
+use super::upload::Upload;
 use crate::options::Options;
+use crate::present::html::live::{Parts, View};
+use crate::present::html::printable;
+use crate::words::plural;
 use futures::future::try_join;
+use futures::lock::{Mutex, OwnedMutexGuard};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use std::cell::Cell;
+use std::collections::BTreeMap;
 use std::rc::Rc;
-use web_sys::File;
+use std::sync::Arc;
 
 const HASHING: &str = "Hashing";
 /// From this size on, a file's charts do not wait for its hash.
-const LARGE: f64 = 16e6;
+const LARGE: u64 = 16_000_000;
+
+/// How a report came to be opened.
+#[derive(Clone, Default)]
+pub struct Origin {
+    /// The number of the reviewer's request. Files that were dropped together share one.
+    pub request: u32,
+    /// An address that opens it again after a reload.
+    pub address: Option<String>,
+    /// The report whose place it takes.
+    pub replaces: Option<Session>,
+    /// The text, if it was typed or pasted.
+    pub pasted: Option<String>,
+}
 
 #[derive(Default)]
 struct Private {
-    files: Vec<File>,
+    files: Vec<Upload>,
+    origin: Origin,
     hashes: Rc<Hashes>,
     /// Holds the parsed data.
     worker: Option<Rc<Client>>,
     /// Those that simulate beside it.
     helpers: Vec<Rc<Client>>,
-    /// Counts the runs begun, so that one that was overtaken shows nothing.
+    /// Counts the runs begun and cancelled, so that one that was overtaken does nothing.
     run: u32,
-    replaces: Option<Session>,
+    /// The same for the drawings of each section, and of all of them.
+    redraws: BTreeMap<Option<String>, u32>,
+    /// Held while the worker is asked. Work waits here, where it can still be dropped, and not at the worker.
+    turn: Arc<Mutex<()>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,13 +61,21 @@ pub struct Session {
     pub draft: RwSignal<Options>,
     pub applied: RwSignal<Options>,
     pub shown: RwSignal<Option<Shown>>,
+    pub parts: RwSignal<Parts>,
+    pub view: RwSignal<View>,
+    /// The id in the document of the section that the reviewer is at, or left it at.
+    pub section: RwSignal<Option<String>>,
+    /// Why the files cannot be read without the reviewer's help.
+    pub doubt: RwSignal<Option<Failure>>,
+    /// Whether what is on show was computed here and not downloaded since.
+    pub unsaved: RwSignal<bool>,
     /// A stage, and how much of it is done.
     pub progress: RwSignal<(String, Option<f64>)>,
     private: RwSignal<Private, LocalStorage>,
 }
 
 impl Session {
-    pub fn new(task: Task, files: Vec<File>) -> Self {
+    pub fn new(task: Task, files: Vec<Upload>, origin: Origin) -> Self {
         thread_local!(static NEXT: Cell<u32> = const { Cell::new(0) });
         NEXT.set(NEXT.get() + 1);
         // A session outlives whichever component's event began it.
@@ -55,35 +86,91 @@ impl Session {
             draft: RwSignal::default(),
             applied: RwSignal::default(),
             shown: RwSignal::default(),
+            parts: RwSignal::default(),
+            view: RwSignal::default(),
+            section: RwSignal::default(),
+            doubt: RwSignal::default(),
+            unsaved: RwSignal::default(),
             progress: RwSignal::default(),
-            private: RwSignal::new_local(Private { files, ..Private::default() }),
+            private: RwSignal::new_local(Private { files, origin, ..Private::default() }),
         });
         std::mem::forget(owner);
         session
     }
 
-    /// Closes `other` once this report is on show.
-    pub fn replaces(self, other: Self) -> Self {
-        self.private.write_untracked().replaces = Some(other);
-        self
-    }
-
-    pub fn files(self) -> Vec<File> {
+    pub fn files(self) -> Vec<Upload> {
         self.private.read_untracked().files.clone()
     }
 
+    pub fn origin(self) -> Origin {
+        self.private.read_untracked().origin.clone()
+    }
+
+    pub fn is_simulated(self) -> bool {
+        matches!(self.task, Task::Study | Task::Plan)
+    }
+
+    /// Whether it has a report or a question to show.
+    pub fn is_ready(self) -> bool {
+        self.shown.with(Option::is_some) || self.doubt.with(Option::is_some)
+    }
+
     pub fn name(self) -> String {
-        match (self.task, &self.files()[..]) {
+        let files = self.files();
+        printable(&match (self.task, &files[..]) {
             (Task::Study, _) => "The study".to_owned(),
             (Task::Plan, _) => "The plan".to_owned(),
-            (_, [file]) => crate::present::html::printable(&file.name()),
-            (_, files) => format!("{} files", files.len()),
-        }
+            (_, []) => String::new(),
+            (_, [only]) | (Task::Verify, [only, ..]) => only.name(),
+            (_, [first, ..]) if let Some(folder) = first.folder() => folder + "/",
+            (_, [first, second]) => format!("{} and {}", first.name(), second.name()),
+            (_, [first, rest @ ..]) => format!("{} and {}", first.name(), plural(rest.len(), "other")),
+        })
+    }
+
+    pub fn address(self) -> String {
+        let own = || format!("{}{}", address::REPORT, self.id);
+        if self.is_simulated() { address::STUDY.to_owned() } else { self.origin().address.unwrap_or_else(own) }
+    }
+
+    /// A section's id in the document. The plan shares its view with the study, whose sections have the same ids.
+    pub fn anchor(self, section: &str) -> String {
+        if self.task == Task::Plan { format!("plan-{section}") } else { section.to_owned() }
+    }
+
+    pub fn title_id(self) -> String {
+        format!("report-{}", self.id)
+    }
+
+    pub fn showing(self) -> Showing {
+        let address = address::with_section(&self.address(), Some(&self.anchor("")));
+        Showing { view: self.view.get_untracked(), address }
+    }
+
+    /// Overtakes every run so far. The result tells whether this one is still the latest.
+    pub fn begin_run(self) -> impl Fn() -> bool + Copy {
+        self.private.write_untracked().run += 1;
+        let run = self.private.read_untracked().run;
+        move || self.private.read_untracked().run == run
+    }
+
+    /// The same for a drawing of one section, or of all.
+    pub fn begin_redraw(self, section: Option<String>) -> impl Fn() -> bool {
+        *self.private.write_untracked().redraws.entry(section.clone()).or_default() += 1;
+        let count = move || self.private.read_untracked().redraws[&section];
+        let own = count();
+        move || count() == own
+    }
+
+    pub async fn turn(self) -> OwnedMutexGuard<()> {
+        let turn = self.private.read_untracked().turn.clone();
+        turn.lock_owned().await
     }
 
     /// Ends the work in hand. A report on show stays, and its files are read again when next needed.
     pub fn cancel(self) {
         let private = &mut *self.private.write_untracked();
+        private.run += 1;
         private.helpers.drain(..).chain(private.worker.take()).for_each(|client| client.end());
         private.hashes.cancel();
     }
@@ -92,10 +179,15 @@ impl Session {
         self.cancel();
         self.private.write_untracked().files.clear();
         self.shown.set(None);
+        self.doubt.set(None);
+        self.parts.set(Parts::new());
     }
 
     fn worker(self) -> Result<Rc<Client>, Stop> {
         let held = self.private.read_untracked().worker.clone().filter(|worker| !worker.is_ended());
+        if held.is_none() && !self.is_simulated() && self.files().is_empty() {
+            return Err(Stop::Cancelled);
+        }
         let worker = held.map_or_else(Client::take, Ok)?;
         self.private.write_untracked().worker = Some(worker.clone());
         Ok(worker)
@@ -119,54 +211,18 @@ impl Session {
         self.worker()?.ask(request, &self.files(), self.on_progress()).await
     }
 
-    /// Asks about the report on show.
-    pub async fn ask(self, question: Question) -> Answer {
-        self.request(&Request::Ask(self.job(self.applied.get_untracked()), question)).await
+    /// Asks about the report on show, once any run before it is done.
+    pub async fn ask(self, query: Query) -> Answer {
+        let _turn = self.turn().await;
+        self.ask_in_turn(query).await
     }
 
-    /// Shows progress and Cancel while `work` runs. It starts at once.
-    pub fn while_busy(self, state: State, work: impl Future<Output = ()> + 'static) {
-        self.progress.set(("Working".to_owned(), None));
-        state.busy.update(|busy| busy.push(self));
-        state.publish();
-        spawn_local(async move {
-            work.await;
-            state.busy.update(|busy| _ = busy.iter().position(|other| *other == self).map(|at| busy.remove(at)));
-            state.publish();
-        });
+    pub async fn ask_in_turn(self, query: Query) -> Answer {
+        self.request(&Request::Ask(self.job(self.applied.get_untracked()), query)).await
     }
 
-    /// Computes the report under the draft options, and shows it.
-    pub fn run(self, state: State) {
-        let run = self.private.try_update_untracked(|private| {
-            private.run += 1;
-            private.run
-        });
-        let is_latest = move || Some(self.private.read_untracked().run) == run;
-        self.while_busy(state, async move {
-            let options = self.draft.get_untracked();
-            let shown = self.compute(&options).await;
-            if !is_latest() {
-                return;
-            }
-            match shown {
-                Ok(shown) => self.present(state, shown, options).await,
-                Err(stop) => self.stopped(state, stop),
-            }
-            spawn_local(async move {
-                // The charts are painted first, which needs the same cores.
-                super::view::pause(60).await;
-                if is_latest()
-                    && let Err(Stop::Failed(failure)) = self.finish().await
-                {
-                    state.fail(failure.error);
-                }
-                Client::warm_up();
-            });
-        });
-    }
-
-    async fn compute(self, options: &Options) -> Result<Shown, Stop> {
+    /// The report under these options, as far as its first charts need.
+    pub async fn compute(self, options: &Options) -> Result<(Shown, Parts), Stop> {
         let (worker, files) = (self.worker()?, self.files());
         let shares = if self.task == Task::Study { self.simulate(options, &worker).await? } else { Vec::new() };
         let computing = worker.ask(&Request::Compute(self.job(options.clone()), shares), &files, self.on_progress());
@@ -180,9 +236,9 @@ impl Session {
         } else {
             self.hash_beside(computing).await?;
         }
-        std::mem::take(&mut self.private.write_untracked().helpers).into_iter().for_each(Client::release);
-        match worker.ask(&Request::Ask(self.job(options.clone()), Question::Show), &files, self.on_progress()).await? {
-            (Reply::Shown(shown), _) => Ok(*shown),
+        let show = Request::Ask(self.job(options.clone()), Query::Show(self.showing()));
+        match worker.ask(&show, &files, self.on_progress()).await? {
+            (Reply::Shown(shown, parts), _) => Ok((*shown, parts)),
             _ => Err(Stop::Cancelled),
         }
     }
@@ -205,40 +261,31 @@ impl Session {
     async fn simulate(self, options: &Options, worker: &Rc<Client>) -> Result<Vec<String>, Stop> {
         let helpers = (1..client::cores()).map(|_| self.helper());
         let workers = helpers.chain([Ok(worker.clone())]).collect::<Result<Vec<_>, Stop>>()?;
-        super::shares::simulate(&workers, options, move |stage, share| self.progress.set((stage, Some(share)))).await
+        let tell = move |stage, share| self.progress.set((stage, Some(share)));
+        let shares = super::shares::simulate(&workers, options, tell).await;
+        let helpers = std::mem::take(&mut self.private.write_untracked().helpers);
+        helpers.into_iter().for_each(|helper| if shares.is_ok() { helper.release() } else { helper.end() });
+        shares
     }
 
-    async fn present(self, state: State, shown: Shown, options: Options) {
-        let is_new = self.shown.with_untracked(Option::is_none);
-        let simulated = matches!(self.task, Task::Study | Task::Plan);
-        self.applied.set(options);
-        self.shown.set(Some(shown));
-        if is_new && !simulated {
-            state.unclear.update(|waiting| waiting.retain(|(session, _)| *session != self));
-            state.reports.update(|reports| reports.push(self));
-            state.show(Some(self));
-            let replaced = self.private.write_untracked().replaces.take();
-            replaced.into_iter().for_each(|other| state.close(other));
-        }
-        super::view::drawn().await;
-        if is_new || simulated {
-            super::view::focus(&format!("report-{}", self.id));
-        }
+    pub async fn present(self, shown: Shown, parts: Parts) {
+        dom::keeping_focus(|| {
+            self.doubt.set(None);
+            self.parts.set(parts);
+            self.shown.set(Some(shown));
+        })
+        .await;
     }
 
     /// Fills in what the first charts did not wait for: further sections, and a large file's hash.
     pub async fn finish(self) -> Result<(), Stop> {
-        let run = self.private.read_untracked().run;
-        let is_due = || {
-            self.private.read_untracked().run == run
-                && self.shown.with_untracked(|shown| shown.as_ref().is_some_and(|shown| shown.pending))
-        };
+        let is_due = || self.shown.with_untracked(|shown| shown.as_ref().is_some_and(|shown| shown.pending));
         let refresh = async || {
+            let _turn = self.turn().await;
             if is_due()
-                && let (Reply::Shown(shown), _) = self.ask(Question::Finish).await?
-                && is_due()
+                && let (Reply::Shown(shown, parts), _) = self.ask_in_turn(Query::Finish(self.showing())).await?
             {
-                self.shown.set(Some(*shown));
+                self.present(*shown, parts).await;
             }
             Ok(())
         };
@@ -246,30 +293,5 @@ impl Session {
             self.hash_beside(refresh()).await?;
         }
         refresh().await
-    }
-
-    fn stopped(self, state: State, stop: Stop) {
-        std::mem::take(&mut self.private.write_untracked().helpers).iter().for_each(|helper| helper.end());
-        let is_new = self.shown.with_untracked(Option::is_none);
-        let in_picker = state.unclear.with_untracked(|waiting| waiting.iter().any(|(session, _)| *session == self));
-        match stop {
-            Stop::Failed(failure) if is_new && (in_picker || failure.error.fault() == Fault::Unclear) => {
-                state.unclear.update(|waiting| match waiting.iter_mut().find(|(session, _)| *session == self) {
-                    Some((_, earlier)) => {
-                        *earlier =
-                            super::protocol::Failure { preview: failure.preview.or(earlier.preview.take()), ..*failure }
-                    }
-                    None => waiting.push((self, *failure)),
-                });
-                state.failed.set(true);
-            }
-            Stop::Failed(failure) => {
-                state.fail(failure.error);
-                if is_new {
-                    self.cancel();
-                }
-            }
-            Stop::Cancelled => {}
-        }
     }
 }

@@ -26,7 +26,7 @@ pub async fn simulate(
                 parts.borrow_mut()[share] = part;
                 on_progress(stage, parts.borrow().iter().sum::<f64>() / shares as f64);
             });
-            if let (Reply::Text(text), _) =
+            if let (Reply::Share(text), _) =
                 worker.ask(&Request::Share(options.clone(), share, shares), &[], tell).await?
             {
                 (texts.borrow_mut()[share], done.borrow_mut()[share]) = (text, 1.0);

@@ -1,57 +1,98 @@
 //! What the page shows, as signals.
 
-use super::protocol::Failure;
-use super::session::Session;
+use super::client::Stop;
+use super::protocol::Task;
+use super::session::{Origin, Session};
+use super::{address, dom};
 use crate::error::Error;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+/// The id of the heading of the first screen and of the study.
+pub const HEADING: &str = "heading";
+/// For this many milliseconds after a request, a stray key or scroll does not count as going on reading.
+const PATIENCE: f64 = 1000.0;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Route {
-    Home,
+pub enum Place {
+    Start,
     Study,
+    Report(Session),
+}
+
+/// The reviewer's latest request to open something.
+#[derive(Clone, Copy, Default)]
+struct Latest {
+    number: u32,
+    made_at: f64,
+    /// Whether its report takes over the view, which it does until the reviewer turns to something else.
+    is_awaited: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct State {
-    pub route: RwSignal<Route>,
-    pub reports: RwSignal<Vec<Session>>,
-    /// The report on show; without one, the first screen is.
-    pub active: RwSignal<Option<Session>>,
-    /// Files that wait for the reviewer to choose their columns.
-    pub unclear: RwSignal<Vec<(Session, Failure)>>,
-    pub errors: RwSignal<Vec<Error>>,
-    pub busy: RwSignal<Vec<Session>>,
+    pub place: RwSignal<Place>,
+    /// Every report of files: on show, asking a question, or still being read.
+    pub sessions: RwSignal<Vec<Session>>,
     pub study: Session,
     pub plan: Session,
-    /// Whether the latest thing that the reviewer asked for failed.
-    pub failed: RwSignal<bool>,
+    /// Those that became ready while the reviewer was elsewhere.
+    pub unseen: RwSignal<Vec<Session>>,
+    pub errors: RwSignal<Vec<Error>>,
+    /// Whether the address named a report that is no longer open.
+    pub lost: RwSignal<bool>,
+    pub busy: RwSignal<Vec<Session>>,
+    /// How many downloads and listings of folders are under way. They have no session yet.
+    fetching: RwSignal<usize>,
+    /// The text in the first screen's box for pasting, and whether that box is open.
+    pub pasted: RwSignal<String>,
+    pub pasting: RwSignal<bool>,
+    /// How far the page was scrolled after its latest jump to a section.
+    pub jumped_to: StoredValue<Option<f64>>,
+    latest: StoredValue<Latest>,
 }
 
 impl State {
     pub fn new() -> Self {
         Self {
-            route: RwSignal::new(Route::Home),
-            reports: RwSignal::default(),
-            active: RwSignal::default(),
-            unclear: RwSignal::default(),
+            place: RwSignal::new(Place::Start),
+            sessions: RwSignal::default(),
+            study: Session::new(Task::Study, Vec::new(), Origin::default()),
+            plan: Session::new(Task::Plan, Vec::new(), Origin::default()),
+            unseen: RwSignal::default(),
             errors: RwSignal::default(),
+            lost: RwSignal::default(),
             busy: RwSignal::default(),
-            study: Session::new(super::protocol::Task::Study, Vec::new()),
-            plan: Session::new(super::protocol::Task::Plan, Vec::new()),
-            failed: RwSignal::new(false),
+            fetching: RwSignal::default(),
+            pasted: RwSignal::default(),
+            pasting: RwSignal::default(),
+            jumped_to: StoredValue::default(),
+            latest: StoredValue::default(),
         }
+    }
+
+    /// The sessions of the place on show.
+    pub fn on_show(self) -> Vec<Session> {
+        match self.place.get() {
+            Place::Start => Vec::new(),
+            Place::Study => vec![self.study, self.plan],
+            Place::Report(session) => vec![session],
+        }
+    }
+
+    /// The sessions that have a tab.
+    pub fn tabs(self) -> Vec<Session> {
+        self.sessions.get().into_iter().filter(|session| session.is_ready()).collect()
     }
 
     /// The value of `<body data-state>`.
     pub fn phase(self) -> &'static str {
-        let drawn = match self.route.get() {
-            Route::Home => self.active.with(Option::is_some),
-            Route::Study => [self.study, self.plan].iter().any(|session| session.shown.with(Option::is_some)),
-        };
+        let on_show = self.on_show();
+        let is_asking = on_show.iter().any(|session| session.doubt.with(Option::is_some));
         match () {
-            () if !self.busy.with(Vec::is_empty) => "working",
-            () if self.failed.get() => "error",
-            () if drawn => "done",
+            () if !self.busy.with(Vec::is_empty) || self.fetching.get() > 0 => "working",
+            () if !self.errors.with(Vec::is_empty) || is_asking => "error",
+            () if on_show.iter().any(|session| session.is_ready()) => "done",
             () => "idle",
         }
     }
@@ -61,31 +102,122 @@ impl State {
         document().body().map(|body| body.set_attribute("data-state", untrack(|| self.phase())));
     }
 
+    /// Shows progress and Cancel while `work` runs. It starts at once.
+    pub fn while_busy(self, session: Session, work: impl Future<Output = ()> + 'static) {
+        if !self.busy.with_untracked(|busy| busy.contains(&session)) {
+            session.progress.set(("Working".to_owned(), None));
+        }
+        self.busy.update(|busy| busy.push(session));
+        self.publish();
+        spawn_local(async move {
+            work.await;
+            self.busy.update(|busy| _ = busy.iter().position(|other| *other == session).map(|at| busy.remove(at)));
+            self.publish();
+        });
+    }
+
+    pub fn while_fetching(self, work: impl Future<Output = ()> + 'static) {
+        *self.fetching.write() += 1;
+        self.publish();
+        spawn_local(async move {
+            work.await;
+            *self.fetching.write() -= 1;
+            self.publish();
+        });
+    }
+
     /// Clears old errors, as something new begins.
     pub fn begin(self) {
         self.errors.set(Vec::new());
-        self.failed.set(false);
+        self.lost.set(false);
     }
 
     pub fn fail(self, error: Error) {
         self.errors.update(|errors| errors.push(error));
-        self.failed.set(true);
     }
 
-    pub fn show(self, report: Option<Session>) {
-        self.active.set(report);
-        if self.route.get_untracked() != Route::Home {
-            self.route.set(Route::Home);
-            let _ = window().location().set_hash("/");
+    /// Shows the error, if there is one.
+    pub fn or_fail<T>(self, result: Result<T, Stop>) -> Option<T> {
+        if let Err(Stop::Failed(failure)) = &result {
+            self.fail(failure.error.clone());
+        }
+        result.ok()
+    }
+
+    /// Begins a request to open something, and gives its number.
+    pub fn request(self) -> u32 {
+        self.begin();
+        let number = self.latest.get_value().number + 1;
+        self.latest.set_value(Latest { number, made_at: js_sys::Date::now(), is_awaited: true });
+        number
+    }
+
+    pub fn awaits(self, session: Session) -> bool {
+        let latest = self.latest.get_value();
+        latest.is_awaited && latest.number == session.origin().request
+    }
+
+    /// Notes that the reviewer is using what is on show, which a slow file must then not take away.
+    pub fn note_reading(self) {
+        let is_late = js_sys::Date::now() - self.latest.get_value().made_at > PATIENCE;
+        if is_late && self.place.get_untracked() != Place::Start {
+            self.latest.write_value().is_awaited = false;
         }
     }
 
-    pub fn close(self, session: Session) {
-        self.reports.update(|reports| reports.retain(|open| *open != session));
-        self.unclear.update(|waiting| waiting.retain(|(open, _)| *open != session));
-        if self.active.get_untracked() == Some(session) {
-            self.active.set(self.reports.with_untracked(|reports| reports.last().copied()));
+    /// Goes to a place, as a new entry in the history. A report opens where it was left.
+    pub fn go(self, place: Place) {
+        let (view, section) = match place {
+            Place::Start => (address::START.to_owned(), None),
+            Place::Study => (address::STUDY.to_owned(), None),
+            Place::Report(session) => (session.address(), session.section.get_untracked()),
+        };
+        address::push(&address::with_section(&view, section.as_deref()));
+        self.arrive(place, section);
+    }
+
+    /// Shows a place, and brings the element with the id `section` to the top and into focus.
+    pub fn arrive(self, place: Place, section: Option<String>) {
+        self.latest.write_value().is_awaited = false;
+        self.place.set(place);
+        self.unseen.update(|unseen| unseen.retain(|session| Place::Report(*session) != place));
+        untrack(|| self.on_show()).iter().for_each(|session| session.section.set(section.clone()));
+        self.publish();
+        spawn_local(async move {
+            dom::drawn().await;
+            if let Some(section) = section.as_deref().and_then(dom::focus) {
+                section.scroll_into_view_with_bool(true);
+            } else {
+                dom::focus(&if let Place::Report(session) = place { session.title_id() } else { HEADING.to_owned() });
+                window().scroll_to_with_x_and_y(0.0, 0.0);
+            }
+            self.jumped_to.set_value(Some(dom::scrolled()));
+        });
+    }
+
+    /// Drops a session without a change of view.
+    pub fn forget(self, session: Session) {
+        for list in [self.sessions, self.unseen] {
+            list.update(|list| list.retain(|other| *other != session));
         }
         session.discard();
     }
+
+    /// Closes a tab. If it was on show, its neighbour takes its place, also in the history.
+    pub fn close(self, session: Session) {
+        let tabs = untrack(|| self.tabs());
+        let position = tabs.iter().position(|tab| *tab == session).unwrap_or_default();
+        let neighbour = tabs.get(position + 1).or_else(|| tabs.get(position.checked_sub(1)?)).copied();
+        if self.place.get_untracked() == Place::Report(session) {
+            address::replace(&neighbour.map_or(address::START.to_owned(), Session::address));
+            self.arrive(neighbour.map_or(Place::Start, Place::Report), None);
+        } else {
+            dom::focus(&neighbour.map_or(HEADING.to_owned(), tab_id));
+        }
+        self.forget(session);
+    }
+}
+
+pub fn tab_id(session: Session) -> String {
+    format!("tab-{}", session.id)
 }

@@ -1,18 +1,21 @@
-//! The frame of the page: its routes, and the drop and paste that work anywhere on it.
+//! The frame of the page: its places, and what works anywhere on it: links, drops, pastes and leaving.
 
 use super::masthead::Masthead;
-use super::picker::Pickers;
+use super::question::QuestionForm;
 use super::report::ReportView;
 use super::status::Status;
 use super::study::StudyView;
 use super::welcome::Welcome;
-use crate::options::Audit;
 use crate::web::client::Client;
 use crate::web::protocol::Task;
-use crate::web::state::{Route, State};
-use crate::web::{hosted, intake};
+use crate::web::session::Session;
+use crate::web::state::{Place, State};
+use crate::web::{address, dom, intake, links};
 use leptos::{ev, prelude::*};
 use wasm_bindgen::JsCast;
+
+/// A section is the current one once its top is this many pixels from the window's.
+const READING_LINE: f64 = 140.0;
 
 #[component]
 pub fn App() -> impl IntoView {
@@ -20,53 +23,98 @@ pub fn App() -> impl IntoView {
     let dragging = RwSignal::new(false);
     take_drops(state, dragging);
     take_pastes(state);
-    follow_link(state);
-    window_event_listener(ev::hashchange, move |_| follow_link(state));
+    follow_links(state);
+    follow_reading(state);
+    warn_before_leaving(state);
     Effect::new(move || {
         state.phase();
         state.publish();
     });
     Client::warm_up();
-    let route = Memo::new(move |_| state.route.get());
-    Effect::new(move || Client::rehearse(if route.get() == Route::Study { Task::Study } else { Task::Files }));
-    let active = Memo::new(move |_| state.active.get());
+    let place = Memo::new(move |_| state.place.get());
+    let at_study = Memo::new(move |_| place.get() == Place::Study);
+    Effect::new(move || Client::rehearse(if at_study.get() { Task::Study } else { Task::Files }));
+    // The browser keeps titles in its history, so they name no file.
+    Effect::new(move || {
+        let audit = state.on_show().first().and_then(|session| session.shown.with(|shown| Some(shown.as_ref()?.audit)));
+        document().set_title(&audit.map_or("Credence".to_owned(), |audit| format!("{} · Credence", audit.label())));
+    });
     view! {
         <Masthead state />
         <main>
             <Status state />
-            <Pickers state />
-            {move || match (route.get(), active.get()) {
-                (Route::Study, _) => view! { <StudyView state /> }.into_any(),
-                (Route::Home, Some(session)) => view! { <ReportView state session /> }.into_any(),
-                (Route::Home, None) => view! { <Welcome state /> }.into_any(),
+            {move || match place.get() {
+                Place::Start => view! { <Welcome state /> }.into_any(),
+                Place::Study => view! { <StudyView state /> }.into_any(),
+                Place::Report(session) => view! { <Opened state session /> }.into_any(),
             }}
         </main>
-        <div class="drop" aria-hidden="true" hidden=move || !dragging.get()>"Drop to open"</div>
+        <div class="drop" aria-hidden="true" hidden=move || !dragging.get()>"Drop files or a folder to open them"</div>
     }
 }
 
-fn follow_link(state: State) {
-    let hash = window().location().hash().unwrap_or_default();
-    let (path, query) = hash.split_once('?').unwrap_or((&hash, ""));
-    state.route.set(if path == "#/study" { Route::Study } else { Route::Home });
-    if let Some(path) = hash.strip_prefix("#/open/") {
-        return hosted::open(state, path);
+#[component]
+fn Opened(state: State, session: Session) -> impl IntoView {
+    let is_asking = Memo::new(move |_| session.doubt.with(Option::is_some));
+    move || match is_asking.get() {
+        true => view! { <QuestionForm state session /> }.into_any(),
+        false => view! { <ReportView state session /> }.into_any(),
     }
-    for (key, value) in query.split('&').filter_map(|pair| pair.split_once('=')) {
-        let set = Audit::Plan
-            .specs()
-            .find(|spec| spec.key == key)
-            .and_then(|spec| state.plan.draft.try_update(|draft| draft.set(spec, &[value.to_owned()])));
-        if let Some(Err(error)) = set {
-            state.fail(error);
+}
+
+fn follow_links(state: State) {
+    // The browser would scroll to where an entry was left before its view is drawn again.
+    _ = window().history().map(|history| js_sys::Reflect::set(&history, &"scrollRestoration".into(), &"manual".into()));
+    if address::current() != address::START {
+        links::follow(state);
+    }
+    window_event_listener(ev::hashchange, move |_| links::follow(state));
+    // A link to the address on show changes nothing, and must still lead there.
+    window_event_listener(ev::click, move |event| {
+        let to = dom::target(&event, "a[href^='#/']").and_then(|link| link.get_attribute("href"));
+        if let Some(to) = to.filter(|_| !(event.ctrl_key() || event.meta_key() || event.shift_key())) {
+            event.prevent_default();
+            links::visit(state, &to);
         }
-    }
-    if !query.is_empty() {
-        leptos::task::spawn_local(async {
-            super::drawn().await;
-            super::focus("planner");
+    });
+}
+
+/// Keeps the address and the list of sections at the section that is being read.
+fn follow_reading(state: State) {
+    window_event_listener(ev::pointerdown, move |_| state.note_reading());
+    window_event_listener(ev::keydown, move |_| state.note_reading());
+    window_event_listener(ev::scroll, move |_| {
+        // A jump has chosen its section, which may be too near the end to reach the top.
+        if state.jumped_to.get_value() == Some(dom::scrolled()) {
+            return;
+        }
+        state.jumped_to.set_value(None);
+        state.note_reading();
+        let sessions = untrack(|| state.on_show());
+        let anchors = sessions.iter().flat_map(|session| {
+            let sections = session.shown.with_untracked(|shown| Some(shown.as_ref()?.overview.sections.clone()));
+            sections.into_iter().flatten().map(|section| session.anchor(&section.id))
         });
-    }
+        let is_reached = |id: &String| {
+            document()
+                .get_element_by_id(id)
+                .is_some_and(|section| section.get_bounding_client_rect().top() <= READING_LINE)
+        };
+        let current = anchors.rev().find(is_reached);
+        for session in sessions.iter().filter(|session| session.section.with_untracked(|section| *section != current)) {
+            session.section.set(current.clone());
+            address::replace(&address::with_section(&session.address(), current.as_deref()));
+        }
+    });
+}
+
+fn warn_before_leaving(state: State) {
+    window_event_listener(ev::beforeunload, move |event| {
+        let mut all = state.sessions.get_untracked().into_iter().chain([state.study, state.plan]);
+        if all.any(|session| session.unsaved.get_untracked()) {
+            event.prevent_default();
+        }
+    });
 }
 
 fn take_drops(state: State, dragging: RwSignal<bool>) {
@@ -78,21 +126,20 @@ fn take_drops(state: State, dragging: RwSignal<bool>) {
     window_event_listener(ev::drop, move |event| {
         event.prevent_default();
         dragging.set(false);
-        intake::open(state, intake::listed(event.data_transfer().and_then(|data| data.files())));
+        event.data_transfer().iter().for_each(|drop| intake::dropped(state, drop));
     });
 }
 
 fn take_pastes(state: State) {
     window_event_listener(ev::paste, move |event| {
-        let target = event.target().and_then(|target| target.dyn_into::<web_sys::Element>().ok());
-        let typing = target.is_some_and(|target| target.matches("textarea, input:not([type=file])").unwrap_or(false));
+        let typing = dom::target(&event, "textarea, input:not([type=file])").is_some();
         let Some(data) = event.unchecked_ref::<web_sys::ClipboardEvent>().clipboard_data().filter(|_| !typing) else {
             return;
         };
         // A spreadsheet puts a picture of its cells beside their text.
         let (text, files) = (data.get_data("text/plain").unwrap_or_default(), intake::listed(data.files()));
-        if !text.trim().is_empty() && files.iter().all(|file| file.type_().starts_with("image/")) {
-            intake::open_bytes(state, "pasted text", text.as_bytes());
+        if !text.trim().is_empty() && files.iter().all(|upload| upload.file().type_().starts_with("image/")) {
+            intake::open_pasted(state, text, None);
         } else {
             intake::open(state, files);
         }

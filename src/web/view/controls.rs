@@ -1,149 +1,183 @@
 //! A control for each option, made from the catalogue.
 
-use crate::options::{Kind, Spec, catalogue::PROJECT};
+use super::field::Field;
+use crate::options::{Kind, catalogue::PROJECT};
 use crate::present::html::printable;
-use crate::web::session::Session;
-use crate::web::state::State;
+use crate::words::shortened;
 use leptos::prelude::*;
 
-/// `names` are the table's columns, or a log's projects. With `live`, each change runs the report again.
-#[component]
-pub fn Controls(
-    state: State,
-    session: Session,
-    specs: Vec<&'static Spec>,
-    names: Vec<String>,
-    live: bool,
-) -> impl IntoView {
-    let controls = specs.into_iter().map(|spec| {
-        let field = Field { state, session, spec, live };
-        let help = view! { <small id=field.id("help")>{spec.help} ". " <code>"--" {spec.flag()}</code></small> };
-        match spec.kind {
-            Kind::Columns | Kind::Filters => {
-                let inputs = if matches!(spec.kind, Kind::Columns) { field.checkboxes(&names) } else { field.filters(&names) };
-                view! { <fieldset class="control"><legend>{spec.label}</legend>{inputs}{help}</fieldset> }.into_any()
-            }
-            _ => view! { <div class="control"><label for=field.id("input")>{spec.label}</label>{field.input(&names)}{help}</div> }.into_any(),
-        }
-    });
-    view! { <div class="controls">{controls.collect_view()}</div> }
+const COMPARISONS: [(&str, &str); 6] =
+    [("=", "is"), ("!=", "is not"), ("<", "is below"), ("<=", "is at most"), (">", "is above"), (">=", "is at least")];
+
+pub fn controls(fields: impl Iterator<Item = Field>) -> AnyView {
+    view! { <div class="controls">{fields.map(control).collect_view()}</div> }.into_any()
 }
 
-#[derive(Clone, Copy)]
-struct Field {
-    state: State,
-    session: Session,
-    spec: &'static Spec,
-    live: bool,
+fn control(field: Field) -> AnyView {
+    let spec = field.spec;
+    let help = view! { <small id=field.id("help")>{spec.help} ". " <code>"--" {spec.flag()}</code></small> };
+    let group = match spec.kind {
+        Kind::Columns => checkboxes(field),
+        Kind::Filters => filters(field),
+        Kind::FileSettings => chips(field, "setting"),
+        _ => return view! { <div class="control"><label for=field.id("input")>{spec.label}</label>{input(field)}{help}</div> }.into_any(),
+    };
+    // Settings for one file are made by choosing that file above the controls.
+    let is_idle = move || matches!(spec.kind, Kind::FileSettings) && field.texts().is_empty();
+    view! { <fieldset class="control" hidden=is_idle><legend>{spec.label}</legend>{group}{help}</fieldset> }.into_any()
 }
 
-impl Field {
-    fn id(self, part: &str) -> String {
-        format!("{part}-{}-{}", self.session.id, self.spec.key)
-    }
-
-    fn texts(self) -> Vec<String> {
-        self.session.draft.with(|draft| draft.texts(self.spec))
-    }
-
-    fn set(self, texts: Vec<String>) {
-        self.state.begin();
-        // A refused value leaves the draft as it was, and the control then returns to it.
-        match self.session.draft.try_update(|draft| draft.set(self.spec, &texts)) {
-            Some(Err(error)) => self.state.fail(error),
-            _ if self.live => self.session.run(self.state),
-            _ => {}
+/// An option's control inside a section. A share gets a slider beside its box.
+pub fn slider(field: Field) -> AnyView {
+    let id = field.id("inline");
+    let range = match field.spec.kind {
+        Kind::Number { min, max, default } | Kind::Share { min, max, default }
+            if default.is_some_and(|value| value <= 1.0) =>
+        {
+            let value = move || field.texts().pop().and_then(|text| text.parse::<f64>().ok()).unwrap_or_default();
+            Some(view! {
+                <input type="range" aria-label=format!("{} slider", field.spec.label) min=min.max(0.0) max=max.min(1.0) step="0.01"
+                    hidden=move || { value() > 1.0 } prop:value=value on:input=move |event| field.set(vec![event_target_value(&event)]) />
+            })
         }
-    }
+        _ => None,
+    };
+    view! { <div class="choice inline"><label for=id.clone()>{field.spec.label}</label>{range}{bare_input(field, id, None)}</div> }.into_any()
+}
 
-    fn input(self, names: &[String]) -> AnyView {
-        let (id, help) = (self.id("input"), self.id("help"));
-        let automatic = (None, "Automatic".to_owned());
-        match self.spec.kind {
-            Kind::Flag => {
-                let toggle = move |event| self.set(vec![event_target_checked(&event).to_string()]);
-                view! { <input id=id aria-describedby=help type="checkbox" prop:checked=move || self.texts() == ["true"] on:change=toggle /> }.into_any()
-            }
-            Kind::Choice { values, default } => {
-                let named = values.iter().map(|value| (Some((*value).to_owned()), value.replace('_', " ")));
-                self.select(default.is_none().then_some(automatic).into_iter().chain(named).collect())
-            }
-            kind if matches!(kind, Kind::Column | Kind::OptionalColumn) || self.spec.key == PROJECT.key => {
-                let none = matches!(kind, Kind::OptionalColumn).then(|| (Some(String::new()), "None".to_owned()));
-                let named =
-                    names.iter().filter(|name| !name.is_empty()).map(|name| (Some(name.clone()), printable(name)));
-                self.select([automatic].into_iter().chain(none).chain(named).collect())
-            }
-            kind => {
-                let typed = move |event| {
-                    self.set(
-                        Some(event_target_value(&event)).filter(|text| !text.trim().is_empty()).into_iter().collect(),
-                    )
-                };
-                let (mode, step) = match kind {
-                    Kind::Whole { .. } => ("number", Some("1")),
-                    Kind::Number { .. } => ("number", Some("any")),
-                    _ => ("text", None),
-                };
-                let shown = move || {
-                    self.texts()
-                        .pop()
-                        .map(|text| if step.is_some() { text.trim_end_matches(".0").to_owned() } else { text })
-                        .unwrap_or_default()
-                };
-                view! { <input id=id aria-describedby=help type=mode step=step autocomplete="off" prop:value=shown on:change=typed /> }.into_any()
-            }
-        }
-    }
+fn input(field: Field) -> AnyView {
+    bare_input(field, field.id("input"), Some(field.id("help")))
+}
 
-    /// Each choice is a value, or none for the default, and its label.
-    fn select(self, choices: Vec<(Option<String>, String)>) -> AnyView {
-        let values: Vec<Option<String>> = choices.iter().map(|(value, _)| value.clone()).collect();
+/// A value, or none for the default, with its label.
+type Choice = (Option<String>, String);
+
+fn bare_input(field: Field, id: String, help: Option<String>) -> AnyView {
+    let select = |choices: Memo<Vec<Choice>>| {
         let chosen = move |event| {
-            let position = event_target::<web_sys::HtmlSelectElement>(&event).selected_index();
-            self.set(values.get(position as usize).cloned().flatten().into_iter().collect());
+            let position = event_target::<web_sys::HtmlSelectElement>(&event).selected_index() as usize;
+            field.set(choices.with_untracked(|choices| choices.get(position)?.0.clone()).into_iter().collect());
         };
-        let options = choices
-            .into_iter()
-            .map(|(value, label)| view! { <option prop:selected=move || self.texts().pop() == value>{label}</option> });
-        view! { <select id=self.id("input") aria-describedby=self.id("help") on:change=chosen>{options.collect_view()}</select> }.into_any()
-    }
-
-    fn toggle(self, text: &str, on: bool) {
-        let others = untrack(|| self.texts()).into_iter().filter(|other| other != text);
-        self.set(others.chain(on.then(|| text.to_owned())).collect());
-    }
-
-    fn checkboxes(self, columns: &[String]) -> AnyView {
-        let boxes = columns.iter().filter(|name| !name.is_empty()).map(|name| {
-            let (own, changed) = (name.clone(), name.clone());
-            let toggle = move |event| self.toggle(&changed, event_target_checked(&event));
-            view! { <label><input type="checkbox" prop:checked=move || self.texts().contains(&own) on:change=toggle />{printable(name)}</label> }
-        });
-        view! { <div class="boxes">{boxes.collect_view()}</div> }.into_any()
-    }
-
-    fn filters(self, columns: &[String]) -> AnyView {
-        let (column, value) =
-            (RwSignal::new(columns.first().cloned().unwrap_or_default()), RwSignal::new(String::new()));
-        let options =
-            columns.iter().map(|name| view! { <option value=name.clone()>{printable(name)}</option> }).collect_view();
-        let chip = move |text: String| {
-            let label = printable(&text);
-            view! { <button type="button" aria-label=format!("Remove the filter {label}") on:click=move |_| self.toggle(&text, false)>{format!("{label} ×")}</button> }
-        };
-        let add = move |event: web_sys::SubmitEvent| {
-            event.prevent_default();
-            self.toggle(&format!("{}={}", column.get_untracked(), value.get_untracked()), true);
-        };
-        view! {
-            <form class="filter" on:submit=add>
-                <select aria-label="Column to filter on" on:change=move |event| column.set(event_target_value(&event))>{options}</select>
-                <input type="text" aria-label="Value to keep" placeholder="equals" on:input=move |event| value.set(event_target_value(&event)) />
-                <button>"Add filter"</button>
-            </form>
-            <div class="boxes">{move || self.texts().into_iter().map(chip).collect_view()}</div>
+        let current = Memo::new(move |_| field.texts().pop());
+        let option = move |(value, label): Choice| view! { <option prop:selected=move || *current.read() == value>{label}</option> };
+        let options = view! { <For each=move || choices.get() key=Choice::clone children=option /> };
+        view! { <select id=id.clone() aria-describedby=help.clone() on:change=chosen>{options}</select> }.into_any()
+    };
+    match field.spec.kind {
+        Kind::Flag => {
+            let toggle = move |event| field.set(vec![event_target_checked(&event).to_string()]);
+            view! { <input id=id aria-describedby=help type="checkbox" prop:checked=move || field.texts() == ["true"] on:change=toggle /> }.into_any()
         }
-        .into_any()
+        Kind::Choice { values, default } => select(Memo::new(move |_| {
+            let named = values.iter().map(|value| (Some((*value).to_owned()), value.replace('_', " ")));
+            default.is_none().then(|| (None, "Automatic".to_owned())).into_iter().chain(named).collect()
+        })),
+        kind if matches!(kind, Kind::Column | Kind::OptionalColumn) || field.spec.key == PROJECT.key => {
+            select(Memo::new(move |_| {
+                let taken = field.automatic().pop().filter(|_| field.texts().is_empty());
+                let automatic =
+                    (None, taken.map_or("Automatic".to_owned(), |column| format!("Automatic: {}", label(&column))));
+                let none = matches!(kind, Kind::OptionalColumn).then(|| (Some(String::new()), "None".to_owned()));
+                let named = offered(field).into_iter().map(|name| (Some(name.clone()), label(&name)));
+                [automatic].into_iter().chain(none).chain(named).collect()
+            }))
+        }
+        kind => {
+            let typed = move |event| {
+                field.set(Some(event_target_value(&event)).filter(|text| !text.trim().is_empty()).into_iter().collect())
+            };
+            let (mode, step) = match kind {
+                Kind::Whole { .. } => ("number", Some("1")),
+                Kind::Number { .. } => ("number", Some("any")),
+                _ => ("text", None),
+            };
+            let shown = move || {
+                let text = field.texts().pop().unwrap_or_default();
+                match kind {
+                    Kind::Share { .. } => {
+                        format!("{text}e2").parse::<f64>().map_or(text, |percent| format!("{percent}%"))
+                    }
+                    Kind::Number { .. } => text.strip_suffix(".0").unwrap_or(&text).to_owned(),
+                    _ => text,
+                }
+            };
+            view! { <input id=id aria-describedby=help type=mode step=step autocomplete="off" prop:value=shown on:change=typed /> }.into_any()
+        }
     }
+}
+
+fn label(name: &str) -> String {
+    printable(&shortened(name, 80))
+}
+
+/// The names to pick from, with any that the option is set to although a search has left it out.
+fn offered(field: Field) -> Vec<String> {
+    let mut names = field.names.get();
+    let set: Vec<String> = field.texts().into_iter().filter(|text| !names.contains(text)).collect();
+    names.extend(set);
+    names.retain(|name| !name.is_empty());
+    names
+}
+
+/// The columns in use are ticked, whether they were chosen or taken automatically.
+fn checkboxes(field: Field) -> AnyView {
+    let ticked =
+        Memo::new(move |_| Some(field.texts()).filter(|texts| !texts.is_empty()).unwrap_or_else(|| field.automatic()));
+    let checkbox = move |name: String| {
+        let (text, name) = (label(&name), StoredValue::new(name));
+        let toggle = move |event| {
+            let others = ticked.get_untracked().into_iter().filter(|other| *other != *name.read_value());
+            field.set(others.chain(event_target_checked(&event).then(|| name.get_value())).collect());
+        };
+        // Unticking the last one returns to the automatic choice, which may be the same column.
+        let checked = move || field.session.draft.with(|_| ticked.read().contains(&name.read_value()));
+        view! { <label><input type="checkbox" prop:checked=checked on:change=toggle />{text}</label> }
+    };
+    let names = Memo::new(move |_| offered(field));
+    view! { <div class="boxes"><For each=move || names.get() key=String::clone children=checkbox /></div> }.into_any()
+}
+
+/// Each value as a button that removes it.
+fn chips(field: Field, noun: &'static str) -> AnyView {
+    let chip = move |text: String| {
+        let label = printable(&text);
+        let remove = move |_| {
+            let rest = untrack(|| field.texts()).into_iter().filter(|other| *other != text).collect();
+            leptos::task::spawn_local(crate::web::dom::keeping_focus(move || field.set(rest)));
+        };
+        view! { <button type="button" aria-label=format!("Remove the {noun} {label}") on:click=remove>{format!("{label} ×")}</button> }
+    };
+    view! { <div class="boxes" tabindex="-1"><For each=move || field.texts() key=String::clone children=chip /></div> }
+        .into_any()
+}
+
+fn filters(field: Field) -> AnyView {
+    let (column, comparison, value) =
+        (RwSignal::new(None), RwSignal::new("=".to_owned()), RwSignal::new(String::new()));
+    let column_now = move || {
+        field
+            .names
+            .with(|names| column.get().filter(|column| names.contains(column)).or_else(|| names.first().cloned()))
+    };
+    let option = move |name: String| view! { <option value=name.clone()>{label(&name)}</option> };
+    let add = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        let condition = untrack(|| format!("{}{}{}", column_now().unwrap_or_default(), comparison.get(), value.get()));
+        let others = untrack(|| field.texts()).into_iter().filter(|other| *other != condition);
+        field.set(others.chain([condition.clone()]).collect());
+    };
+    view! {
+        <form class="filter" on:submit=add>
+            <select aria-label="Column to filter on" on:change=move |event| column.set(Some(event_target_value(&event)))>
+                <For each=move || field.names.get() key=String::clone children=option />
+            </select>
+            <select aria-label="Comparison" on:change=move |event| comparison.set(event_target_value(&event))>
+                {COMPARISONS.map(|(sign, words)| view! { <option value=sign>{words}</option> })}
+            </select>
+            <input type="text" aria-label="Value to keep" on:input=move |event| value.set(event_target_value(&event)) />
+            <button>"Add filter"</button>
+        </form>
+        {chips(field, "filter")}
+    }
+    .into_any()
 }

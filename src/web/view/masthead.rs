@@ -1,43 +1,50 @@
-//! The top of the page: its name, the file picker, and a tab for each open report.
+//! The top of the page: its name, a tab for each open report, and the file picker.
 
-use crate::web::intake;
-use crate::web::state::{Route, State};
+use super::inputs::FileButton;
+use crate::audit::finding::Tone;
+use crate::present::html::tone_class;
+use crate::web::session::Session;
+use crate::web::state::{Place, State, tab_id};
+use crate::web::{address, intake};
 use leptos::prelude::*;
-use web_sys::{File, HtmlInputElement};
 
 #[component]
 pub fn Masthead(state: State) -> impl IntoView {
-    let at_home = move || state.route.get() == Route::Home;
-    let current = |here: bool| here.then_some("page");
+    let current = move |place: Place| (state.place.get() == place).then_some("page");
+    let tabs = Memo::new(move |_| state.tabs());
+    let tab = move |session: Session| {
+        // Tabs of one name are numbered from the second on.
+        let name = Memo::new(move |_| {
+            let (name, tabs) = (session.name(), tabs.get());
+            match tabs.iter().take_while(|tab| **tab != session).filter(|tab| tab.name() == name).count() {
+                0 => name,
+                earlier => format!("{name} ({})", earlier + 1),
+            }
+        });
+        let mark = move || {
+            let status =
+                session.shown.with(|shown| shown.as_ref().map_or(Some(Tone::Unknown), |shown| shown.overview.status));
+            format!("mark {}", tone_class(status.unwrap_or(Tone::Note)))
+        };
+        view! {
+            <span>
+                <button type="button" id=tab_id(session) class=mark title=name aria-current=move || current(Place::Report(session))
+                    on:click=move |_| state.go(Place::Report(session))>{name}</button>
+                <button type="button" aria-label=move || format!("Close {}", name.get()) on:click=move |_| state.close(session)>"×"</button>
+            </span>
+        }
+    };
     view! {
         <header class="masthead">
             <h1>"Credence"</h1>
             <nav aria-label="Views">
-                <a href="#/" aria-current=move || current(at_home() && state.active.get().is_none()) on:click=move |_| state.active.set(None)>"Start"</a>
-                <a href="#/study" aria-current=move || current(!at_home())>"Study and planner"</a>
+                <a href=address::START aria-current=move || current(Place::Start)>"Start"</a>
+                <a href=address::STUDY aria-current=move || current(Place::Study)>"Study and planner"</a>
             </nav>
-            <FileButton label="Open files" primary=false open=Box::new(move |files| intake::open(state, files)) />
-            <nav class="tabs" aria-label="Open reports" hidden=move || state.reports.with(Vec::is_empty)>
-                <For each=move || state.reports.get() key=|session| session.id let:session>
-                    <span>
-                        <button type="button" aria-current=move || current(at_home() && state.active.get() == Some(session)) on:click=move |_| state.show(Some(session))>
-                            {session.name()}
-                        </button>
-                        <button type="button" aria-label=format!("Close {}", session.name()) on:click=move |_| state.close(session)>"×"</button>
-                    </span>
-                </For>
+            <nav class="tabs" aria-label="Open reports" hidden=move || tabs.with(Vec::is_empty)>
+                <For each=move || tabs.get() key=|session| session.id children=tab />
             </nav>
+            <FileButton label="Open files" open=Box::new(move |files| intake::open(state, files)) />
         </header>
     }
-}
-
-#[component]
-pub fn FileButton(label: &'static str, primary: bool, open: Box<dyn Fn(Vec<File>)>) -> impl IntoView {
-    let picked = move |event| {
-        let input: HtmlInputElement = event_target(&event);
-        open(intake::listed(input.files()));
-        // Otherwise picking the same file again would not count as a change.
-        input.set_value("");
-    };
-    view! { <label class="button" class:primary=primary>{label}<input type="file" multiple class="unseen" on:change=picked /></label> }
 }

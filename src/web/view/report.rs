@@ -1,83 +1,112 @@
-//! An open report: its heading, downloads and options, around the body that `present` wrote.
+//! An open report: its title and downloads, what was read, its answer, and its sections.
 
-use super::body::Body;
-use super::controls::Controls;
-use super::picker::Columns;
+use super::blocks::inside;
+use super::columns::Chooser;
+use super::inputs::{correction, remembered};
+use super::markup::Live;
+use super::rail::Rail;
+use super::rows::RowsDialog;
 use super::verification::Verification;
-use crate::options::{Audit, Spec, catalogue};
-use crate::web::protocol::{Question, Shown, Task};
+use crate::options::{Audit, catalogue};
+use crate::present::html::live::Heading;
+use crate::web::dom;
+use crate::web::protocol::{Download, Shown, Task};
 use crate::web::session::Session;
 use crate::web::state::State;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+/// Follows one thing about the report on show.
+fn watch<T: Default + PartialEq + Send + Sync + 'static>(session: Session, read: fn(&Shown) -> T) -> Memo<T> {
+    Memo::new(move |_| session.shown.with(|shown| shown.as_ref().map(read).unwrap_or_default()))
+}
 
 #[component]
 pub fn ReportView(state: State, session: Session) -> impl IntoView {
-    let field = move |read: fn(&Shown) -> String| {
-        move || session.shown.with(|shown| shown.as_ref().map(read).unwrap_or_default())
+    let live = Live { state, session, rows: RwSignal::new(None) };
+    let sections = watch(session, |shown| shown.overview.sections.clone());
+    // A saved report has no controls, as nothing can be computed again without its sources. A simulation's are above it.
+    let computed = watch(session, |shown| shown.saved.is_none().then_some(shown.audit));
+    let audit = Memo::new(move |_| computed.get().filter(|_| session.task == Task::Files));
+    let (answer, notices) =
+        (watch(session, |shown| shown.overview.answer.clone()), watch(session, |shown| shown.overview.notices.clone()));
+    let stale =
+        Memo::new(move |_| *session.draft.read() != *session.applied.read() && !state.busy.read().contains(&session));
+    let restore = move |_| {
+        state.begin();
+        spawn_local(dom::keeping_focus(move || session.draft.set(session.applied.get_untracked())));
     };
+    let section = move |Heading { id, title, .. }: Heading| {
+        view! { <section id=session.anchor(&id) tabindex="-1"><h3>{title}</h3>{inside(live, &id)}</section> }
+    };
+    view! {
+        <article class="report" tabindex="-1">
+            <Title state session audit />
+            <Rail state session sections audit />
+            <div class="content">
+                <Reading state session audit />
+                <Verification state session />
+                <Show when=move || stale.get()>
+                    <p class="note">"This report still uses the earlier options. " <button type="button" class="tool" on:click=restore>"Restore them"</button></p>
+                </Show>
+                {live.markup("answer", move || answer.get())}
+                {live.markup("notices", move || notices.get())}
+                <For each=move || sections.get() key=|section| section.id.clone() children=section />
+            </div>
+            <RowsDialog live />
+        </article>
+    }
+}
+
+#[component]
+fn Title(state: State, session: Session, audit: Memo<Option<Audit>>) -> impl IntoView {
     let (json, html) = if session.task == Task::Plan {
         ("Save the plan as JSON", "Save the plan as HTML")
     } else {
         ("Download JSON", "Download HTML report")
     };
-    let stale =
-        move || session.draft.get() != session.applied.get() && !state.busy.with(|busy| busy.contains(&session));
-    let restore = move |_| {
+    let filter = watch(session, |shown| shown.overview.filter.clone());
+    let clear = move |_| {
         state.begin();
-        session.draft.set(session.applied.get_untracked());
+        session.draft.update(|draft| _ = draft.set(&catalogue::WHERE, &[]));
+        state.run(session);
+    };
+    let filtered = move |filter: String| {
+        view! {
+            <p class="filtered">{filter} " " <button type="button" class="tool" hidden=move || audit.get().is_none() on:click=clear>"Show all rows"</button></p>
+        }
     };
     view! {
-        <article class="report">
-            <div class="title">
-                <div>
-                    <h2 id=format!("report-{}", session.id) tabindex="-1">{field(|shown| shown.audit.label().to_owned())}</h2>
-                    <p class="subject">{field(|shown| shown.subject.clone())}</p>
-                </div>
-                <p class="actions">
-                    <button type="button" on:click=move |_| session.download(state, Question::Json)>{json}</button>
-                    <button type="button" on:click=move |_| session.download(state, Question::Html)>{html}</button>
-                </p>
-            </div>
-            <Verification state session />
-            {(session.task == Task::Files).then(|| view! { <Panels state session /> })}
-            <Show when=stale>
-                <p class="note">"This report still uses the earlier options. " <button type="button" class="tool" on:click=restore>"Restore them"</button></p>
-            </Show>
-            <Body state session />
-        </article>
+        <div class="title">
+            <h2 id=session.title_id() tabindex="-1">{watch(session, |shown| shown.audit.label())}</h2>
+            <p class="subject">{watch(session, |shown| shown.overview.subject.clone())}</p>
+            <p class="actions">
+                <button type="button" on:click=move |_| state.download(session, Download::Json)>{json}</button>
+                <button type="button" on:click=move |_| state.download(session, Download::Html)>{html}</button>
+            </p>
+            {move || filter.get().map(filtered)}
+        </div>
     }
 }
 
-/// A saved report has neither panel: without its sources nothing can be computed again.
+/// The sentence of what was read, which opens into the ways to change it.
 #[component]
-fn Panels(state: State, session: Session) -> impl IntoView {
-    let table = Memo::new(move |_| {
-        session.shown.with(|shown| {
-            shown.as_ref().filter(|shown| shown.saved.is_none()).map(|shown| (shown.audit, shown.preview.clone()))
-        })
-    });
-    let reading = move || session.shown.with(|shown| shown.as_ref().map(|shown| shown.reading.clone()));
-    let columns = move || {
-        let (shown, preview) = table.get().filter(|(audit, _)| audit.reading_specs().next().is_some())?;
-        let audit = Memo::new(move |_| session.draft.with(|draft| draft.audit()).unwrap_or(shown));
-        Some(view! {
-            <details class="panel">
-                <summary>"Columns and filters" <small>{reading}</small></summary>
-                {move || view! { <Columns state session audit=audit.get() preview=preview.clone() live=true /> }}
-            </details>
-        })
+fn Reading(state: State, session: Session, audit: Memo<Option<Audit>>) -> impl IntoView {
+    let sentence = watch(session, |shown| shown.overview.reading.clone());
+    let changeable = Memo::new(move |_| audit.get().filter(|audit| audit.reading_specs().next().is_some()));
+    let can_change = Memo::new(move |_| changeable.get().is_some());
+    let panel = move || {
+        let tables = watch(session, |shown| shown.tables.clone());
+        let audit = Signal::derive(move || changeable.get().unwrap_or(Audit::Confidence));
+        let chooser = Chooser::new(state, session, audit, tables, Signal::stored(None));
+        view! { <div class="sheet">{correction(state, session)}{chooser.preview()}{chooser.controls(Signal::stored(None))}</div> }.into_any()
     };
-    let options = move || {
-        let (audit, _) = table.get()?;
-        // A published study brings its own settings.
-        let applies =
-            |spec: &&Spec| audit != Audit::Study || [catalogue::RERUN.key, catalogue::SEED.key].contains(&spec.key);
-        let specs: Vec<&'static Spec> = audit.analysis_specs().filter(applies).collect();
-        let hint = specs.iter().take(4).map(|spec| spec.label).collect::<Vec<_>>().join(" · ")
-            + if specs.len() > 4 { " · …" } else { "" };
-        (!specs.is_empty()).then(|| view! {
-            <details class="panel"><summary>"Options" <small>{hint}</small></summary><Controls state session specs names=Vec::new() live=true /></details>
-        })
-    };
-    view! { <div class="panels">{columns}{options}</div> }
+    move || match can_change.get() {
+        true => {
+            let summary =
+                view! { <span>{sentence}</span> " " <span class="change">"Change columns and filters"</span> };
+            remembered(session, "reading".to_owned(), "panel reading", summary, panel)
+        }
+        false => view! { <p class="reading" hidden=move || sentence.with(String::is_empty)>{sentence}</p> }.into_any(),
+    }
 }

@@ -1,6 +1,6 @@
 //! Whether a reopened report has been checked, and the way to check it.
 
-use super::masthead::FileButton;
+use super::inputs::FileButton;
 use crate::present::html::printable;
 use crate::web::intake;
 use crate::web::protocol::Saved;

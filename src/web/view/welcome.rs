@@ -1,61 +1,73 @@
 //! The first screen.
 
-use super::masthead::FileButton;
+use super::inputs::{FileButton, PasteBox, disclosure};
 use crate::web::samples::{OFFERS, Offer, Sample};
-use crate::web::state::State;
-use crate::web::{hosted, intake};
+use crate::web::state::{HEADING, State};
+use crate::web::{address, hosted, intake, links};
 use leptos::prelude::*;
 
 #[component]
 pub fn Welcome(state: State) -> impl IntoView {
-    let text = RwSignal::new(String::new());
-    let sample = move |Sample { label, name, bytes }: &'static Sample| {
-        view! { <button type="button" on:click=move |_| intake::open_bytes(state, name, bytes)>{*label}</button> }
+    let sample = move |sample: &&'static Sample| {
+        let to = format!("{}{}", address::SAMPLE, sample.name);
+        view! { <button type="button" on:click=move |_| links::visit(state, &to)>{sample.label}</button> }
     };
     let offer = |offer: &'static Offer| {
         view! {
             <li>
                 <h3>{offer.title}</h3>
-                <div><p>{offer.question}</p><small>{offer.takes}</small></div>
+                <p>{offer.question}</p>
+                <small>{offer.takes}</small>
                 <div class="actions">{offer.samples.iter().map(sample).collect_view()}</div>
             </li>
         }
     };
+    let open = move |files| intake::open(state, files);
+    let paste = move || view! { <PasteBox state text=state.pasted replaces=None /> }.into_any();
     view! {
         <section class="welcome">
-            <h2>"Does its stated confidence hold up?"</h2>
-            <p class="lede">"Open the results of an AI or autonomous system, and read whether its confidence was earned. Your files stay on this machine: nothing is sent, and nothing is stored."</p>
-            <div class="target">
-                <FileButton label="Choose files" primary=true open=Box::new(move |files| intake::open(state, files)) />
-                <p>"or drop them anywhere, or paste. JSON, JSON Lines, CSV or a saved report."</p>
-                <details>
-                    <summary>"Type or paste into a box"</summary>
-                    <textarea aria-label="Data to analyse" rows="6" spellcheck="false" autocomplete="off" placeholder="confidence,correct" on:input=move |event| text.set(event_target_value(&event))></textarea>
-                    <button type="button" on:click=move |_| text.with_untracked(|text| intake::open_bytes(state, "pasted text", text.as_bytes()))>"Analyse this text"</button>
-                </details>
+            <p class="note" role="status" hidden=move || !state.lost.get()>
+                "That report is no longer open. Credence stores nothing, so open its files or its saved report again."
+            </p>
+            <div class="hero">
+                <div>
+                    <h2 id=HEADING tabindex="-1">"Does its stated confidence hold up?"</h2>
+                    <p class="lede">"Open the results of an AI or autonomous system, and read whether its confidence was earned. Your files stay on this machine: nothing is sent, and nothing is stored."</p>
+                </div>
+                <div class="target">
+                    <p><strong>"Drop files or a folder anywhere, or paste"</strong></p>
+                    <p class="actions">
+                        <FileButton label="Choose files" primary=true open=Box::new(open) />
+                        <FileButton label="Choose a folder" folder=true open=Box::new(open) />
+                    </p>
+                    <small>"CSV, JSON, Parquet, workbooks, eval logs, archives, or a saved report"</small>
+                    {disclosure("", "Type or paste into a box", state.pasting.into(), move |open| state.pasting.set(open), paste)}
+                </div>
             </div>
-            {hosted::single_file_hash().map(|hash| view! { <Hosted hash /> })}
-            <h2 class="minor">"Five audits, each with a sample to try"</h2>
+            {hosted::single_file_hash().map(|_| view! { <Listed /> })}
+            <h2 class="minor">"Credence tells the audit from the file. Try each on a sample"</h2>
             <ul class="offers">{OFFERS.iter().map(offer).collect_view()}</ul>
+            {hosted::single_file_hash().map(|hash| view! {
+                <p class="offline">
+                    "To work offline, " <a href="credence.html" download>"download credence.html"</a> ": this whole tool in one file. Its SHA-256 is " <code>{hash}</code> "."
+                </p>
+            })}
         </section>
     }
 }
 
-/// The site's own reports, and the single file to take away.
+/// The reports that the hosted page's own site lists.
 #[component]
-fn Hosted(hash: String) -> impl IntoView {
+fn Listed() -> impl IntoView {
     let reports = RwSignal::new(Vec::new());
     leptos::task::spawn_local(async move {
         reports.try_set(hosted::manifest().await.unwrap_or_default());
     });
-    let link = |listed: hosted::Listed| view! { <li><a href=format!("#/open/{}{}", hosted::FOLDER, listed.path)>{listed.title}</a></li> };
+    let link = |listed: hosted::Listed| view! { <li><a href=format!("{}{}{}", address::HOSTED, hosted::FOLDER, listed.path)>{listed.title}</a></li> };
     view! {
         <Show when=move || !reports.with(Vec::is_empty)>
             <h2 class="minor">"Reports on this site"</h2>
             <ul>{move || reports.get().into_iter().map(link).collect_view()}</ul>
         </Show>
-        <p class="offline">
-            "To work offline, " <a href="credence.html" download>"download credence.html"</a> ": this whole tool in one file. Its SHA-256 is " <code>{hash}</code> "."
-        </p>
     }
 }

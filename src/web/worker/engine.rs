@@ -1,10 +1,9 @@
 //! Answers the page's requests, keeping the parsed data and the latest report.
 
 use super::file::Sliced;
-use super::report_progress;
+use super::post::report_progress;
 use crate::audit::study;
 use crate::error::{Error, Result};
-use crate::import::Preview;
 use crate::import::detect::{Content, detect};
 use crate::import::log::Log;
 use crate::import::source::Source;
@@ -12,13 +11,22 @@ use crate::options::{Audit, Options};
 use crate::present::html::{self, live, page, seal};
 use crate::report::verify::verify;
 use crate::report::{Analysis, Body, Report};
-use crate::web::protocol::{Failure, Job, Question, Reply, Saved, Shown, Task};
+use crate::web::protocol::{Download, Failure, Job, Query, ReadTable, Reply, Saved, Shown, Task};
+
+/// Files up to this size that took no more than these milliseconds are shown whole, with nothing left for later.
+const SMALL: u64 = 512_000;
+const QUICK: f64 = 250.0;
 
 #[derive(Default)]
 pub struct Engine {
-    /// With the options that it was read under.
-    parsed: Option<(Options, Analysis, Option<Preview>)>,
+    parsed: Option<Parsed>,
     latest: Option<Latest>,
+}
+
+struct Parsed {
+    read_under: Options,
+    analysis: Analysis,
+    tables: Vec<ReadTable>,
 }
 
 struct Latest {
@@ -38,6 +46,15 @@ pub fn simulate(options: &Options, share: usize, shares: usize) -> String {
     serde_json::to_string(&scored).unwrap_or_default()
 }
 
+fn tables(log: &Log) -> Vec<ReadTable> {
+    let table = |(read, preview): (&crate::import::log::ReadAs, _)| ReadTable {
+        file: read.source.clone(),
+        preview,
+        roles: read.columns.iter().map(Into::into).collect(),
+    };
+    log.read_as.last().zip(log.preview.clone()).map(table).into_iter().collect()
+}
+
 impl Engine {
     /// Makes the job's report the latest, unless it is already.
     pub fn compute(&mut self, job: &Job, files: &[Sliced], shares: &[String]) -> Result<(), Failure> {
@@ -45,7 +62,8 @@ impl Engine {
         if self.latest.as_ref().is_some_and(|latest| latest.options == *options) {
             return Ok(());
         }
-        let (report, saved) = match job.task {
+        let began = js_sys::Date::now();
+        let (mut report, saved) = match job.task {
             Task::Study if !shares.is_empty() => {
                 let shares: Vec<_> =
                     shares.iter().map(|share| serde_json::from_str(share).unwrap_or_default()).collect();
@@ -58,12 +76,18 @@ impl Engine {
             ),
             Task::Files | Task::Verify => self.open(files, options)?,
         };
+        let is_small = files.iter().map(Source::size).sum::<u64>() <= SMALL && js_sys::Date::now() - began <= QUICK;
+        if let Some(parsed) = self.parsed.as_ref().filter(|_| is_small) {
+            parsed.analysis.finish(&mut report, options, &computing);
+        }
         self.latest = Some(Latest { options: options.clone(), report, saved });
         Ok(())
     }
 
     fn open(&mut self, files: &[Sliced], options: &Options) -> Result<(Report, Option<Saved>), Failure> {
-        if let Some((_, analysis, _)) = self.parsed.as_ref().filter(|(read_under, ..)| read_under.reads_like(options)) {
+        if let Some(Parsed { analysis, .. }) =
+            self.parsed.as_ref().filter(|parsed| parsed.read_under.reads_like(options))
+        {
             return Ok((analysis.run(options, self.latest.as_ref().map(|latest| &latest.report), &computing)?, None));
         }
         let contents: Vec<Result<Content<'_>>> = files.iter().map(|file| detect(file, options)).collect();
@@ -82,20 +106,14 @@ impl Engine {
         (self.parsed, self.latest) = (None, None);
         let read =
             Analysis::read(files.iter().map(|file| file as &dyn Source).zip(contents).collect(), options, &mut log);
-        let analysis = read.map_err(|error| Failure { error, audit, preview: log.preview.clone() })?;
+        let analysis = read.map_err(|error| Failure { error, audit, tables: tables(&log) })?;
         let report = analysis.run(options, None, &computing)?;
-        self.parsed = Some((options.clone(), analysis, log.preview));
+        self.parsed = Some(Parsed { read_under: options.clone(), analysis, tables: tables(&log) });
         Ok((report, None))
     }
 
     /// `content` receives the text of a file to download.
-    pub fn ask(
-        &mut self,
-        job: &Job,
-        question: Question,
-        files: &[Sliced],
-        content: &mut Option<String>,
-    ) -> Result<Reply> {
+    pub fn ask(&mut self, job: &Job, query: Query, files: &[Sliced], content: &mut Option<String>) -> Result<Reply> {
         let gone = || Error::input("that part of the report is no longer there");
         let Latest { report, saved, .. } = self.latest.as_mut().ok_or_else(gone)?;
         match saved {
@@ -109,57 +127,39 @@ impl Engine {
             Some(_) => {}
         }
         let unhashed = saved.is_none() && job.hashes.len() < files.len();
-        if let Some((_, analysis, _)) = self.parsed.as_ref().filter(|_| !matches!(question, Question::Show)) {
-            analysis.finish(report, &job.options, &computing);
+        if let (Some(parsed), Query::Finish(_) | Query::Download(_)) = (&self.parsed, &query) {
+            parsed.analysis.finish(report, &job.options, &computing);
         }
         let stem = files
             .first()
             .map_or(report.audit().label(), |file| file.name().rsplit_once('.').map_or(file.name(), |(stem, _)| stem));
         let stem = html::file_stem(stem.trim_end_matches(".report"));
-        let (name, text) = match question {
-            Question::Show | Question::Finish => {
-                let reopened = saved.as_ref().map(|saved| files[saved.file].name().to_owned());
-                return Ok(Reply::Shown(Box::new(Shown {
-                    audit: report.audit(),
-                    subject: html::printable(&reopened.unwrap_or_else(|| html::subject(report))),
-                    parts: live::parts(report),
-                    pending: report.pending || unhashed,
-                    preview: self.parsed.as_ref().and_then(|(.., preview)| preview.clone()),
-                    reading: live::reading(report),
-                    saved: saved.clone(),
-                })));
+        let (name, text) = match query {
+            Query::Show(showing) | Query::Finish(showing) => {
+                let (mut overview, parts) = live::draw(report, &showing.view, &showing.address, None);
+                if let Some(saved) = saved {
+                    overview.subject = html::printable(files[saved.file].name());
+                }
+                let tables = self.parsed.as_ref().map(|parsed| parsed.tables.clone()).unwrap_or_default();
+                let pending = report.pending || unhashed;
+                let shown = Shown { audit: report.audit(), overview, pending, tables, saved: saved.clone() };
+                return Ok(Reply::Shown(Box::new(shown), parts));
             }
-            Question::View { path, position, filter } => {
-                return live::view(report, &path, position, &filter).map(Reply::Text).ok_or_else(gone);
+            Query::Redraw(showing, only) => {
+                return Ok(Reply::Parts(live::draw(report, &showing.view, &showing.address, only.as_deref()).1));
             }
-            Question::File(path) => live::file(report, &path).ok_or_else(gone)?,
-            Question::Json | Question::Html if unhashed => {
+            Query::Find { view, id, name } => {
+                return live::find(report, &view, &id, &name).map(Reply::Found).ok_or_else(gone);
+            }
+            Query::Rows(..) | Query::Download(Download::Rows(_)) => return Err(gone()),
+            Query::Download(Download::Block(view, id)) => live::file(report, &view, &id).ok_or_else(gone)?,
+            Query::Download(_) if unhashed => {
                 return Err(Error::input("the file's hash is not known yet").remedy("Try the download again."));
             }
-            Question::Json => (format!("{stem}.report.json"), report.to_json()),
-            Question::Html => (format!("{stem}.report.html"), page::report(report)),
+            Query::Download(Download::Json) => (format!("{stem}.report.json"), report.to_json()),
+            Query::Download(Download::Html) => (format!("{stem}.report.html"), page::report(report)),
         };
         *content = Some(text);
         Ok(Reply::File(name))
     }
-}
-
-/// One saved report takes all the other files as its sources. Otherwise files of rows are grouped
-/// by audit, and any other file stands alone, as does one that cannot be read.
-pub fn sort(files: &[Sliced]) -> Vec<Vec<usize>> {
-    let kind = |file: &Sliced| {
-        detect(file, &Options::default()).ok().map(|content| (content.audit(), matches!(content, Content::Table(..))))
-    };
-    let kinds: Vec<Option<(Option<Audit>, bool)>> = files.iter().map(kind).collect();
-    if kinds.iter().filter(|kind| matches!(kind, Some((None, _)))).count() == 1 {
-        return vec![(0..files.len()).collect()];
-    }
-    let mut groups: Vec<Vec<usize>> = Vec::new();
-    for (file, kind) in kinds.iter().enumerate() {
-        match groups.iter_mut().find(|group| matches!(kind, Some((_, true))) && kinds[group[0]] == *kind) {
-            Some(group) => group.push(file),
-            None => groups.push(vec![file]),
-        }
-    }
-    groups
 }

@@ -1,8 +1,11 @@
 //! A browser's file as a source, read a piece at a time.
 
+use super::post::report_progress;
 use crate::error::Error;
 use crate::import::source::Source;
+use crate::web::upload::Upload;
 use js_sys::{Array, ArrayBuffer, Promise, Reflect, Uint8Array};
+use std::cell::RefCell;
 use std::io::{self, Read};
 use wasm_bindgen::prelude::*;
 use web_sys::{File, FileReaderSync, ReadableStreamByobReader};
@@ -14,32 +17,43 @@ extern "C" {
     fn wait(promise: &Promise) -> JsValue;
 }
 
-/// Slices start small, since detection opens a file several times, and grow to save round trips.
+/// A reader's slices start small, since detection and archives read only a little from each place,
+/// and grow to save round trips.
 const FIRST_SLICE: u64 = 1 << 18;
 const LARGEST_SLICE: u64 = 1 << 22;
 const STREAM_BUFFER: u32 = 1 << 21;
 
 pub struct Sliced {
     file: File,
+    /// The whole content, if the page had to read it for this worker.
+    bytes: Option<ArrayBuffer>,
     name: String,
+    size: u64,
+    is_from_folder: bool,
+    /// The latest first slice and where it starts. An archive's next member is often in it.
+    recent: RefCell<Option<(u64, Uint8Array)>>,
     /// The bytes of the job's files before this one, and of all of them.
-    before: f64,
-    total: f64,
+    before: u64,
+    total: u64,
 }
 
 impl Sliced {
-    pub fn all(files: &Array) -> Vec<Self> {
-        let files: Vec<File> = files.iter().map(JsCast::unchecked_into).collect();
-        let (mut passed, total) = (0.0, files.iter().map(|file| file.size()).sum::<f64>().max(1.0));
-        let wrap = |file: File| {
-            passed += file.size();
-            Self { name: file.name(), before: passed - file.size(), total, file }
+    pub fn all(uploads: &Array) -> Vec<Self> {
+        let uploads: Vec<Upload> = uploads.iter().map(JsCast::unchecked_into).collect();
+        let (mut passed, total) = (0, uploads.iter().map(Upload::size).sum::<u64>().max(1));
+        let wrap = |upload: &Upload| {
+            let (size, before) = (upload.size(), passed);
+            passed += size;
+            let (file, bytes, is_from_folder) = (upload.file(), upload.bytes(), upload.folder().is_some());
+            Self { file, bytes, name: upload.name(), size, is_from_folder, recent: RefCell::default(), before, total }
         };
-        files.into_iter().map(wrap).collect()
+        uploads.iter().map(wrap).collect()
     }
 
-    fn slice(&self, start: u64) -> Result<Uint8Array, JsValue> {
-        let size = start.clamp(FIRST_SLICE, LARGEST_SLICE);
+    fn slice(&self, start: u64, size: u64) -> Result<Uint8Array, JsValue> {
+        if let Some(bytes) = &self.bytes {
+            return Ok(Uint8Array::new(bytes).subarray(start as u32, (start + size).min(self.size) as u32));
+        }
         if size == LARGEST_SLICE {
             // Chromium keeps a slice until its garbage collector runs, which it does after 64 MB of new
             // buffers. One that is never touched counts towards that and takes no memory.
@@ -47,6 +61,15 @@ impl Sliced {
         }
         let slice = self.file.slice_with_f64_and_f64(start as f64, (start + size) as f64)?;
         Ok(Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&slice)?.into()))
+    }
+
+    fn first_slice(&self, start: u64) -> Result<Uint8Array, JsValue> {
+        if let Some((from, held)) = &*self.recent.borrow()
+            && (*from..from + u64::from(held.length())).contains(&start)
+        {
+            return Ok(held.subarray((start - from) as u32, held.length()));
+        }
+        self.slice(start, FIRST_SLICE).inspect(|slice| _ = self.recent.replace(Some((start, slice.clone()))))
     }
 }
 
@@ -56,13 +79,18 @@ impl Source for Sliced {
     }
 
     fn size(&self) -> u64 {
-        self.file.size() as u64
+        self.size
+    }
+
+    fn is_from_folder(&self) -> bool {
+        self.is_from_folder
     }
 
     fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
         Ok(Box::new(Reader {
             source: self,
             stream: None,
+            opened: offset,
             fetched: offset,
             piece: Uint8Array::new_with_length(0),
             at: 0,
@@ -100,6 +128,8 @@ impl Drop for Stream {
 struct Reader<'a> {
     source: &'a Sliced,
     stream: Option<Stream>,
+    /// The offsets of its first byte, and of the first that it has not fetched.
+    opened: u64,
     fetched: u64,
     piece: Uint8Array,
     at: u32,
@@ -108,24 +138,30 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// Slices work in any browser, and take over from a stream that fails.
     fn fetch(&mut self) -> Result<Uint8Array, JsValue> {
-        if self.fetched == FIRST_SLICE {
+        if self.fetched == self.opened {
+            return self.source.first_slice(self.opened);
+        }
+        // A stream reads ahead, which pays only from a file's start, where a reader usually goes to its end.
+        if self.opened == 0 && self.fetched == FIRST_SLICE && self.source.bytes.is_none() {
             self.stream = Stream::open(&self.source.file, self.fetched);
         }
         if let Some(piece) = self.stream.as_mut().and_then(Stream::next) {
             return Ok(piece);
         }
         self.stream = None;
-        self.source.slice(self.fetched)
+        self.source.slice(self.fetched, (self.fetched - self.opened).clamp(FIRST_SLICE, LARGEST_SLICE))
     }
 }
 
 impl Read for Reader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if self.at == self.piece.length() && self.fetched < self.source.size() {
-            super::report_progress("Reading", (self.source.before + self.fetched as f64) / self.source.total);
+            // An archive's index is at its end, and reading that is no progress.
+            if self.opened == 0 || self.fetched + FIRST_SLICE < self.source.size {
+                report_progress("Reading", (self.source.before + self.fetched) as f64 / self.source.total as f64);
+            }
             let unreadable = || {
-                Error::input("the browser cannot read it")
-                    .remedy("It may be a folder, or have been moved or changed. Open it again.")
+                Error::input("the browser cannot read it").remedy("It may have been moved or changed. Open it again.")
             };
             let piece = self.fetch().ok().filter(|piece| piece.length() > 0);
             self.piece = piece.ok_or_else(|| io::Error::other(unreadable()))?;

@@ -2,6 +2,8 @@
 
 mod engine;
 mod file;
+mod groups;
+mod post;
 mod rehearsal;
 
 use super::protocol::{Failure, Message, Reply, Request};
@@ -10,27 +12,10 @@ use crate::report::sha256;
 use engine::Engine;
 use file::Sliced;
 use js_sys::{Array, Uint8Array};
-use std::cell::{Cell, RefCell};
+use post::post;
+use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, DedicatedWorkerGlobalScope};
-
-fn scope() -> DedicatedWorkerGlobalScope {
-    js_sys::global().unchecked_into()
-}
-
-fn post(message: &Message, blob: &JsValue) {
-    let _ = scope().post_message(&Array::of2(&serde_json::to_string(message).unwrap_or_default().into(), blob));
-}
-
-/// Tells the page how far a stage has come, at most ten times a second.
-fn report_progress(stage: &str, share: f64) {
-    thread_local!(static LAST: Cell<f64> = const { Cell::new(0.0) });
-    let now = js_sys::Date::now();
-    if now - LAST.get() > 100.0 {
-        LAST.set(now);
-        post(&Message::Progress(stage.to_owned(), share), &JsValue::NULL);
-    }
-}
+use web_sys::Blob;
 
 /// `public/worker.js` calls this for one request at a time, in order.
 #[wasm_bindgen]
@@ -51,18 +36,19 @@ fn reply(engine: &mut Engine, message: &Array, content: &mut Option<String>) -> 
     Ok(match request {
         Request::Rehearse(task, round) => {
             rehearsal::run(task, round);
-            Reply::Computed
+            Reply::Done
         }
+        Request::Rest => Reply::Done,
         Request::Hash => Reply::Hashes(files.iter().map(|file| sha256(file)).collect::<Result<_, _>>()?),
-        Request::Sort => Reply::Groups(engine::sort(&files)),
-        Request::Share(options, share, shares) => Reply::Text(engine::simulate(&options, share, shares)),
+        Request::Sort => Reply::Groups(groups::sort(&files)),
+        Request::Share(options, share, shares) => Reply::Share(engine::simulate(&options, share, shares)),
         Request::Compute(job, shares) => {
             engine.compute(&job, &files, &shares)?;
-            Reply::Computed
+            Reply::Done
         }
-        Request::Ask(job, question) => {
+        Request::Ask(job, query) => {
             engine.compute(&job, &files, &[])?;
-            engine.ask(&job, question, &files, content)?
+            engine.ask(&job, query, &files, content)?
         }
     })
 }

@@ -38,13 +38,21 @@ impl View {
         explorer_label == SERIES
     }
 
+    pub fn set_open(&mut self, id: &str, open: bool) {
+        _ = if open { self.open.insert(id.to_owned()) } else { self.open.remove(id) };
+    }
+
+    /// Where the reviewer's choice is among an explorer's, if one was made and it is still there.
+    pub fn position(&self, id: &str, explorer_label: &str, choices: &[String]) -> Option<usize> {
+        let named = |label: &String| choices.iter().position(|choice| choice == label);
+        if explorer_label == SERIES {
+            return named(self.series.as_ref()?);
+        }
+        let Choice { position, label } = self.choices.get(id)?;
+        if choices.get(*position) == Some(label) { Some(*position) } else { named(label) }
+    }
+
     pub(super) fn chosen(&self, id: &str, explorer: &Explorer<'_>) -> usize {
-        let named = |label: &String| explorer.choices.iter().position(|choice| choice == label);
-        let chosen = match self.choices.get(id) {
-            _ if explorer.label == SERIES => self.series.as_ref().and_then(named),
-            Some(choice) if explorer.choices.get(choice.position) == Some(&choice.label) => Some(choice.position),
-            choice => choice.and_then(|choice| named(&choice.label)),
-        };
-        chosen.unwrap_or(explorer.initial)
+        self.position(id, explorer.label, &explorer.choices).unwrap_or(explorer.initial)
     }
 }

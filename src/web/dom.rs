@@ -1,0 +1,49 @@
+//! Waiting for the document, and moving the focus in it.
+
+use leptos::prelude::*;
+use std::time::Duration;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, HtmlElement};
+
+pub async fn pause(milliseconds: u64) {
+    let (sender, receiver) = futures::channel::oneshot::channel();
+    set_timeout(move || _ = sender.send(()), Duration::from_millis(milliseconds));
+    let _ = receiver.await;
+}
+
+/// Waits until what was just set is in the document.
+pub async fn drawn() {
+    pause(0).await
+}
+
+/// Focuses the element with this id, which scrolls it into view.
+pub fn focus(id: &str) -> Option<HtmlElement> {
+    let element: HtmlElement = document().get_element_by_id(id)?.dyn_into().ok()?;
+    element.focus().ok().map(|()| element)
+}
+
+/// The nearest element that matches `selector`, from the event's target outwards.
+pub fn target(event: &Event, selector: &str) -> Option<Element> {
+    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+}
+
+pub fn scrolled() -> f64 {
+    window().scroll_y().unwrap_or_default()
+}
+
+/// Makes a change and waits until it is drawn. If that removed the element in focus, the focus
+/// goes to the nearest part of the page around it that is left.
+pub async fn keeping_focus(change: impl FnOnce()) {
+    let focused = document().active_element();
+    let around = |inner: &Element| inner.parent_element()?.closest("[tabindex]").ok()?;
+    let nearby: Vec<Element> = std::iter::successors(focused.as_ref().and_then(around), around).collect();
+    change();
+    drawn().await;
+    if focused.is_some_and(|focused| !focused.is_connected())
+        && let Some(nearest) = nearby.into_iter().find(|element| element.is_connected())
+    {
+        let before = scrolled();
+        _ = nearest.unchecked_into::<HtmlElement>().focus();
+        window().scroll_to_with_x_and_y(0.0, before);
+    }
+}

@@ -1,0 +1,149 @@
+//! The steps from a request to drawn charts. Of several requests that wait, only the latest is carried out.
+
+use super::client::{Client, Stop};
+use super::protocol::{Failure, Query, Reply};
+use super::session::{Origin, Session};
+use super::state::{Place, State};
+use super::{address, dom};
+use crate::error::Fault;
+use crate::present::html::live::{Paging, TableView, View, section_of};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+/// The milliseconds before later sections are computed. The first charts are painted in that time,
+/// and after a change of options another change often follows.
+const AFTER_OPENING: u64 = 60;
+const AFTER_A_CHANGE: u64 = 300;
+
+impl State {
+    /// Computes the report under the draft options, and shows it.
+    pub fn run(self, session: Session) {
+        let is_latest = session.begin_run();
+        self.while_busy(session, async move {
+            let _turn = session.turn().await;
+            if !is_latest() {
+                return;
+            }
+            let (options, was_ready) = (session.draft.get_untracked(), untrack(|| session.is_ready()));
+            let is_first = session.shown.with_untracked(Option::is_none);
+            let computed = session.compute(&options).await;
+            match computed {
+                _ if !is_latest() => return,
+                Ok((shown, parts)) => {
+                    session.unsaved.set(shown.saved.is_none());
+                    session.applied.set(options);
+                    session.present(shown, parts).await;
+                }
+                Err(Stop::Failed(failure)) => self.refused(session, *failure),
+                Err(Stop::Cancelled) => return,
+            }
+            if !was_ready && !session.is_simulated() && untrack(|| session.is_ready()) {
+                self.introduce(session);
+                dom::drawn().await;
+            } else if is_first || session.is_simulated() {
+                dom::drawn().await;
+                dom::focus(&session.title_id());
+            }
+            spawn_local(async move {
+                dom::pause(if is_first { AFTER_OPENING } else { AFTER_A_CHANGE }).await;
+                if is_latest() {
+                    self.or_fail(session.finish().await);
+                }
+                Client::warm_up();
+            });
+        });
+    }
+
+    /// Ends the work in hand. Files that have shown nothing yet are dropped.
+    pub fn cancel(self, session: Session) {
+        if session.is_simulated() || untrack(|| session.is_ready()) { session.cancel() } else { self.forget(session) }
+    }
+
+    /// Gives a new report or question the view, unless the reviewer has turned to something else.
+    fn introduce(self, session: Session) {
+        let origin = session.origin();
+        let replaces_shown = origin.replaces.is_some_and(|old| self.place.get_untracked() == Place::Report(old));
+        if replaces_shown {
+            address::replace(&session.address());
+        }
+        if replaces_shown || self.awaits(session) {
+            self.go(Place::Report(session));
+        } else {
+            self.unseen.update(|unseen| unseen.push(session));
+        }
+        // An unanswered question gives way to what was asked for after it.
+        let is_superseded = |other: &Session| {
+            let is_left = self.place.get_untracked() != Place::Report(*other);
+            other.origin().request < origin.request && is_left && other.doubt.with_untracked(Option::is_some)
+        };
+        let superseded = self.sessions.get_untracked().into_iter().filter(is_superseded);
+        superseded.chain(origin.replaces).for_each(|old| self.forget(old));
+    }
+
+    fn refused(self, session: Session, failure: Failure) {
+        if session.is_simulated() || session.shown.with_untracked(Option::is_some) {
+            return self.fail(failure.error);
+        }
+        let has_rows =
+            failure.tables.iter().any(|table| !table.preview.rows.is_empty() || !table.preview.projects.is_empty());
+        let is_answerable = failure.error.0.question.is_some() || (failure.error.fault() == Fault::Unclear && has_rows);
+        match session.doubt.get_untracked() {
+            // An answer may fail before any table is read.
+            Some(earlier) if failure.tables.is_empty() => {
+                session.doubt.set(Some(Failure { error: failure.error, ..earlier }))
+            }
+            Some(_) => session.doubt.set(Some(failure)),
+            None if is_answerable => session.doubt.set(Some(failure)),
+            None => {
+                self.fail(failure.error);
+                if let Origin { pasted: Some(text), replaces: None, .. } = session.origin() {
+                    self.pasted.set(text);
+                    self.pasting.set(true);
+                }
+                self.forget(session);
+            }
+        }
+    }
+
+    /// Changes what the reviewer sees of the block with this id, and draws its section again.
+    /// `change` returns whether the other sections are concerned too.
+    pub fn look(self, session: Session, id: &str, change: impl FnOnce(&mut View) -> bool) {
+        let everywhere = session.view.try_update(change).unwrap_or_default();
+        let only = (!everywhere).then(|| section_of(id).to_owned());
+        let is_latest = session.begin_redraw(only.clone());
+        self.while_busy(session, async move {
+            let _turn = session.turn().await;
+            if is_latest() {
+                self.redraw(session, only).await;
+            }
+        });
+    }
+
+    async fn redraw(self, session: Session, only: Option<String>) {
+        if let Some((Reply::Parts(parts), _)) =
+            self.or_fail(session.ask_in_turn(Query::Redraw(session.showing(), only)).await)
+        {
+            dom::keeping_focus(|| session.parts.update(|known| known.extend(parts))).await;
+        }
+    }
+
+    /// Turns to the table row of this name, near the block with this id, and opens it.
+    pub fn find(self, session: Session, id: String, name: String) {
+        self.while_busy(session, async move {
+            let _turn = session.turn().await;
+            let answer = session.ask_in_turn(Query::Find { view: session.view.get_untracked(), id, name }).await;
+            let Some((Reply::Found(found), _)) = self.or_fail(answer) else { return };
+            let row = format!("{}/{}", found.table, found.row);
+            session.view.update(|view| {
+                view.tables.insert(found.table, TableView { page: found.row / Paging::ROWS, filter: String::new() });
+                view.open.insert(row.clone());
+            });
+            self.redraw(session, Some(section_of(&row).to_owned())).await;
+            if let Some(chain) = dom::focus(&row).and_then(|summary| summary.parent_element()) {
+                // Closing it by hand leaves its markup as it was, so drawing the same again would not open it.
+                _ = chain.set_attribute("open", "");
+                chain.scroll_into_view_with_bool(true);
+            }
+        });
+    }
+}

@@ -1,0 +1,87 @@
+//! One option as a control reads and sets it: for every file, or for one.
+
+use crate::error::Result;
+use crate::options::catalogue::FOR_FILE;
+use crate::options::{FileSetting, Options, Spec};
+use crate::web::protocol::UsedColumn;
+use crate::web::session::Session;
+use crate::web::state::State;
+use leptos::prelude::*;
+
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub state: State,
+    pub session: Session,
+    pub spec: &'static Spec,
+    /// Whether each change runs the report again.
+    pub is_live: bool,
+    /// The one file that it is set for.
+    pub file: Signal<Option<String>>,
+    /// The columns to pick from, or a log's projects.
+    pub names: Signal<Vec<String>>,
+    /// The columns that were taken when the file was last read.
+    pub used: Signal<Vec<UsedColumn>>,
+}
+
+impl Field {
+    pub fn live(state: State, session: Session, spec: &'static Spec) -> Self {
+        let columns = move || session.shown.with(|shown| Some(shown.as_ref()?.tables.first()?.preview.columns.clone()));
+        let names = Memo::new(move |_| columns().unwrap_or_default()).into();
+        Self {
+            state,
+            session,
+            spec,
+            is_live: true,
+            file: Signal::stored(None),
+            names,
+            used: Signal::stored(Vec::new()),
+        }
+    }
+
+    pub fn id(self, part: &str) -> String {
+        format!("{part}-{}-{}", self.session.id, self.spec.key)
+    }
+
+    /// The value as it would be typed.
+    pub fn texts(self) -> Vec<String> {
+        self.session.draft.with(|draft| texts(draft, self.spec, self.file.get().as_deref()))
+    }
+
+    /// The columns that were taken for this option.
+    pub fn automatic(self) -> Vec<String> {
+        let own = |used: &&UsedColumn| used.option.as_deref() == Some(self.spec.key);
+        self.used.with(|used| used.iter().filter(own).map(|used| used.column.clone()).collect())
+    }
+
+    pub fn set(self, texts: Vec<String>) {
+        self.state.begin();
+        // A refused value leaves the draft as it was, and the control then returns to it.
+        match self.session.draft.try_update(|draft| set(draft, self.spec, self.file.get_untracked().as_deref(), &texts))
+        {
+            Some(Err(error)) => self.state.fail(error),
+            _ if self.is_live => self.state.run(self.session),
+            _ => {}
+        }
+    }
+}
+
+/// Whether an option can be set for one file alone.
+pub fn is_per_file(spec: &Spec) -> bool {
+    FileSetting::parse(&format!(":{}=", spec.key)).is_ok() && !["audit", "on", "pool"].contains(&spec.key)
+}
+
+/// An option's value for one file, or for every file.
+pub fn texts(options: &Options, spec: &Spec, file: Option<&str>) -> Vec<String> {
+    file.and_then(|file| options.for_file(file).ok()).as_ref().unwrap_or(options).texts(spec)
+}
+
+/// Sets an option for one file, or for every file.
+pub fn set(options: &mut Options, spec: &Spec, file: Option<&str>, texts: &[String]) -> Result<()> {
+    let Some(file) = file.filter(|_| is_per_file(spec)) else { return options.set(spec, texts) };
+    Options::default().set(spec, texts)?;
+    let is_other =
+        |text: &String| !FileSetting::parse(text).is_ok_and(|own| own.file == file && own.spec.key == spec.key);
+    let own = texts.iter().map(|text| format!("{file}:{}={text}", spec.flag()));
+    let all: Vec<String> = options.texts(&FOR_FILE).into_iter().filter(is_other).chain(own).collect();
+    options.set(&FOR_FILE, &all)
+}
