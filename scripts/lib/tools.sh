@@ -63,6 +63,12 @@ need_firefox() {
   has geckodriver || from_conda geckodriver || from_cargo geckodriver
 }
 
+# WebKitGTK is Safari's engine on Linux. It has no headless mode, so it gets a display of its own.
+need_webkit() {
+  { has WebKitWebDriver && has Xvfb; } || from_apt webkit2gtk-driver xvfb ||
+    fail "Install WebKitGTK's WebDriver (WebKitWebDriver) and Xvfb."
+}
+
 # need_python NAME PACKAGE...: Python 3.12 or later with these packages, in $CACHE/NAME.
 need_python() {
   local home=$CACHE/$1 python=python3

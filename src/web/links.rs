@@ -5,7 +5,7 @@ use super::session::Origin;
 use super::state::{Place, State};
 use super::upload::Upload;
 use super::{address, hosted, intake, samples};
-use crate::options::Audit;
+use crate::options::{Audit, Options};
 use leptos::prelude::*;
 
 /// The id of the planner's heading.
@@ -71,6 +71,7 @@ pub fn follow(state: State) {
 }
 
 fn fill_planner(state: State, query: &str) {
+    state.plan.draft.set(Options::default());
     for (key, value) in query.split('&').filter_map(|pair| pair.split_once('=')) {
         let set = Audit::Plan
             .specs()

@@ -4,10 +4,9 @@
 //! time, and a new one picks up from the files.
 
 use crate::error::Error;
-use crate::import::Preview;
-use crate::import::log::Role;
+use crate::import::log::FilePreview;
 use crate::model::subset::Subset;
-use crate::options::{Audit, Options, catalogue};
+use crate::options::{Audit, Options};
 use crate::present::html::live::{Found, Overview, Paging, Parts, View};
 use crate::report::verify::Verdict;
 use serde::{Deserialize, Serialize};
@@ -110,31 +109,8 @@ pub struct Shown {
     pub overview: Overview,
     /// Whether sections or hashes are still to come.
     pub pending: bool,
-    pub tables: Vec<ReadTable>,
+    pub previews: Vec<FilePreview>,
     pub saved: Option<Saved>,
-}
-
-/// The top of one file's table, and what was taken from it.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct ReadTable {
-    pub file: String,
-    pub preview: Preview,
-    pub roles: Vec<UsedColumn>,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct UsedColumn {
-    pub role: String,
-    pub column: String,
-    /// The key of the option that would name another.
-    pub option: Option<String>,
-}
-
-impl From<&Role> for UsedColumn {
-    fn from(role: &Role) -> Self {
-        let option = catalogue::find(&role.role).map(|spec| spec.key.to_owned());
-        Self { role: role.role.clone(), column: role.column.clone(), option }
-    }
 }
 
 /// Some of the rows behind a number, as their file has them.
@@ -163,11 +139,11 @@ pub struct Saved {
 pub struct Failure {
     pub error: Error,
     pub audit: Option<Audit>,
-    pub tables: Vec<ReadTable>,
+    pub previews: Vec<FilePreview>,
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self { error, audit: None, tables: Vec::new() }
+        Self { error, audit: None, previews: Vec::new() }
     }
 }

@@ -85,11 +85,11 @@ impl State {
             return self.fail(failure.error);
         }
         let has_rows =
-            failure.tables.iter().any(|table| !table.preview.rows.is_empty() || !table.preview.projects.is_empty());
+            failure.previews.iter().any(|preview| !preview.table.rows.is_empty() || !preview.table.projects.is_empty());
         let is_answerable = failure.error.0.question.is_some() || (failure.error.fault() == Fault::Unclear && has_rows);
         match session.doubt.get_untracked() {
             // An answer may fail before any table is read.
-            Some(earlier) if failure.tables.is_empty() => {
+            Some(earlier) if failure.previews.is_empty() => {
                 session.doubt.set(Some(Failure { error: failure.error, ..earlier }))
             }
             Some(_) => session.doubt.set(Some(failure)),

@@ -4,15 +4,17 @@ import { readdirSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
 import { finished } from "./chromium.js";
-import { button, command, open, pageTest, sample, scratch, setOption, settled } from "./harness.js";
+import { button, command, focused, open, openOptions, pageTest, sample, scratch, setOption, settled, tab } from "./harness.js";
 
 async function check(page, view) {
   await finished(page);
   await page.evaluate(() => {
-    for (const details of document.querySelectorAll(".panel, .target details, figure:first-child details, .chain")) {
+    for (const details of document.querySelectorAll(".panel, .more, .target details, figure:first-child details, .chain")) {
       details.open = true;
     }
   });
+  await page.evaluate(() => new Promise((toggled) => setTimeout(toggled, 50)));
+  await settled(page);
   await page.evaluate(axe.source);
   const { violations } = await page.evaluate(() => axe.run({ resultTypes: ["violations"], preload: false }));
   assert.deepEqual(
@@ -32,7 +34,7 @@ for (const [colorScheme, width] of [
     async (page) => {
       await check(page, "the first screen");
       await open(page, scratch("unclear.csv", "x,won,home\n0.2,1,0\n0.4,0,1\n"));
-      await check(page, "the picker");
+      await check(page, "a question");
       await button(page, "Discard").click();
       await open(page, scratch("empty.csv", ""));
       await check(page, "an error");
@@ -54,14 +56,31 @@ for (const [colorScheme, width] of [
 }
 
 pageTest("a sample opens by keyboard, and focus lands on its report", async (page) => {
-  const focused = () => page.evaluate(() => document.activeElement.textContent);
-  for (let presses = 0; presses < 12 && (await focused()) !== "Simulated predictions"; presses++) {
+  for (let presses = 0; presses < 12 && (await focused(page)) !== "Simulated predictions"; presses++) {
     await page.keyboard.press("Tab");
   }
   await page.keyboard.press("Enter");
   await settled(page);
-  assert.equal(await focused(), "Confidence audit");
+  assert.equal(await focused(page), "Confidence audit");
   await page.keyboard.press("Tab");
-  assert.equal(await focused(), "Download JSON");
+  assert.equal(await focused(page), "Download JSON");
   assert.equal(await page.evaluate(() => getComputedStyle(document.activeElement).outlineStyle), "solid");
+});
+
+pageTest("focus stays near when an option is applied or a report is closed by keyboard", async (page) => {
+  await open(page, sample("m-care-019.json"));
+  await open(page, sample("simulated-probes.json"));
+  await open(page, sample("simulated-predictions.jsonl"));
+  await openOptions(page);
+  const bins = page.getByLabel("Bins", { exact: true });
+  await bins.fill("4");
+  await bins.press("Enter");
+  await settled(page);
+  assert.ok(await bins.evaluate((input) => input === document.activeElement));
+  await button(page, "Close m-care-019.json").press("Enter");
+  assert.ok(await tab(page, "simulated-probes.json").evaluate((tab) => tab === document.activeElement));
+  await button(page, "Close simulated-predictions.jsonl").press("Enter");
+  await page.locator("h2:focus", { hasText: "Bias audit" }).waitFor();
+  await button(page, "Close simulated-probes.json").press("Enter");
+  await page.locator(".welcome h2:focus").waitFor();
 });

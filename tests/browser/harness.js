@@ -23,11 +23,11 @@ export function scratch(name, content) {
   return join(folder, name);
 }
 
-/** A test on a fresh page. It fails on any console error, and on any request outside `allow`. */
+/** A test on a fresh page. It fails on any console error that `logs` does not match, and on any request outside `allow`. */
 export function pageTest(
   name,
   body,
-  { url = SINGLE_FILE, allow = () => false, prepare, flags = [], ...settings } = {},
+  { url = SINGLE_FILE, allow = () => false, logs, prepare, flags = [], ...settings } = {},
 ) {
   test(name, async () => {
     if (!browsers.has(String(flags))) browsers.set(String(flags), await launch(flags));
@@ -40,7 +40,7 @@ export function pageTest(
       const own = request.isNavigationRequest() || /^(blob|data):/.test(request.url());
       if (!own && !allow(request.url())) faults.push(`request to ${request.url()}`);
     });
-    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on("console", (message) => message.type() === "error" && !logs?.test(message.text()) && faults.push(message.text()));
     page.on("pageerror", (error) => faults.push(String(error)));
     await prepare?.(page);
     if (url) {
@@ -76,4 +76,43 @@ export async function setOption(page, label, value) {
   await page.getByLabel(label, { exact: true }).fill(value);
   await page.keyboard.press("Tab");
   return settled(page);
+}
+
+export const openOptions = (page) => page.locator("summary", { hasText: /^Options$/ }).click();
+export const openColumns = (page) => page.getByText("Change columns and filters").click();
+export const tab = (page, name) => page.locator(".tabs").getByRole("button", { name, exact: true });
+export const focused = (page) => page.evaluate(() => document.activeElement.textContent);
+
+export function paste(page, content) {
+  return page.evaluate((content) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", content);
+    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+  }, content);
+}
+
+/** While `gate.closed`, a computation does not end, as over a large file. `gate.asked` lists the requests to workers. */
+export function withGate() {
+  const gate = { asked: [], held: [], closed: false };
+  gate.open = () => {
+    gate.closed = false;
+    for (const send of gate.held.splice(0)) send();
+  };
+  globalThis.gate = gate;
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (message, ...rest) {
+    const send = () => post.call(this, message, ...rest);
+    if (!Array.isArray(message)) return send();
+    gate.asked.push(message[0]);
+    if (gate.closed && message[0].startsWith(`{"Compute"`)) gate.held.push(send);
+    else send();
+  };
+}
+
+/** Whether at least this share of the element's height is in the window, counted from its top. */
+export function isOnScreen(locator, share = 1) {
+  return locator.evaluate((element, share) => {
+    const { top, height } = element.getBoundingClientRect();
+    return height > 0 && top >= -1 && top + share * height <= innerHeight;
+  }, share);
 }

@@ -3,18 +3,14 @@ import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { drop, SINGLE_FILE } from "./chromium.js";
-import { button, command, download, open, pageTest, sample, scratch, settled, text } from "./harness.js";
+import { button, command, download, isOnScreen, open, openColumns, pageTest, paste, sample, scratch, settled, text } from "./harness.js";
 
 pageTest("files can be picked, pasted or taken from the samples, and each gets a tab", async (page) => {
   await button(page, "DistilBERT SST-2 probes").click();
   await settled(page);
   await page.locator("input[type=file]").first().setInputFiles(sample("simulated-forecasters.csv"));
   await settled(page);
-  await page.evaluate(() => {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", "Turn\tGrounded\tInferred\tFabricated\n1–2\t90%\t8%\t2%\n3–4\t40%\t40%\t20%");
-    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-  });
+  await paste(page, "Turn\tGrounded\tInferred\tFabricated\n1–2\t90%\t8%\t2%\n3–4\t40%\t40%\t20%");
   await settled(page);
   assert.match(await text(page, ".findings"), /crosses half at turn 3\.1/);
   await button(page, "distilbert-sst2-probes.json").click();
@@ -29,41 +25,11 @@ pageTest("files for different audits, dropped together, give a report each", asy
 
 pageTest("an error names its file and leaves the open report alone", async (page) => {
   await open(page, sample("m-care-019.json"));
+  await page.keyboard.press("End");
   assert.equal(await open(page, scratch("cut.json", '[{"confidence": 0.5, "correct": true},\n{"confid')), "error");
   assert.match(await text(page, "[role=alert]"), /cut\.json, line 2: the JSON is cut off/);
+  assert.ok(await isOnScreen(page.getByRole("alert").first()));
   assert.equal(await download(page, button(page, "Download JSON")), command("analyze", sample("m-care-019.json")));
-});
-
-pageTest("an unclear table opens the picker, and its rows can then be filtered", async (page) => {
-  const file = scratch("unclear.csv", "model,stars,won,home\na,4,1,0\na,5,0,1\nb,2,0,0\nb,3,1,1\n");
-  assert.equal(await open(page, file), "error");
-  assert.match(
-    await text(page, ".picker"),
-    /“won”, “home”\.\s+Choose one with “Outcome column”[\s\S]*model\s+stars\s+won/,
-  );
-  await page.getByLabel("Outcome column").selectOption("won");
-  await page.getByRole("checkbox", { name: "stars" }).check();
-  await button(page, "Analyse").click();
-  await page.getByText("they are not percentages").waitFor();
-  await page.getByLabel("Scale", { exact: true }).fill("5");
-  await button(page, "Analyse").click();
-  assert.equal(await settled(page), "done");
-  await page.getByText("confidence from “stars” (0 to 5); outcome from “won”").first().click();
-  await page.getByLabel("Value to keep").fill("b");
-  await button(page, "Add filter").click();
-  await settled(page);
-  const flags = ["--outcome", "won", "--confidence", "stars", "--scale", "5", "--where", "model=b"];
-  assert.equal(await download(page, button(page, "Download JSON")), command("analyze", file, ...flags));
-});
-
-pageTest("a log of several projects offers them in a menu", async (page) => {
-  const log = readFileSync(sample("simulated-agent-log.ndjson"), "utf8");
-  const file = scratch("mixed.ndjson", log.replace(/"project_id": ?"[^"]*"/, '"project_id":"other"'));
-  assert.equal(await open(page, file), "error");
-  await page.getByLabel("Project", { exact: true }).selectOption("other");
-  await button(page, "Analyse").click();
-  assert.equal(await settled(page), "done");
-  assert.equal(await download(page, button(page, "Download JSON")), command("analyze", file, "--project", "other"));
 });
 
 pageTest("names from a file stay text", async (page) => {
@@ -106,7 +72,7 @@ for (const [way, prepare] of [
       );
       assert.deepEqual(pausing, [!prepare]);
       rmSync(file);
-      await page.getByText("Columns and filters").click();
+      await openColumns(page);
       await page.getByLabel("Reading", { exact: true }).selectOption("event");
       assert.equal(await settled(page), "error");
       assert.match(await text(page, "[role=alert]"), /long\.jsonl: the browser cannot read it/);

@@ -54,6 +54,7 @@ pageTest("a study verifies without a source", async (page) => {
 });
 
 cpSync(join(ROOT, "dist"), join(folder, "team/audits"), { recursive: true });
+cpSync(join(ROOT, "dist/index.html"), join(folder, "bare/index.html"));
 command("site", source, sample("m-care-019.json"), "--output", join(folder, "team/audits/reports"));
 const server = createServer((request, response) => {
   const path = join(folder, request.url.replace(/\/$/, "/index.html"));
@@ -77,6 +78,37 @@ pageTest(
     await page.getByRole("heading", { name: "Confidence audit" }).waitFor();
   },
   hosted,
+);
+
+pageTest(
+  "the hosted page's address names the report on show, through a reload",
+  async (page) => {
+    await page.getByRole("link", { name: "m-care-019.json" }).click();
+    await page.getByRole("heading", { name: "Decay audit" }).waitFor();
+    await page.getByRole("link", { name: "Start" }).click();
+    await page.getByRole("link", { name: "simulated-predictions.jsonl" }).dblclick();
+    await page.getByRole("heading", { name: "Confidence audit" }).waitFor();
+    await settled(page);
+    assert.equal(await page.locator(".tabs span").count(), 2);
+    await button(page, "m-care-019.report.json").click();
+    assert.equal(page.url(), `${site}#/open/reports/m-care-019.report.json`);
+    await button(page, "simulated-predictions.report.json").click();
+    await page.getByRole("navigation", { name: "Sections" }).getByText("Method and limits").click();
+    await page.reload();
+    await page.getByRole("heading", { name: "Confidence audit" }).waitFor();
+    await page.locator("section#method:focus").waitFor();
+  },
+  hosted,
+);
+
+pageTest(
+  "a site that lacks the program says that a file is missing",
+  async (page) => {
+    assert.equal(await settled(page), "error");
+    assert.match(await text(page, "main"), /credence\.wasm is missing from this site: .* 404/);
+    assert.doesNotMatch(await text(page, "main"), /browser/);
+  },
+  { url: site.replace("team/audits", "bare"), allow: (url) => url.endsWith("/bare/credence.wasm"), logs: /404/ },
 );
 
 pageTest(

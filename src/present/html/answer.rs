@@ -1,7 +1,7 @@
 //! The top of a report: what it is of, its status, its findings and its notices.
 
 use crate::import::notice::Notice;
-use crate::options::{catalogue, in_page_words};
+use crate::options::in_page_words;
 use crate::present::document::{Document, Finding, Tone};
 use crate::present::format::{join, plural, shortened};
 use crate::report::Report;
@@ -136,12 +136,6 @@ pub fn answer(document: &Document<'_>, report: &Report, live: Option<Live<'_>>) 
     }
 }
 
-/// The column that a `several_models` notice is about. Its message quotes it first.
-fn models_column(notice: &Notice) -> Option<&str> {
-    let quoted = notice.message.split_once('“')?.1.split_once('”')?.0;
-    (notice.code == "several_models").then_some(quoted)
-}
-
 fn notice(notice: &Notice, names_source: bool, has_controls: bool) -> Markup {
     // Where rows share a line, their numbers say more than the line's.
     let by_row = !notice.rows.is_empty()
@@ -156,9 +150,8 @@ fn notice(notice: &Notice, names_source: bool, has_controls: bool) -> Markup {
                 " " (unit) @if places.len() > 1 { "s" } " " (list)
                 @if places.len() > 1 && notice.count > places.len() as u64 { " and more" } "."
             }
-            @if let Some(column) = models_column(notice).filter(|_| has_controls) {
-                " "
-                button type="button" data-set=(catalogue::SERIES.key) data-value=(column) { "Compare the models" }
+            @if let Some(offer) = notice.offer.as_ref().filter(|_| has_controls) {
+                " " button type="button" data-set=(serde_json::json!(offer.settings).to_string()) { (offer.label) }
             }
         }
     }
@@ -167,7 +160,7 @@ fn notice(notice: &Notice, names_source: bool, has_controls: bool) -> Markup {
 /// The first notices, and the rest on request.
 pub fn notices(report: &Report, live: Option<Live<'_>>) -> Markup {
     let mut all: Vec<&Notice> = report.notices.iter().collect();
-    all.sort_by_key(|notice| models_column(notice).is_none());
+    all.sort_by_key(|notice| notice.offer.is_none());
     let room = if live.is_some() { 1 } else { 3 };
     let (shown, rest) = all.split_at(if all.len() > room + 1 { room } else { all.len() });
     let item = |one: &Notice| notice(one, report.read_as.len() > 1, live.is_some_and(|live| live.has_controls));

@@ -4,10 +4,10 @@ use super::controls::controls;
 use super::field::{self, Field, is_per_file};
 use crate::options::{Audit, Kind, Options, Spec, catalogue};
 use crate::present::html::printable;
-use crate::web::protocol::{ReadTable, UsedColumn};
+use crate::import::log::{ColumnUse, Extraction, FilePreview};
 use crate::web::session::Session;
 use crate::web::state::State;
-use crate::words::{count, plural, shortened};
+use crate::words::{Format, count, plural, shortened};
 use leptos::prelude::*;
 
 /// A table with more columns than this gets a search for them.
@@ -19,6 +19,22 @@ pub fn heading(name: &str) -> String {
     if name.is_empty() { "(unnamed)".to_owned() } else { printable(&shortened(name, 80)) }
 }
 
+/// A few responses, each beside the confidence that was taken from it.
+pub fn extractions(extractions: &[Extraction]) -> AnyView {
+    let row = |Extraction { text, number }: &Extraction| {
+        let lines: Vec<String> = text.lines().map(printable).collect();
+        let taken = number.map_or("None found".to_owned(), |number| Format::Percent.show(number));
+        view! { <tr><td><span class="long">{lines.join("\n")}</span></td><td class="number">{taken}</td></tr> }
+    };
+    view! {
+        <table class="extractions">
+            <thead><tr><th scope="col">"End of the response"</th><th scope="col" class="number">"Confidence taken"</th></tr></thead>
+            <tbody>{extractions.iter().map(row).collect_view()}</tbody>
+        </table>
+    }
+    .into_any()
+}
+
 /// The files of one report, of which the reviewer looks at one at a time.
 #[derive(Clone, Copy)]
 pub struct Chooser {
@@ -26,11 +42,11 @@ pub struct Chooser {
     session: Session,
     is_live: bool,
     audit: Memo<Audit>,
-    tables: Memo<Vec<ReadTable>>,
+    previews: Memo<Vec<FilePreview>>,
     /// The one file that the controls are for, if they are not for every file.
     pub file: RwSignal<Option<String>>,
     search: RwSignal<String>,
-    table: Memo<ReadTable>,
+    preview: Memo<FilePreview>,
     /// The positions of the columns on show.
     visible: Memo<Vec<usize>>,
     names: Memo<Vec<String>>,
@@ -42,23 +58,23 @@ impl Chooser {
         state: State,
         session: Session,
         detected: Signal<Audit>,
-        tables: Memo<Vec<ReadTable>>,
+        previews: Memo<Vec<FilePreview>>,
         asked: Signal<Option<String>>,
     ) -> Self {
         let (file, search) = (RwSignal::new(None::<String>), RwSignal::new(String::new()));
-        let table = Memo::new(move |_| {
-            let (wanted, tables) = (file.get().or_else(|| asked.get()), tables.read());
-            tables
+        let preview = Memo::new(move |_| {
+            let (wanted, previews) = (file.get().or_else(|| asked.get()), previews.read());
+            previews
                 .iter()
-                .find(|table| Some(&table.file) == wanted.as_ref())
-                .or(tables.first())
+                .find(|preview| Some(&preview.source) == wanted.as_ref())
+                .or(previews.first())
                 .cloned()
                 .unwrap_or_default()
         });
         let visible = Memo::new(move |_| {
-            let (table, word) = (table.read(), search.read().trim().to_lowercase());
+            let (preview, word) = (preview.read(), search.read().trim().to_lowercase());
             let (columns, is_used) =
-                (&table.preview.columns, |name: &String| table.roles.iter().any(|used| used.column == *name));
+                (&preview.table.columns, |name: &String| preview.in_use.iter().any(|used| used.column == *name));
             let (mut kept, others): (Vec<usize>, Vec<usize>) =
                 (0..columns.len()).partition(|&column| is_used(&columns[column]));
             kept.truncate(SHOWN);
@@ -72,19 +88,19 @@ impl Chooser {
             kept
         });
         let names = Memo::new(move |_| {
-            let (table, mut seen) = (table.read(), std::collections::BTreeSet::new());
-            let columns = visible.get().into_iter().filter_map(|column| table.preview.columns.get(column));
-            table.preview.projects.iter().chain(columns).filter(|name| seen.insert(*name)).cloned().collect()
+            let (preview, mut seen) = (preview.read(), std::collections::BTreeSet::new());
+            let columns = visible.get().into_iter().filter_map(|column| preview.table.columns.get(column));
+            preview.table.projects.iter().chain(columns).filter(|name| seen.insert(*name)).cloned().collect()
         });
         let audit = Memo::new(move |_| session.draft.with(Options::audit).unwrap_or_else(|| detected.get()));
         let is_live = session.shown.with_untracked(Option::is_some);
-        Self { state, session, is_live, audit, tables, file, search, table, visible, names }
+        Self { state, session, is_live, audit, previews, file, search, preview, visible, names }
     }
 
     pub fn field(self, spec: &'static Spec) -> Field {
-        let Self { state, session, is_live, file, table, .. } = self;
+        let Self { state, session, is_live, file, preview, .. } = self;
         let file = Signal::derive(move || file.get().filter(|_| is_per_file(spec)));
-        let used = Memo::new(move |_| table.with(|table| table.roles.clone())).into();
+        let used = Memo::new(move |_| preview.with(|preview| preview.in_use.clone())).into();
         Field { state, session, spec, is_live, file, names: self.names.into(), used }
     }
 
@@ -100,30 +116,25 @@ impl Chooser {
         .into_any()
     }
 
-    /// Each column in use with its role: those that the options name, then those that were taken for the other roles.
-    fn marks(self) -> Vec<UsedColumn> {
-        let (draft, table) = (self.session.draft.read(), self.table.read());
+    /// The columns in use: those that the options name, then those that were taken automatically.
+    fn marks(self) -> Vec<ColumnUse> {
+        let (draft, preview) = (self.session.draft.read(), self.preview.read());
         let names_columns = |spec: &&Spec| matches!(spec.kind, Kind::Column | Kind::OptionalColumn | Kind::Columns);
         let mut marks = Vec::new();
         for spec in self.audit.get().reading_specs().filter(names_columns) {
-            let (role, option) = (spec.key.replace('_', " "), Some(spec.key.to_owned()));
-            let named = field::texts(&draft, spec, Some(&table.file));
-            marks.extend(named.into_iter().map(|column| UsedColumn {
-                role: role.clone(),
-                column,
-                option: option.clone(),
-            }));
+            let named = field::texts(&draft, spec, Some(&preview.source));
+            marks.extend(named.into_iter().map(|column| ColumnUse { column, option: spec.key.to_owned() }));
         }
         let is_free =
-            |used: &&UsedColumn| !marks.iter().any(|mark| mark.option == used.option || mark.column == used.column);
-        let automatic: Vec<UsedColumn> = table.roles.iter().filter(is_free).cloned().collect();
+            |used: &&ColumnUse| !marks.iter().any(|mark| mark.option == used.option || mark.column == used.column);
+        let automatic: Vec<ColumnUse> = preview.in_use.iter().filter(is_free).cloned().collect();
         [marks, automatic].concat()
     }
 
     /// The choice of file, the search for a column, and the first rows.
     pub fn preview(self) -> AnyView {
         let files = Memo::new(move |_| {
-            self.tables.with(|tables| tables.iter().map(|table| table.file.clone()).collect::<Vec<_>>())
+            self.previews.with(|previews| previews.iter().map(|preview| preview.source.clone()).collect::<Vec<_>>())
         });
         let choose = move |event| {
             let position = event_target::<web_sys::HtmlSelectElement>(&event).selected_index() as usize;
@@ -133,9 +144,9 @@ impl Chooser {
             let label = printable(&file);
             view! { <option prop:selected=move || self.file.read().as_ref() == Some(&file)>{label}</option> }
         };
-        let width = move || self.table.with(|table| table.preview.columns.len());
+        let width = move || self.preview.with(|preview| preview.table.columns.len());
         let place = move || {
-            let (shown, file) = (self.visible.with(Vec::len), self.table.with(|table| printable(&table.file)));
+            let (shown, file) = (self.visible.with(Vec::len), self.preview.with(|preview| printable(&preview.source)));
             let cut = (shown < width()).then(|| format!(", in {} of its {}", count(shown), plural(width(), "column")));
             format!("The first rows of {file}{}", cut.unwrap_or_default())
         };
@@ -158,17 +169,17 @@ impl Chooser {
     }
 
     fn rows(self) -> AnyView {
-        let (marks, visible, table) = (self.marks(), self.visible.get(), self.table.read());
+        let (marks, visible, preview) = (self.marks(), self.visible.get(), self.preview.read());
         let role = |column: usize| {
             marks
                 .iter()
-                .find(|mark| table.preview.columns.get(column) == Some(&mark.column))
-                .map(|mark| mark.role.clone())
+                .find(|mark| preview.table.columns.get(column) == Some(&mark.column))
+                .map(|mark| mark.option.replace('_', " "))
         };
         let roles: Vec<Option<String>> = visible.iter().map(|&column| role(column)).collect();
         let columns = || visible.iter().copied().zip(&roles);
         let head = |(column, role): (usize, &Option<String>)| {
-            let name = heading(table.preview.columns.get(column).map_or("", String::as_str));
+            let name = heading(preview.table.columns.get(column).map_or("", String::as_str));
             view! { <th scope="col" class:used=role.is_some()>{role.clone().map(|role| view! { <small>{role} " "</small> })}{name}</th> }
         };
         let row = |row: &Vec<String>| {
@@ -181,7 +192,7 @@ impl Chooser {
             <div class="scroll preview" role="group" tabindex="0" aria-label="The first rows of the file">
                 <table>
                     <thead><tr>{columns().map(head).collect_view()}</tr></thead>
-                    <tbody>{table.preview.rows.iter().map(row).collect_view()}</tbody>
+                    <tbody>{preview.table.rows.iter().map(row).collect_view()}</tbody>
                 </table>
             </div>
         }

@@ -1,12 +1,13 @@
 //! One option as a control reads and sets it: for every file, or for one.
 
 use crate::error::Result;
-use crate::options::catalogue::FOR_FILE;
-use crate::options::{FileSetting, Options, Spec};
-use crate::web::protocol::UsedColumn;
+use crate::options::catalogue::{self, FOR_FILE};
+use crate::options::{FileSetting, Kind, Options, Spec};
+use crate::import::log::ColumnUse;
 use crate::web::session::Session;
 use crate::web::state::State;
 use leptos::prelude::*;
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy)]
 pub struct Field {
@@ -20,12 +21,12 @@ pub struct Field {
     /// The columns to pick from, or a log's projects.
     pub names: Signal<Vec<String>>,
     /// The columns that were taken when the file was last read.
-    pub used: Signal<Vec<UsedColumn>>,
+    pub used: Signal<Vec<ColumnUse>>,
 }
 
 impl Field {
     pub fn live(state: State, session: Session, spec: &'static Spec) -> Self {
-        let columns = move || session.shown.with(|shown| Some(shown.as_ref()?.tables.first()?.preview.columns.clone()));
+        let columns = move || session.shown.with(|shown| Some(shown.as_ref()?.previews.first()?.table.columns.clone()));
         let names = Memo::new(move |_| columns().unwrap_or_default()).into();
         Self {
             state,
@@ -49,7 +50,7 @@ impl Field {
 
     /// The columns that were taken for this option.
     pub fn automatic(self) -> Vec<String> {
-        let own = |used: &&UsedColumn| used.option.as_deref() == Some(self.spec.key);
+        let own = |used: &&ColumnUse| used.option == self.spec.key;
         self.used.with(|used| used.iter().filter(own).map(|used| used.column.clone()).collect())
     }
 
@@ -84,4 +85,22 @@ pub fn set(options: &mut Options, spec: &Spec, file: Option<&str>, texts: &[Stri
     let own = texts.iter().map(|text| format!("{file}:{}={text}", spec.flag()));
     let all: Vec<String> = options.texts(&FOR_FILE).into_iter().filter(is_other).chain(own).collect();
     options.set(&FOR_FILE, &all)
+}
+
+/// Returns an option to what `earlier` has, which for a file without a setting of its own is to have none.
+pub fn restore(options: &mut Options, earlier: &Options, spec: &Spec, file: Option<&str>) {
+    let own = texts(earlier, spec, file);
+    let was_set = if file.is_some() && is_per_file(spec) { own != earlier.texts(spec) } else { earlier.is_set(spec) };
+    _ = set(options, spec, file, if was_set { &own } else { &[] });
+}
+
+/// Sets the options of an answer. Its filters join those that are there.
+pub fn apply(options: &mut Options, settings: &[(String, String)], file: Option<&str>) -> Result<()> {
+    let keys: BTreeSet<&String> = settings.iter().map(|(key, _)| key).collect();
+    keys.into_iter().filter_map(|key| Some((key, catalogue::find(key)?))).try_for_each(|(key, spec)| {
+        let adds = matches!(spec.kind, Kind::Filters | Kind::FileSettings);
+        let mut values = if adds { texts(options, spec, file) } else { Vec::new() };
+        values.extend(settings.iter().filter(|(own, _)| own == key).map(|(_, value)| value.clone()));
+        set(options, spec, file, &values)
+    })
 }

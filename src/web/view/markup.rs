@@ -1,8 +1,8 @@
 //! Markup from `present`, and what a click inside it does. An element says that in a `data-` attribute.
 
+use super::field;
 use super::inputs::is_open;
 use crate::model::subset::Subset;
-use crate::options::catalogue;
 use crate::web::dom;
 use crate::web::protocol::Download;
 use crate::web::session::Session;
@@ -45,8 +45,8 @@ impl Live {
         } else if let Some(series) = data("series") {
             state.look(session, id, |view| view.series.replace(series.clone()) != Some(series));
         } else {
-            let (spec, value) = (catalogue::find(&data("set")?)?, data("value")?);
-            session.draft.try_update(|draft| draft.set(spec, &[value]))?.ok()?;
+            let settings: Vec<(String, String)> = serde_json::from_str(&data("set")?).ok()?;
+            session.draft.try_update(|draft| field::apply(draft, &settings, None))?.ok()?;
             state.begin();
             state.run(session);
         }

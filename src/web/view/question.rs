@@ -5,10 +5,11 @@ use super::controls::controls;
 use super::field;
 use super::inputs::{correction, disclosure};
 use super::status::problem;
-use crate::options::{Audit, Kind, Options, Spec, catalogue};
+use crate::options::{Audit, Options, catalogue};
 use crate::present::html::printable;
-use crate::question::{Answer, Question};
-use crate::web::protocol::{Failure, ReadTable};
+use crate::question::Question;
+use crate::import::log::FilePreview;
+use crate::web::protocol::Failure;
 use crate::web::session::Session;
 use crate::web::state::State;
 use leptos::prelude::*;
@@ -20,18 +21,18 @@ pub fn QuestionForm(state: State, session: Session) -> impl IntoView {
         Memo::new(move |last: Option<&Option<Failure>>| session.doubt.get().or_else(|| last.cloned().flatten()));
     let error = Memo::new(move |_| doubt.with(|doubt| Some(doubt.as_ref()?.error.clone())));
     let question = Memo::new(move |_| error.get().and_then(|error| error.0.question));
-    let tables =
-        Memo::new(move |_| doubt.with(|doubt| doubt.as_ref().map(|doubt| doubt.tables.clone()).unwrap_or_default()));
+    let previews =
+        Memo::new(move |_| doubt.with(|doubt| doubt.as_ref().map(|doubt| doubt.previews.clone()).unwrap_or_default()));
     let audit = Signal::derive(move || doubt.with(|doubt| doubt.as_ref()?.audit).unwrap_or(Audit::Confidence));
     let asked = Signal::derive(move || error.get().and_then(|error| error.0.file));
-    let chooser = Chooser::new(state, session, audit, tables, asked);
+    let chooser = Chooser::new(state, session, audit, previews, asked);
     let has_answers =
         move || question.with(|question| question.as_ref().is_some_and(|question| !question.answers.is_empty()));
     // Without answers to choose from, the option in question has its own control.
     let free = Signal::derive(move || Some(catalogue::find(&question.get().filter(|_| !has_answers())?.option)?.key));
     let others_open = RwSignal::new(false);
     let form = move || {
-        let files = tables.with_untracked(|tables| concerned(tables, asked.get().as_deref()));
+        let files = previews.with_untracked(|previews| concerned(previews, asked.get().as_deref()));
         chooser.file.set(files.first().cloned().flatten());
         others_open.update(|open| *open |= question.with(Option::is_none));
         match (question.get(), free.get().and_then(catalogue::find)) {
@@ -65,17 +66,11 @@ pub fn QuestionForm(state: State, session: Session) -> impl IntoView {
 }
 
 /// The files that an answer about `asked` is set for: those with the same columns, or `None` for every file.
-fn concerned(tables: &[ReadTable], asked: Option<&str>) -> Vec<Option<String>> {
-    let Some(own) = tables.iter().rfind(|table| Some(table.file.as_str()) == asked) else { return vec![None] };
-    let alike = tables.iter().filter(|table| table.preview.columns == own.preview.columns && table.file != own.file);
-    let files: Vec<Option<String>> = [own].into_iter().chain(alike).map(|table| Some(table.file.clone())).collect();
-    if files.len() == tables.len() { vec![None] } else { files }
-}
-
-/// An answer's options, each with all its values.
-fn settings(answer: &Answer) -> Vec<(&'static Spec, Vec<String>)> {
-    let values = |key: &String| answer.settings.iter().filter(|own| own.0 == *key).map(|own| own.1.clone()).collect();
-    answer.settings.iter().filter_map(|(key, _)| Some((catalogue::find(key)?, values(key)))).collect()
+fn concerned(previews: &[FilePreview], asked: Option<&str>) -> Vec<Option<String>> {
+    let Some(own) = previews.iter().rfind(|preview| Some(preview.source.as_str()) == asked) else { return vec![None] };
+    let alike = previews.iter().filter(|preview| preview.table.columns == own.table.columns && preview.source != own.source);
+    let files: Vec<Option<String>> = [own].into_iter().chain(alike).map(|preview| Some(preview.source.clone())).collect();
+    if files.len() == previews.len() { vec![None] } else { files }
 }
 
 /// Choosing an answer sets its options at once, so that the preview and the other controls show it.
@@ -84,20 +79,11 @@ fn answers(session: Session, question: Question, files: Vec<Option<String>>, oth
     let labels: Vec<String> = question.answers.iter().map(|answer| printable(&answer.label)).collect();
     let apply = move |draft: &mut Options, position: Option<usize>| {
         for file in files.iter().map(Option::as_deref) {
-            let earlier = |spec: &Spec| field::texts(&before, spec, file);
-            for (spec, _) in question.answers.iter().flat_map(settings) {
-                let was_set = file
-                    .and_then(|file| before.for_file(file).ok())
-                    .is_some_and(|own| own.texts(spec) != before.texts(spec));
-                let restored =
-                    if was_set || (file.is_none() && before.is_set(spec)) { earlier(spec) } else { Vec::new() };
-                _ = field::set(draft, spec, file, &restored);
+            for (key, _) in question.answers.iter().flat_map(|answer| &answer.settings) {
+                catalogue::find(key).into_iter().for_each(|spec| field::restore(draft, &before, spec, file));
             }
-            for (spec, values) in
-                position.and_then(|position| question.answers.get(position)).into_iter().flat_map(settings)
-            {
-                let adds = matches!(spec.kind, Kind::Filters | Kind::FileSettings);
-                _ = field::set(draft, spec, file, &if adds { [earlier(spec), values].concat() } else { values });
+            if let Some(answer) = position.and_then(|position| question.answers.get(position)) {
+                _ = field::apply(draft, &answer.settings, file);
             }
         }
     };

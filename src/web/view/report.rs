@@ -1,7 +1,7 @@
 //! An open report: its title and downloads, what was read, its answer, and its sections.
 
 use super::blocks::inside;
-use super::columns::Chooser;
+use super::columns::{Chooser, extractions};
 use super::inputs::{correction, remembered};
 use super::markup::Live;
 use super::rail::Rail;
@@ -15,6 +15,9 @@ use crate::web::session::Session;
 use crate::web::state::State;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+
+/// The most responses that are shown beside their numbers.
+const EXTRACTIONS: usize = 12;
 
 /// Follows one thing about the report on show.
 fn watch<T: Default + PartialEq + Send + Sync + 'static>(session: Session, read: fn(&Shown) -> T) -> Memo<T> {
@@ -51,6 +54,7 @@ pub fn ReportView(state: State, session: Session) -> impl IntoView {
                 </Show>
                 {live.markup("answer", move || answer.get())}
                 {live.markup("notices", move || notices.get())}
+                <Extractions session />
                 <For each=move || sections.get() key=|section| section.id.clone() children=section />
             </div>
             <RowsDialog live />
@@ -96,9 +100,9 @@ fn Reading(state: State, session: Session, audit: Memo<Option<Audit>>) -> impl I
     let changeable = Memo::new(move |_| audit.get().filter(|audit| audit.reading_specs().next().is_some()));
     let can_change = Memo::new(move |_| changeable.get().is_some());
     let panel = move || {
-        let tables = watch(session, |shown| shown.tables.clone());
+        let previews = watch(session, |shown| shown.previews.clone());
         let audit = Signal::derive(move || changeable.get().unwrap_or(Audit::Confidence));
-        let chooser = Chooser::new(state, session, audit, tables, Signal::stored(None));
+        let chooser = Chooser::new(state, session, audit, previews, Signal::stored(None));
         view! { <div class="sheet">{correction(state, session)}{chooser.preview()}{chooser.controls(Signal::stored(None))}</div> }.into_any()
     };
     move || match can_change.get() {
@@ -109,4 +113,18 @@ fn Reading(state: State, session: Session, audit: Memo<Option<Audit>>) -> impl I
         }
         false => view! { <p class="reading" hidden=move || sentence.with(String::is_empty)>{sentence}</p> }.into_any(),
     }
+}
+
+/// Lets the reviewer check a confidence that was taken from text.
+#[component]
+fn Extractions(session: Session) -> impl IntoView {
+    let taken = watch(session, |shown| {
+        let per_file = EXTRACTIONS / shown.previews.len().clamp(1, EXTRACTIONS);
+        let own = shown.previews.iter().flat_map(|preview| preview.extractions.iter().take(per_file));
+        own.take(EXTRACTIONS).cloned().collect::<Vec<_>>()
+    });
+    let has_any = Memo::new(move |_| !taken.with(Vec::is_empty));
+    let table = move || (move || extractions(&taken.read())).into_any();
+    let summary = "Check the confidence taken from a few responses";
+    move || has_any.get().then(|| remembered(session, "extractions".to_owned(), "more", summary, table))
 }

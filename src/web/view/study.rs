@@ -19,7 +19,7 @@ pub fn StudyView(state: State) -> impl IntoView {
         </section>
         <section class="simulation">
             <h2 id=PLANNER tabindex="-1">"How many samples do I need?"</h2>
-            <p class="lede">"The planner finds the fewest model calls that would catch a bias you care about. To take the noise from your own model, drop a choice-mode probe file and follow the link in its report."</p>
+            <p class="lede">"The planner finds the fewest model calls that would catch a bias you care about. To plan from your own model, drop a choice-mode probe file and follow the link in its report: it carries the noise, the pairing and the number of tests."</p>
             <Simulation state session=state.plan audit=Audit::Plan label="Plan the budget" />
         </section>
     }
@@ -31,7 +31,10 @@ fn Simulation(state: State, session: Session, audit: Audit, label: &'static str)
     let drawn = Memo::new(move |_| session.shown.with(Option::is_some));
     let run = move |_| {
         state.begin();
-        session.cancel();
+        // An idle worker stays, since it can put another price on its plan without simulating again.
+        if state.busy.read_untracked().contains(&session) {
+            session.cancel();
+        }
         state.run(session);
     };
     view! {

@@ -5,13 +5,13 @@ use super::post::report_progress;
 use crate::audit::study;
 use crate::error::{Error, Result};
 use crate::import::detect::{Content, detect};
-use crate::import::log::Log;
+use crate::import::log::{FilePreview, Log};
 use crate::import::source::Source;
 use crate::options::{Audit, Options};
 use crate::present::html::{self, live, page, seal};
 use crate::report::verify::verify;
 use crate::report::{Analysis, Body, Report};
-use crate::web::protocol::{Download, Failure, Job, Query, ReadTable, Reply, Saved, Shown, Task};
+use crate::web::protocol::{Download, Failure, Job, Query, Reply, Saved, Shown, Task};
 
 /// Files up to this size that took no more than these milliseconds are shown whole, with nothing left for later.
 const SMALL: u64 = 512_000;
@@ -26,13 +26,21 @@ pub struct Engine {
 struct Parsed {
     read_under: Options,
     analysis: Analysis,
-    tables: Vec<ReadTable>,
+    previews: Vec<FilePreview>,
 }
 
 struct Latest {
     options: Options,
     report: Report,
     saved: Option<Saved>,
+}
+
+impl Latest {
+    /// The same plan under options that differ only in what its calls cost.
+    fn repriced(&self, options: &Options) -> Option<Report> {
+        let Body::Plan(plan) = &self.report.body else { return None };
+        Some(Report::new(Body::Plan(plan.repriced(&self.options.typed(), &options.typed())?), options))
+    }
 }
 
 fn computing(share: f64) {
@@ -44,15 +52,6 @@ pub fn simulate(options: &Options, share: usize, shares: usize) -> String {
     let options = options.typed();
     let scored = study::simulate(&study::Config::of(&options), options.seed, share, shares, &computing);
     serde_json::to_string(&scored).unwrap_or_default()
-}
-
-fn tables(log: &Log) -> Vec<ReadTable> {
-    let table = |(read, preview): (&crate::import::log::ReadAs, _)| ReadTable {
-        file: read.source.clone(),
-        preview,
-        roles: read.columns.iter().map(Into::into).collect(),
-    };
-    log.read_as.last().zip(log.preview.clone()).map(table).into_iter().collect()
 }
 
 impl Engine {
@@ -70,10 +69,10 @@ impl Engine {
                 (Report::new(Body::Study(study::assemble(study::Config::of(&options.typed()), &shares)), options), None)
             }
             Task::Study => (Report::simulated(Audit::Study, options, &computing)?, None),
-            Task::Plan => (
-                Report::simulated(Audit::Plan, options, &|share| report_progress("Trying a sample count", share))?,
-                None,
-            ),
+            Task::Plan => match self.latest.as_ref().and_then(|latest| latest.repriced(options)) {
+                Some(report) => (report, None),
+                None => (Report::simulated(Audit::Plan, options, &|share| report_progress("Planning", share))?, None),
+            },
             Task::Files | Task::Verify => self.open(files, options)?,
         };
         let is_small = files.iter().map(Source::size).sum::<u64>() <= SMALL && js_sys::Date::now() - began <= QUICK;
@@ -106,9 +105,9 @@ impl Engine {
         (self.parsed, self.latest) = (None, None);
         let read =
             Analysis::read(files.iter().map(|file| file as &dyn Source).zip(contents).collect(), options, &mut log);
-        let analysis = read.map_err(|error| Failure { error, audit, tables: tables(&log) })?;
+        let analysis = read.map_err(|error| Failure { error, audit, previews: log.previews.clone() })?;
         let report = analysis.run(options, None, &computing)?;
-        self.parsed = Some(Parsed { read_under: options.clone(), analysis, tables: tables(&log) });
+        self.parsed = Some(Parsed { read_under: options.clone(), analysis, previews: log.previews.clone() });
         Ok((report, None))
     }
 
@@ -140,9 +139,9 @@ impl Engine {
                 if let Some(saved) = saved {
                     overview.subject = html::printable(files[saved.file].name());
                 }
-                let tables = self.parsed.as_ref().map(|parsed| parsed.tables.clone()).unwrap_or_default();
+                let previews = self.parsed.as_ref().map(|parsed| parsed.previews.clone()).unwrap_or_default();
                 let pending = report.pending || unhashed;
-                let shown = Shown { audit: report.audit(), overview, pending, tables, saved: saved.clone() };
+                let shown = Shown { audit: report.audit(), overview, pending, previews, saved: saved.clone() };
                 return Ok(Reply::Shown(Box::new(shown), parts));
             }
             Query::Redraw(showing, only) => {

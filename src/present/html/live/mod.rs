@@ -94,7 +94,7 @@ fn part(Placed { id, series, block, inside }: &Placed<'_>, view: &View) -> Part 
         Block::Download { label, .. } => html! { button.tool type="button" data-file=(id) { (label) } },
         Block::Action(Action::Link { label, to }) => html! { p { a.button href=(to) { (label) } } },
         Block::Action(Action::Switch { label, option }) => {
-            html! { p { button.primary type="button" data-set=(option) data-value="true" { (label) } } }
+            html! { p { button.primary type="button" data-set=(serde_json::json!([[option, "true"]]).to_string()) { (label) } } }
         }
         text => export::block(text, series),
     }))
