@@ -6,6 +6,7 @@ use super::session::{Origin, Session};
 use super::state::{Place, State};
 use super::upload::Upload;
 use crate::error::Error;
+use crate::import::containers::folder;
 use js_sys::{Array, Promise, Reflect};
 use leptos::prelude::*;
 use std::collections::BTreeMap;
@@ -46,7 +47,7 @@ fn uploads(located: impl Iterator<Item = Located>) -> Vec<Upload> {
         }
     }
     for (folder, files) in &folders {
-        let names: Vec<Option<String>> = files.values().map(|file| Some(file.name())).collect();
+        let names = folder::names(&files.keys().collect::<Vec<_>>());
         uploads
             .extend(files.values().zip(names).filter_map(|(file, name)| Some(Upload::new(file, &name?, Some(folder)))));
     }

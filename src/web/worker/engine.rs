@@ -93,14 +93,14 @@ impl Engine {
         // A report's sources may need its recorded options before they can be read at all.
         let mut readable =
             contents.iter().enumerate().filter_map(|(file, content)| Some((file, content.as_ref().ok()?)));
-        if let Some((file, content)) = readable.find(|(_, content)| content.audit().is_none()) {
+        if let Some((file, content)) = readable.find(|(_, content)| content.is_finished()) {
             let report = Report::reopen(&files[file], content)?;
             let needs_sources = !report.sources.is_empty() || report.audit() == Audit::Covariance;
             let sizes = report.sources.iter().map(|source| source.bytes).collect();
             return Ok((report, Some(Saved { file, needs_sources, sizes, verdict: None })));
         }
         let contents: Vec<Content<'_>> = contents.into_iter().collect::<Result<_>>()?;
-        let (audit, mut log) = (contents.first().and_then(Content::audit), Log::default());
+        let (audit, mut log) = (contents.iter().find_map(Content::audit), Log::default());
         // The old data goes first, so that two copies are never held. It can be read again.
         (self.parsed, self.latest) = (None, None);
         let read =
@@ -129,9 +129,7 @@ impl Engine {
         if let (Some(parsed), Query::Finish(_) | Query::Download(_)) = (&self.parsed, &query) {
             parsed.analysis.finish(report, &job.options, &computing);
         }
-        let stem = files
-            .first()
-            .map_or(report.audit().label(), |file| file.name().rsplit_once('.').map_or(file.name(), |(stem, _)| stem));
+        let stem = files.first().map_or(report.audit().label(), Sliced::stem);
         let stem = html::file_stem(stem.trim_end_matches(".report"));
         let (name, text) = match query {
             Query::Show(showing) | Query::Finish(showing) => {

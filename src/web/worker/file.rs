@@ -29,7 +29,7 @@ pub struct Sliced {
     bytes: Option<ArrayBuffer>,
     name: String,
     size: u64,
-    is_from_folder: bool,
+    folder: Option<String>,
     /// The latest first slice and where it starts. An archive's next member is often in it.
     recent: RefCell<Option<(u64, Uint8Array)>>,
     /// The bytes of the job's files before this one, and of all of them.
@@ -44,10 +44,15 @@ impl Sliced {
         let wrap = |upload: &Upload| {
             let (size, before) = (upload.size(), passed);
             passed += size;
-            let (file, bytes, is_from_folder) = (upload.file(), upload.bytes(), upload.folder().is_some());
-            Self { file, bytes, name: upload.name(), size, is_from_folder, recent: RefCell::default(), before, total }
+            let (file, bytes, folder) = (upload.file(), upload.bytes(), upload.folder());
+            Self { file, bytes, name: upload.name(), size, folder, recent: RefCell::default(), before, total }
         };
         uploads.iter().map(wrap).collect()
+    }
+
+    /// What to name a download after: its folder, or else its own name without the extension.
+    pub fn stem(&self) -> &str {
+        self.folder.as_deref().unwrap_or_else(|| self.name.rsplit_once('.').map_or(&self.name, |(stem, _)| stem))
     }
 
     fn slice(&self, start: u64, size: u64) -> Result<Uint8Array, JsValue> {
@@ -83,7 +88,7 @@ impl Source for Sliced {
     }
 
     fn is_from_folder(&self) -> bool {
-        self.is_from_folder
+        self.folder.is_some()
     }
 
     fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {

@@ -4,22 +4,44 @@ use super::file::Sliced;
 use crate::import::detect::{Content, detect};
 use crate::options::{Audit, Options};
 
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    SavedReport,
+    Rows(Option<Audit>),
+    /// It holds no data, as a README does not, but may say something about the files that do.
+    Companion,
+    /// A document that is read whole, or a file that cannot be read.
+    Single,
+}
+
+fn kind(file: &Sliced) -> Kind {
+    match detect(file, &Options::default()) {
+        Ok(content) if content.is_finished() => Kind::SavedReport,
+        Ok(Content::PassedOver(_)) => Kind::Companion,
+        Ok(content @ Content::Table(_)) => Kind::Rows(content.audit()),
+        _ => Kind::Single,
+    }
+}
+
 /// One saved report takes all the other files as its sources. Otherwise files of rows are grouped
-/// by audit, and any other file stands alone, as does one that cannot be read.
+/// by audit, companions join the first such group, and any other file stands alone.
 pub fn sort(files: &[Sliced]) -> Vec<Vec<usize>> {
-    let kind = |file: &Sliced| {
-        detect(file, &Options::default()).ok().map(|content| (content.audit(), matches!(content, Content::Table(..))))
-    };
-    let kinds: Vec<Option<(Option<Audit>, bool)>> = files.iter().map(kind).collect();
-    if kinds.iter().filter(|kind| matches!(kind, Some((None, _)))).count() == 1 {
+    let kinds: Vec<Kind> = files.iter().map(kind).collect();
+    let has_data = kinds.iter().any(|kind| *kind != Kind::Companion);
+    if !has_data || kinds.iter().filter(|kind| **kind == Kind::SavedReport).count() == 1 {
         return vec![(0..files.len()).collect()];
     }
+    let (companions, data): (Vec<usize>, Vec<usize>) = (0..files.len()).partition(|&file| kinds[file] == Kind::Companion);
+    let has_rows = |file: usize| matches!(kinds[file], Kind::Rows(_));
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    for (file, kind) in kinds.iter().enumerate() {
-        match groups.iter_mut().find(|group| matches!(kind, Some((_, true))) && kinds[group[0]] == *kind) {
+    for file in data {
+        match groups.iter_mut().find(|group| has_rows(file) && kinds[group[0]] == kinds[file]) {
             Some(group) => group.push(file),
             None => groups.push(vec![file]),
         }
     }
+    let first = groups.iter().position(|group| has_rows(group[0])).unwrap_or_default();
+    groups[first].extend(companions);
+    groups[first].sort_unstable();
     groups
 }
