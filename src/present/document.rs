@@ -15,7 +15,7 @@ pub struct Document<'a> {
 }
 
 impl Tone {
-    pub fn mark(self, text: impl Into<String>) -> Cell {
+    pub(crate) fn mark(self, text: impl Into<String>) -> Cell {
         Cell::Mark(self, text.into())
     }
 }

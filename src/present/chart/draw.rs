@@ -14,6 +14,8 @@ const WIDTH: i32 = 920;
 const TEXT: i32 = 27;
 /// The width of an average letter, on the generous side.
 const LETTER: i32 = 17;
+/// The letters of a name that are enough to tell it by, as those of a date are.
+const LEGIBLE: usize = 10;
 const STRIP: i32 = 90;
 const ROW: i32 = 52;
 /// `styles/report.css` finds these colours by their hex values, to change them in the dark.
@@ -181,15 +183,18 @@ impl Frame<'_> {
         let fitted = |text: &str, axis: &Axis, room: i32| {
             if axis.named { shortened(text, (room / LETTER).max(3) as usize) } else { text.to_owned() }
         };
-        let columns = || x.ticks.iter().filter_map(|(value, text)| Some((self.x(*value)?, text)));
+        // Where names would be cut to a few letters, only every so many are written.
+        let share = ((self.right - self.left) / x.ticks.len().max(1) as i32).max(1);
+        let longest = x.ticks.iter().map(|(_, text)| text.chars().count()).max().unwrap_or(0).min(LEGIBLE) as i32;
+        let step = if x.named && x.ticks.len() > 6 { ((longest + 1) * LETTER + share - 1) / share } else { 1 };
+        let columns = || x.ticks.iter().step_by(step as usize).filter_map(|(value, text)| Some((self.x(*value)?, text)));
         let rows = || y.ticks.iter().filter_map(|(value, text)| Some((self.y(*value)?, text)));
         let upright = columns().map(|(at, _)| [(at, self.top), (at, self.bottom)]);
         for ends in upright.chain(rows().map(|(at, _)| [(self.left, at), (self.right, at)])) {
             area.draw(&PathElement::new(ends, GRID.stroke_width(2)))?;
         }
         for (at, text) in columns() {
-            let room = (self.right - self.left) / x.ticks.len() as i32;
-            write(area, &fitted(text, x, room), (at, self.base + 28), HPos::Center, false)?;
+            write(area, &fitted(text, x, share * step), (at, self.base + 28), HPos::Center, false)?;
         }
         for (at, text) in rows() {
             write(area, &fitted(text, y, self.left - 30), (self.left - 14, at), HPos::Right, false)?;

@@ -7,7 +7,6 @@ mod export;
 #[cfg(feature = "web")]
 pub mod live;
 pub mod page;
-pub mod seal;
 mod table;
 mod text;
 

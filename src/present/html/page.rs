@@ -2,11 +2,11 @@
 
 use super::answer::{answer, notices, subject, tone_class, warning};
 use super::text::printable;
-use super::{export, seal};
+use super::export;
 use crate::import::document::EMBEDDED;
 use crate::present::format::count;
 use crate::present::{present, provenance};
-use crate::report::{Body, Report};
+use crate::report::{Body, Report, seal};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 const STYLE: &str = include_str!("../../../styles/report.css");

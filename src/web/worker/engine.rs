@@ -8,9 +8,9 @@ use crate::import::detect::{Content, detect};
 use crate::import::log::{FilePreview, Log};
 use crate::import::source::Source;
 use crate::options::{Audit, Options};
-use crate::present::html::{self, live, page, seal};
+use crate::present::html::{self, live, page};
 use crate::report::verify::verify;
-use crate::report::{Analysis, Body, Report};
+use crate::report::{Analysis, Body, Report, seal};
 use crate::web::protocol::{Download, Failure, Job, Query, Reply, Saved, Shown, Task};
 
 /// Files up to this size that took no more than these milliseconds are shown whole, with nothing left for later.
@@ -33,14 +33,6 @@ struct Latest {
     options: Options,
     report: Report,
     saved: Option<Saved>,
-}
-
-impl Latest {
-    /// The same plan under options that differ only in what its calls cost.
-    fn repriced(&self, options: &Options) -> Option<Report> {
-        let Body::Plan(plan) = &self.report.body else { return None };
-        Some(Report::new(Body::Plan(plan.repriced(&self.options.typed(), &options.typed())?), options))
-    }
 }
 
 fn computing(share: f64) {
@@ -69,11 +61,11 @@ impl Engine {
                 (Report::new(Body::Study(study::assemble(study::Config::of(&options.typed()), &shares)), options), None)
             }
             Task::Study => (Report::simulated(Audit::Study, options, &computing)?, None),
-            Task::Plan => match self.latest.as_ref().and_then(|latest| latest.repriced(options)) {
+            Task::Plan => match self.latest.as_ref().and_then(|latest| latest.report.repriced(&latest.options, options)) {
                 Some(report) => (report, None),
                 None => (Report::simulated(Audit::Plan, options, &|share| report_progress("Planning", share))?, None),
             },
-            Task::Files | Task::Verify => self.open(files, options)?,
+            Task::Files | Task::Verify => self.open(job, files)?,
         };
         let is_small = files.iter().map(Source::size).sum::<u64>() <= SMALL && js_sys::Date::now() - began <= QUICK;
         if let Some(parsed) = self.parsed.as_ref().filter(|_| is_small) {
@@ -83,7 +75,8 @@ impl Engine {
         Ok(())
     }
 
-    fn open(&mut self, files: &[Sliced], options: &Options) -> Result<(Report, Option<Saved>), Failure> {
+    fn open(&mut self, job: &Job, files: &[Sliced]) -> Result<(Report, Option<Saved>), Failure> {
+        let options = &job.options;
         if let Some(Parsed { analysis, .. }) =
             self.parsed.as_ref().filter(|parsed| parsed.read_under.reads_like(options))
         {
@@ -93,7 +86,9 @@ impl Engine {
         // A report's sources may need its recorded options before they can be read at all.
         let mut readable =
             contents.iter().enumerate().filter_map(|(file, content)| Some((file, content.as_ref().ok()?)));
-        if let Some((file, content)) = readable.find(|(_, content)| content.is_finished()) {
+        // A report that lies in a folder beside data is passed over, as by the command.
+        let is_meant = |file: usize| job.task == Task::Verify || files.len() == 1 || !files[file].is_from_folder();
+        if let Some((file, content)) = readable.find(|(file, content)| content.is_finished() && is_meant(*file)) {
             let report = Report::reopen(&files[file], content)?;
             let needs_sources = !report.sources.is_empty() || report.audit() == Audit::Covariance;
             let sizes = report.sources.iter().map(|source| source.bytes).collect();
@@ -121,7 +116,8 @@ impl Engine {
                 let mut sources: Vec<(&dyn Source, &str)> =
                     files.iter().zip(&job.hashes).map(|(file, hash)| (file as _, hash.as_str())).collect();
                 sources.remove(*file);
-                *verdict = Some(seal::check(verify(report, &sources, &computing)?, report, &files[*file])?);
+                let of_data = verify(report, &sources, &computing)?;
+                *verdict = Some(seal::check(of_data, &files[*file], |shown| page::redrawn(report, shown))?);
             }
             Some(_) => {}
         }

@@ -2,6 +2,7 @@
 
 use super::file::Sliced;
 use crate::import::detect::{Content, detect};
+use crate::import::source::Source;
 use crate::options::{Audit, Options};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +27,12 @@ fn kind(file: &Sliced) -> Kind {
 /// One saved report takes all the other files as its sources. Otherwise files of rows are grouped
 /// by audit, companions join the first such group, and any other file stands alone.
 pub fn sort(files: &[Sliced]) -> Vec<Vec<usize>> {
-    let kinds: Vec<Kind> = files.iter().map(kind).collect();
+    let mut kinds: Vec<Kind> = files.iter().map(kind).collect();
+    let holds_rows = kinds.iter().any(|kind| matches!(kind, Kind::Rows(_)));
+    // A folder's saved reports are earlier results of its data. In a folder without data, each opens alone.
+    for (kind, _) in kinds.iter_mut().zip(files).filter(|(kind, file)| **kind == Kind::SavedReport && file.is_from_folder()) {
+        *kind = if holds_rows { Kind::Companion } else { Kind::Single };
+    }
     let has_data = kinds.iter().any(|kind| *kind != Kind::Companion);
     if !has_data || kinds.iter().filter(|kind| **kind == Kind::SavedReport).count() == 1 {
         return vec![(0..files.len()).collect()];
