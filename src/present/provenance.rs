@@ -62,16 +62,16 @@ fn hash(digits: &str) -> String {
 }
 
 pub fn section(report: &Report) -> Section<'_> {
-    // Each reading is taken once and in order, since two files may have one name.
-    let mut unclaimed: Vec<&ReadAs> = report.read_as.iter().collect();
-    let source = |source: &SourceInfo| {
-        let own = unclaimed.iter().position(|file| file.source == source.name);
-        let read = own.map_or(String::new(), |own| reading(unclaimed.remove(own)));
+    let source = |(position, source): (usize, &SourceInfo)| {
+        // Two files may have one name, and an archive holds many. A report of 0.1.0 has one reading a file, in order.
+        let own = report.read_as.iter().enumerate().filter(|(index, file)| file.position.unwrap_or(*index) == position);
+        let read = own.map(|(_, file)| {
+            if file.source == source.name { reading(file) } else { format!("{}: {}", file.source, reading(file)) }
+        });
+        let read = read.take(LISTED).collect::<Vec<_>>().join(" ");
         (source.name.clone(), format!("{} bytes, {}. {read}", count(source.bytes), hash(&source.sha256)))
     };
-    let mut terms: Vec<(String, String)> = report.sources.iter().take(LISTED).map(source).collect();
-    // What is left was read from inside an archive.
-    terms.extend(unclaimed.iter().take(LISTED - terms.len()).map(|file| (file.source.clone(), reading(file))));
+    let mut terms: Vec<(String, String)> = report.sources.iter().enumerate().take(LISTED).map(source).collect();
     let mut blocks = Vec::new();
     if let Body::Covariance(artifact) = &report.body {
         terms = vec![("Belief report".to_owned(), hash(&artifact.source_sha256))];

@@ -1,12 +1,13 @@
 //! The one way in, for files that are dropped, picked, pasted, fetched or built in.
 
 use super::client::Stop;
-use super::protocol::{Reply, Request, Task};
+use super::protocol::{Group, Reply, Request, Task};
 use super::session::{Origin, Session};
 use super::state::{Place, State};
 use super::upload::Upload;
 use crate::error::Error;
 use crate::import::containers::folder;
+use crate::options::Audit;
 use js_sys::{Array, Promise, Reflect};
 use leptos::prelude::*;
 use std::collections::BTreeMap;
@@ -86,52 +87,77 @@ pub fn start(state: State, task: Task, files: Vec<Upload>, origin: Origin) -> Se
     session
 }
 
+/// Files that are the sources of an unverified report verify it. Any others make reports of their own.
 pub fn open(state: State, files: Vec<Upload>) {
-    if files.is_empty() {
-        return;
+    let unverified = unverified(state);
+    let is_of = |report: &&Session| {
+        let recorded = untrack(|| report.saved()).map(|saved| saved.sources).unwrap_or_default();
+        // A changed source keeps its name, and a renamed one its size. The hashes decide.
+        files.iter().all(|file| recorded.iter().any(|source| source.name == file.name() || source.bytes == file.size()))
+    };
+    match unverified.iter().find(is_of) {
+        _ if files.is_empty() => {}
+        Some(report) => verify(state, *report, files),
+        None => {
+            let is_artifact = |report: &Session| report.shown.with_untracked(|shown| Some(shown.as_ref()?.audit)) == Some(Audit::Covariance);
+            analyse(state, files, unverified.into_iter().find(is_artifact));
+        }
     }
-    if let Place::Report(report) = state.place.get_untracked()
-        && awaits(report, &files)
-    {
-        return verify(state, report, files);
-    }
+}
+
+/// The open saved reports that have not been reproduced, the one on show first.
+fn unverified(state: State) -> Vec<Session> {
+    let is_open = |report: &Session| untrack(|| report.saved()).is_some_and(|saved| saved.verdict.is_none() || saved.has_failed());
+    let mut reports: Vec<Session> = state.sessions.get_untracked().into_iter().rev().filter(is_open).collect();
+    reports.sort_by_key(|report| state.place.get_untracked() != Place::Report(*report));
+    reports
+}
+
+/// Makes a report of each group of the files. A covariance `artifact` records neither its source's
+/// name nor its size, so any belief report is taken for that source.
+pub fn analyse(state: State, files: Vec<Upload>, artifact: Option<Session>) {
     let origin = Origin { request: state.request(), ..Origin::default() };
     let session = start(state, Task::Files, files.clone(), origin.clone());
-    if files.len() == 1 {
+    if files.len() == 1 && artifact.is_none() {
         return state.run(session);
     }
     state.while_busy(session, async move {
-        match session.request(&Request::Sort).await {
-            Ok((Reply::Groups(groups), _)) if groups.len() > 1 => {
-                state.forget(session);
-                for group in groups {
-                    let own = group.iter().map(|&file| files[file].clone()).collect();
-                    state.run(start(state, Task::Files, own, origin.clone()));
-                }
-            }
-            Err(Stop::Cancelled) => {}
-            _ => state.run(session),
+        let groups = match session.request(&Request::Sort).await {
+            Ok((Reply::Groups(groups), _)) => groups,
+            Err(Stop::Cancelled) => return,
+            _ => Vec::new(),
+        };
+        match (&groups[..], artifact) {
+            ([Group { is_belief_report: true, .. }], Some(artifact)) => verify(state, artifact, files),
+            ([] | [_], _) => return state.run(session),
+            _ => groups.iter().for_each(|group| {
+                let own = group.files.iter().map(|&file| files[file].clone()).collect();
+                state.run(start(state, Task::Files, own, origin.clone()));
+            }),
         }
+        state.forget(session);
     });
 }
 
-/// Whether the files have just the sizes that an unverified report recorded for its sources.
-fn awaits(report: Session, files: &[Upload]) -> bool {
-    let sorted = |mut sizes: Vec<u64>| {
-        sizes.sort_unstable();
-        sizes
-    };
-    let saved = report.shown.with_untracked(|shown| shown.as_ref()?.saved.clone());
-    saved.is_some_and(|saved| {
-        saved.verdict.is_none() && sorted(saved.sizes) == sorted(files.iter().map(Upload::size).collect())
-    })
+/// The files that a saved report was checked against.
+pub fn given_sources(report: Session) -> Vec<Upload> {
+    let own = untrack(|| report.saved()).map(|saved| saved.file);
+    report.files().into_iter().enumerate().filter(|(file, _)| Some(*file) != own).map(|(_, file)| file).collect()
 }
 
-/// Opens a saved report anew, with `sources`. The unverified copy closes once that has worked.
+/// Opens a saved report anew, with `sources`. The earlier copy closes once that has worked.
 pub fn verify(state: State, report: Session, sources: Vec<Upload>) {
-    let Some(saved) = report.shown.with_untracked(|shown| shown.as_ref()?.saved.clone()) else { return };
-    let files = report.files().into_iter().skip(saved.file).take(1).chain(sources).collect();
-    let origin =
-        Origin { request: state.request(), replaces: Some(report), address: Some(report.address()), pasted: None };
-    state.run(start(state, Task::Verify, files, origin));
+    let Some(saved) = untrack(|| report.saved()) else { return };
+    // Sources may come one at a time, so one that was given before stays if it has a recorded size and is not given again.
+    let is_kept = |old: &Upload| {
+        saved.sources.len() > sources.len()
+            && saved.sources.iter().any(|source| source.bytes == old.size())
+            && sources.iter().all(|new| new.name() != old.name())
+    };
+    let kept: Vec<Upload> = given_sources(report).into_iter().filter(is_kept).collect();
+    let files = report.files().into_iter().skip(saved.file).take(1).chain(kept).chain(sources).collect();
+    let origin = Origin { request: state.request(), replaces: Some(report), address: Some(report.address()), pasted: None };
+    let checked = start(state, Task::Verify, files, origin);
+    checked.review.set(report.review.get_untracked());
+    state.run(checked);
 }

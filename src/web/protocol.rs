@@ -8,6 +8,8 @@ use crate::import::log::FilePreview;
 use crate::model::subset::Subset;
 use crate::options::{Audit, Options};
 use crate::present::html::live::{Found, Overview, Paging, Parts, View};
+use crate::report::SourceInfo;
+use crate::report::review::Review;
 use crate::report::verify::Verdict;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +29,8 @@ pub struct Job {
     pub options: Options,
     /// Of each file, once known.
     pub hashes: Vec<String>,
+    /// What the reviewer has written on the page, in place of any review that the report came with.
+    pub review: Option<Review>,
 }
 
 /// It travels with the job's files.
@@ -91,7 +95,7 @@ pub enum Message {
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     Hashes(Vec<String>),
-    Groups(Vec<Vec<usize>>),
+    Groups(Vec<Group>),
     /// A share of a study, which the page passes on unread.
     Share(String),
     Done,
@@ -129,9 +133,22 @@ pub struct Saved {
     /// Which of the files it is.
     pub file: usize,
     pub needs_sources: bool,
-    /// The sizes that it recorded for its sources.
-    pub sizes: Vec<u64>,
+    pub sources: Vec<SourceInfo>,
+    pub review: Review,
     pub verdict: Option<Verdict>,
+}
+
+impl Saved {
+    pub fn has_failed(&self) -> bool {
+        self.verdict.as_ref().is_some_and(|verdict| !verdict.reproduced)
+    }
+}
+
+/// Files that make one report, by their positions.
+#[derive(Serialize, Deserialize)]
+pub struct Group {
+    pub files: Vec<usize>,
+    pub is_belief_report: bool,
 }
 
 /// An error, with what a question's form needs.

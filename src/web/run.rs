@@ -30,7 +30,7 @@ impl State {
             match computed {
                 _ if !is_latest() => return,
                 Ok((shown, parts)) => {
-                    session.unsaved.set(shown.saved.is_none());
+                    session.unsaved.set(shown.saved.is_none() || session.review.with_untracked(Option::is_some));
                     session.applied.set(options);
                     session.present(shown, parts).await;
                 }

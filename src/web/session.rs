@@ -4,11 +4,12 @@ use super::address;
 use super::client::{self, Answer, Client, OnProgress, Stop};
 use super::dom;
 use super::hashes::Hashes;
-use super::protocol::{Failure, Job, Query, Reply, Request, Showing, Shown, Task};
+use super::protocol::{Failure, Job, Query, Reply, Request, Saved, Showing, Shown, Task};
 use super::upload::Upload;
 use crate::options::Options;
 use crate::present::html::live::{Parts, View};
 use crate::present::html::printable;
+use crate::report::review::Review;
 use crate::words::plural;
 use futures::future::try_join;
 use futures::lock::{Mutex, OwnedMutexGuard};
@@ -67,6 +68,8 @@ pub struct Session {
     pub section: RwSignal<Option<String>>,
     /// Why the files cannot be read without the reviewer's help.
     pub doubt: RwSignal<Option<Failure>>,
+    /// What the reviewer has written, once they have.
+    pub review: RwSignal<Option<Review>>,
     /// Whether what is on show was computed here and not downloaded since.
     pub unsaved: RwSignal<bool>,
     /// A stage, and how much of it is done.
@@ -90,6 +93,7 @@ impl Session {
             view: RwSignal::default(),
             section: RwSignal::default(),
             doubt: RwSignal::default(),
+            review: RwSignal::default(),
             unsaved: RwSignal::default(),
             progress: RwSignal::default(),
             private: RwSignal::new_local(Private { files, origin, ..Private::default() }),
@@ -113,6 +117,15 @@ impl Session {
     /// Whether it has a report or a question to show.
     pub fn is_ready(self) -> bool {
         self.shown.with(Option::is_some) || self.doubt.with(Option::is_some)
+    }
+
+    pub fn saved(self) -> Option<Saved> {
+        self.shown.with(|shown| shown.as_ref()?.saved.clone())
+    }
+
+    /// The review as it stands: what was written here, or else what a saved report came with.
+    pub fn current_review(self) -> Review {
+        self.review.get().or_else(|| Some(self.saved()?.review)).unwrap_or_default()
     }
 
     pub fn name(self) -> String {
@@ -204,7 +217,8 @@ impl Session {
     }
 
     fn job(self, options: Options) -> Job {
-        Job { task: self.task, options, hashes: self.private.read_untracked().hashes.known() }
+        let (hashes, review) = (self.private.read_untracked().hashes.known(), self.review.get_untracked());
+        Job { task: self.task, options, hashes, review }
     }
 
     pub async fn request(self, request: &Request) -> Answer {

@@ -1,16 +1,19 @@
 //! The top of a report: what it is of, its status, its findings and its notices.
 
+use super::blocks::terms;
 use crate::import::notice::Notice;
 use crate::options::in_page_words;
 use crate::present::document::{Document, Finding, Tone};
-use crate::present::format::{join, plural, shortened};
-use crate::report::Report;
+use crate::present::format::{count, join, plural, shortened};
+use crate::report::review::Review;
+use crate::report::{Body, Report};
 use maud::{Markup, html};
 
 /// How many findings follow the leading one before the rest are folded away, live and in an export.
 const NEXT_LIVE: usize = 3;
 const NEXT_EXPORTED: usize = 8;
 const NOTICES: usize = 200;
+const HASHES: usize = 8;
 
 /// What only the live page's answer has.
 #[derive(Clone, Copy)]
@@ -174,6 +177,38 @@ pub fn notices(report: &Report, live: Option<Live<'_>>) -> Markup {
                         ul { @for one in rest.iter().take(NOTICES) { (item(one)) } }
                     }
                 }
+            }
+        }
+    }
+}
+
+/// The reviewer's words, but for the title, which heads the page.
+pub fn review(review: &Review) -> Markup {
+    let fields: Vec<_> = review.filled().into_iter().filter(|(field, _)| field.key != "title").collect();
+    html! {
+        @if !fields.is_empty() {
+            dl.review {
+                @for (field, text) in fields {
+                    div class={ "of-" (field.key) } { dt { (field.label) } dd { @for line in text.lines() { span { (line) } " " } } }
+                }
+            }
+        }
+    }
+}
+
+/// The sources' hashes, for the first page in print, which must stand alone.
+pub fn hashes(report: &Report) -> Markup {
+    let mut known: Vec<(&str, &str)> = match &report.body {
+        Body::Covariance(artifact) => vec![("Belief report", &artifact.source_sha256)],
+        _ => report.sources.iter().map(|source| (source.name.as_str(), source.sha256.as_str())).collect(),
+    };
+    known.retain(|(_, hash)| !hash.is_empty());
+    html! {
+        @if !known.is_empty() {
+            div.hashes {
+                h4 { "SHA-256 of the sources" }
+                (terms(known.iter().copied().take(HASHES)))
+                @if known.len() > HASHES { p { "The other " (count(known.len() - HASHES)) " are in the last section." } }
             }
         }
     }

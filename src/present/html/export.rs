@@ -4,18 +4,40 @@ use super::blocks::{caption, drawing, facts, file_name, is_small_grid, terms, ti
 use super::text::file_stem;
 use super::{answer, table};
 use crate::present::csv;
-use crate::present::document::{Block, Table};
-use crate::present::format::count;
+use crate::present::document::{Block, Explorer, Finding, Table, Tone};
+use crate::present::format::{count, join, name, plural};
 use maud::{Markup, html};
+use std::collections::BTreeSet;
 
 const ROWS: usize = 100;
+/// The most series that are shown because findings are about them.
+const SERIES: usize = 24;
+/// The most choices that are named as left out.
+const NAMED: usize = 8;
 
-/// `series` is the one that these blocks are about, in a report of several.
-pub fn blocks(list: &[Block<'_>], series: Option<&str>) -> Markup {
-    html! { @for one in list { (block(one, series)) } }
+/// What blocks need to know of the report around them.
+#[derive(Clone, Copy, Default)]
+pub struct Scope<'a> {
+    /// The series that they are about, in a report of several.
+    pub series: Option<&'a str>,
+    /// Worst first. A series that one of these is about is not left out.
+    pub findings: &'a [Finding],
+    /// Whether the page lacks the data that it was drawn from.
+    pub lacks_data: bool,
 }
 
-pub fn block(block: &Block<'_>, series: Option<&str>) -> Markup {
+impl Scope<'_> {
+    fn way_to_the_rest(self) -> &'static str {
+        if self.lacks_data { "Open the report's JSON file in Credence for the rest." } else { "Open this file in Credence for the rest." }
+    }
+}
+
+pub fn blocks(list: &[Block<'_>], scope: Scope<'_>) -> Markup {
+    html! { @for one in list { (block(one, scope)) } }
+}
+
+pub fn block(block: &Block<'_>, scope: Scope<'_>) -> Markup {
+    let series = scope.series;
     match block {
         Block::Heading(text) => html! { h4 { (text) } },
         Block::Text(text) => html! { p { (text) } },
@@ -27,23 +49,45 @@ pub fn block(block: &Block<'_>, series: Option<&str>) -> Markup {
             figure.wide[figure.chart.wide] {
                 figcaption { (caption(figure, series)) }
                 div { (drawing(figure, series, false)) }
-                div.under { details { summary { "Table of this chart" } (cut_short(&figure.twin, series)) } }
+                div.under { details { summary { "Table of this chart" } (cut_short(&figure.twin, scope)) } }
             }
         },
-        Block::Table(table) => cut_short(table, series),
-        Block::Grid(list) => html! { div.grid.small[is_small_grid(list.len())] { (blocks(list, series)) } },
-        Block::Explorer(explorer) => html! {
-            @for choice in (explorer.initial..explorer.choices.len()).take(explorer.exported) {
-                p.choice { (explorer.label) ": " strong { (explorer.choices[choice]) } }
-                (blocks(&(explorer.view)(choice), explorer.series(choice).or(series)))
-            }
-        },
+        Block::Table(table) => cut_short(table, scope),
+        Block::Grid(list) => html! { div.grid.small[is_small_grid(list.len())] { (blocks(list, scope)) } },
+        Block::Explorer(explorer) => views(explorer, scope),
         Block::Download { label, name, json } => data_link(label, &file_name(name, series), "application/json", json),
         Block::Action(_) => html! {},
     }
 }
 
-fn cut_short(table: &Table<'_>, series: Option<&str>) -> Markup {
+/// The views of the series with the worst findings, then the explorer's first, and a line on those left out.
+fn views(explorer: &Explorer<'_>, scope: Scope<'_>) -> Markup {
+    let Explorer { label, choices, .. } = explorer;
+    let pressing = scope.findings.iter().filter(|finding| finding.tone < Tone::Ok).filter_map(|finding| finding.series.as_deref());
+    let pressing = pressing.filter_map(|name| (0..choices.len()).find(|&choice| explorer.series(choice) == Some(name)));
+    let mut seen = BTreeSet::new();
+    let mut shown: Vec<usize> = pressing.filter(|choice| seen.insert(*choice)).take(SERIES).collect();
+    let room = explorer.exported.saturating_sub(shown.len());
+    shown.extend((explorer.initial..choices.len()).filter(|choice| seen.insert(*choice)).take(room));
+    let left: Vec<&String> = choices.iter().enumerate().filter(|(at, _)| !shown.contains(at)).map(|(_, choice)| choice).collect();
+    html! {
+        @for &choice in &shown {
+            p.choice { (label) ": " strong { (choices[choice]) } }
+            (blocks(&(explorer.view)(choice), Scope { series: explorer.series(choice).or(scope.series), ..scope }))
+        }
+        @if !left.is_empty() {
+            p.pager {
+                "Left out here, of the choices of “" (label) "”: "
+                @if explorer.slider || left.len() > NAMED { (plural(left.len(), "other")) }
+                @else { (join(left.iter().map(|choice| name(choice)))) }
+                ". " (scope.way_to_the_rest())
+            }
+        }
+    }
+}
+
+fn cut_short(table: &Table<'_>, scope: Scope<'_>) -> Markup {
+    let series = scope.series;
     let (caption, shown) = (titled(&table.caption, series), table.length.min(ROWS.max(table.kept)));
     html! {
         div.table {
@@ -51,7 +95,7 @@ fn cut_short(table: &Table<'_>, series: Option<&str>) -> Markup {
             (table::rows(table, &caption, 0..shown, None))
             @if shown < table.length {
                 p.pager {
-                    "The first " (count(shown)) " of " (count(table.length)) " rows. Open this file in Credence for the rest."
+                    "The first " (count(shown)) " of " (count(table.length)) " rows. " (scope.way_to_the_rest())
                 }
             }
             div.under {

@@ -1,9 +1,9 @@
 //! A presented report as HTML. The templates escape whatever is put into them, and finished markup
 //! passes through [`printable`].
 
-mod answer;
+pub mod answer;
 mod blocks;
-mod export;
+pub mod export;
 #[cfg(feature = "web")]
 pub mod live;
 pub mod page;

@@ -1,6 +1,6 @@
 //! Whole pages that need no script: an exported report, and the index of a site.
 
-use super::answer::{answer, notices, subject, tone_class, warning};
+use super::answer::{answer, hashes, notices, review, subject, tone_class, warning};
 use super::text::printable;
 use super::export;
 use crate::import::document::EMBEDDED;
@@ -15,7 +15,8 @@ const EMBEDDED_RECORDS: usize = 1000;
 /// What opens the names of a report's sources.
 const SUBJECT: &str = r#"<p class="subject">"#;
 
-fn page(title: Markup, body: Markup) -> String {
+/// A whole page around `body`, with the report's styles and a policy that allows nothing else.
+pub fn page(title: Markup, body: Markup) -> String {
     let style = STYLE.replace('\r', "");
     let hash = seal::digest(&style);
     let page = html! {
@@ -67,15 +68,18 @@ fn without_data(report: &Report, subject: Markup) -> String {
         Body::Covariance(artifact) => ("artifact", artifact.rows.len()),
         _ => ("report", 0),
     };
+    let scope = export::Scope { series: None, findings: &document.findings, lacks_data: records > EMBEDDED_RECORDS };
     let body = html! {
         article.report {
             div.title {
-                h2 { (title) }
+                h2 #top { (report.review.title.as_deref().unwrap_or(title)) }
+                @if report.review.title.is_some() { p.audit { (title) } }
                 p.subject { (subject) }
                 @if let Some(filter) = provenance::filter(report) { p.filtered { (filter) } }
             }
             div.rail {
                 nav aria-label="Sections" {
+                    a href="#top" { "Findings" }
                     @for section in &document.sections {
                         a href={ "#" (section.id) } class=[warning(&document, section.id).map(tone_class)] { (section.title) }
                     }
@@ -83,10 +87,12 @@ fn without_data(report: &Report, subject: Markup) -> String {
             }
             div.content {
                 @if !reading.is_empty() { p.reading { (reading) } }
+                (review(&report.review))
                 (answer(&document, report, None))
                 (notices(report, None))
+                (hashes(report))
                 @for section in &document.sections {
-                    section id=(section.id) { h3 { (section.title) } (export::blocks(&section.blocks, None)) }
+                    section id=(section.id) { h3 { (section.title) } (export::blocks(&section.blocks, scope)) }
                 }
                 p.closing {
                     @if records > EMBEDDED_RECORDS {
@@ -101,7 +107,10 @@ fn without_data(report: &Report, subject: Markup) -> String {
         }
         @if records <= EMBEDDED_RECORDS { (PreEscaped(EMBEDDED)) (PreEscaped("</script>")) }
     };
-    page(html! { (title) @if !subject.0.is_empty() { ": " (subject) } }, body)
+    let name = html! {
+        @if let Some(own) = &report.review.title { (own) } @else { (title) @if !subject.0.is_empty() { ": " (subject) } }
+    };
+    page(name, body)
 }
 
 /// A report's entry in the index, with its status and its worst finding.

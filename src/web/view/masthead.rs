@@ -24,7 +24,8 @@ pub fn Masthead(state: State) -> impl IntoView {
         let mark = move || {
             let status =
                 session.shown.with(|shown| shown.as_ref().map_or(Some(Tone::Unknown), |shown| shown.overview.status));
-            format!("mark {}", tone_class(status.unwrap_or(Tone::Note)))
+            let has_failed = session.saved().is_some_and(|saved| saved.has_failed());
+            format!("mark {}", tone_class(if has_failed { Tone::Problem } else { status.unwrap_or(Tone::Note) }))
         };
         view! {
             <span>

@@ -11,6 +11,7 @@ mod masthead;
 mod question;
 mod rail;
 mod report;
+mod review;
 mod rows;
 mod status;
 mod study;

@@ -3,6 +3,7 @@
 use super::controls::controls;
 use super::field::Field;
 use super::inputs::remembered;
+use super::review::ReviewForm;
 use crate::audit::finding::Tone;
 use crate::options::{Audit, Spec, catalogue};
 use crate::present::html::live::Heading;
@@ -50,6 +51,7 @@ pub fn Rail(state: State, session: Session, sections: Memo<Vec<Heading>>, audit:
                 <For each=move || sections.get() key=|section| section.id.clone() children=entry />
             </nav>
             {options}
+            <ReviewForm state session />
         </div>
     }
 }

@@ -5,10 +5,12 @@ use super::columns::{Chooser, extractions};
 use super::inputs::{correction, remembered};
 use super::markup::Live;
 use super::rail::Rail;
+use super::review::{Signature, has_failed};
 use super::rows::RowsDialog;
 use super::verification::Verification;
 use crate::options::{Audit, catalogue};
 use crate::present::html::live::Heading;
+use crate::present::html::printable;
 use crate::web::dom;
 use crate::web::protocol::{Download, Shown, Task};
 use crate::web::session::Session;
@@ -43,11 +45,12 @@ pub fn ReportView(state: State, session: Session) -> impl IntoView {
         view! { <section id=session.anchor(&id) tabindex="-1"><h3>{title}</h3>{inside(live, &id)}</section> }
     };
     view! {
-        <article class="report" tabindex="-1">
+        <article class="report" class:refuted=has_failed(session) tabindex="-1">
             <Title state session audit />
             <Rail state session sections audit />
             <div class="content">
                 <Reading state session audit />
+                <Signature session />
                 <Verification state session />
                 <Show when=move || stale.get()>
                     <p class="note">"This report still uses the earlier options. " <button type="button" class="tool" on:click=restore>"Restore them"</button></p>
@@ -69,6 +72,8 @@ fn Title(state: State, session: Session, audit: Memo<Option<Audit>>) -> impl Int
     } else {
         ("Download JSON", "Download HTML report")
     };
+    let (failed, label) = (has_failed(session), watch(session, |shown| shown.audit.label()));
+    let own = Memo::new(move |_| session.current_review().title.as_deref().map(printable));
     let filter = watch(session, |shown| shown.overview.filter.clone());
     let clear = move |_| {
         state.begin();
@@ -82,11 +87,12 @@ fn Title(state: State, session: Session, audit: Memo<Option<Audit>>) -> impl Int
     };
     view! {
         <div class="title">
-            <h2 id=session.title_id() tabindex="-1">{watch(session, |shown| shown.audit.label())}</h2>
+            <h2 id=session.title_id() tabindex="-1">{move || own.get().unwrap_or_else(|| label.get().to_owned())}</h2>
+            {move || own.get().map(|_| view! { <p class="audit">{label}</p> })}
             <p class="subject">{watch(session, |shown| shown.overview.subject.clone())}</p>
             <p class="actions">
-                <button type="button" on:click=move |_| state.download(session, Download::Json)>{json}</button>
-                <button type="button" on:click=move |_| state.download(session, Download::Html)>{html}</button>
+                <button type="button" disabled=failed on:click=move |_| state.download(session, Download::Json)>{json}</button>
+                <button type="button" disabled=failed on:click=move |_| state.download(session, Download::Html)>{html}</button>
             </p>
             {move || filter.get().map(filtered)}
         </div>

@@ -1,39 +1,44 @@
 //! Whether a reopened report has been checked, and the way to check it.
 
 use super::inputs::FileButton;
-use crate::present::html::printable;
+use crate::audit::finding::Tone;
+use crate::present::html::{printable, tone_class};
 use crate::web::intake;
 use crate::web::protocol::Saved;
 use crate::web::session::Session;
 use crate::web::state::State;
 use leptos::prelude::*;
 
+const UNVERIFIED: &str = "Not yet verified. This is a saved report, shown as it was written.";
+const REFUTED: &str = "What follows is the saved report as it was written. It cannot be signed or downloaded.";
+
 #[component]
 pub fn Verification(state: State, session: Session) -> impl IntoView {
-    let saved = Memo::new(move |_| session.shown.with(|shown| shown.as_ref()?.saved.clone()));
+    let saved = Memo::new(move |_| session.saved());
     move || {
         let Saved { needs_sources, verdict, .. } = saved.get()?;
-        let (tone, summary, details) = match verdict {
-            Some(verdict) => (if verdict.reproduced { "good" } else { "problem" }, verdict.summary, verdict.details),
-            None => {
-                ("unknown", "Not yet verified. This is a saved report, shown as it was written.".to_owned(), Vec::new())
-            }
+        let is_reproduced = verdict.as_ref().is_some_and(|verdict| verdict.reproduced);
+        let (tone, summary) = match &verdict {
+            None => (Tone::Unknown, UNVERIFIED.to_owned()),
+            Some(verdict) if !is_reproduced => (Tone::Problem, verdict.summary.clone()),
+            Some(verdict) if verdict.details.is_empty() => (Tone::Ok, verdict.summary.clone()),
+            Some(verdict) => (Tone::Unknown, format!("{} But not all of it could be checked.", verdict.summary)),
         };
+        let mut lines = verdict.map(|verdict| [verdict.details, verdict.review].concat()).unwrap_or_default();
+        lines.extend((tone == Tone::Problem).then(|| REFUTED.to_owned()));
         let check = move |sources| intake::verify(state, session, sources);
         let action = match needs_sources {
-            true => {
-                view! { <FileButton label="Verify with its sources" primary=true open=Box::new(check) /> }.into_any()
-            }
-            false => {
-                view! { <button type="button" class="primary" on:click=move |_| check(Vec::new())>"Verify"</button> }
-                    .into_any()
-            }
+            true => view! { <FileButton label="Verify with its sources" primary=true open=Box::new(check) /> }.into_any(),
+            false => view! { <button type="button" class="primary" on:click=move |_| check(Vec::new())>"Verify"</button> }.into_any(),
         };
+        let afresh = (!intake::given_sources(session).is_empty()).then(|| view! {
+            <button type="button" on:click=move |_| intake::analyse(state, intake::given_sources(session), None)>"Make a new report from these files"</button>
+        });
         Some(view! {
-            <div class=format!("verification {tone}") role="status">
-                <p class=format!("mark {tone}")><strong>{printable(&summary)}</strong></p>
-                {details.iter().map(|detail| view! { <p>{printable(detail)}</p> }).collect_view()}
-                {(tone != "good").then_some(action)}
+            <div class=format!("verification {}", tone_class(tone)) role="status">
+                <p class=format!("mark {}", tone_class(tone))><strong>{printable(&summary)}</strong></p>
+                {lines.iter().map(|line| view! { <p>{printable(line)}</p> }).collect_view()}
+                <p class="actions">{(!is_reproduced).then_some(action)}{afresh}</p>
             </div>
         })
     }

@@ -91,8 +91,8 @@ impl Engine {
         if let Some((file, content)) = readable.find(|(file, content)| content.is_finished() && is_meant(*file)) {
             let report = Report::reopen(&files[file], content)?;
             let needs_sources = !report.sources.is_empty() || report.audit() == Audit::Covariance;
-            let sizes = report.sources.iter().map(|source| source.bytes).collect();
-            return Ok((report, Some(Saved { file, needs_sources, sizes, verdict: None })));
+            let (sources, review) = (report.sources.clone(), report.review.clone());
+            return Ok((report, Some(Saved { file, needs_sources, sources, review, verdict: None })));
         }
         let contents: Vec<Content<'_>> = contents.into_iter().collect::<Result<_>>()?;
         let (audit, mut log) = (contents.iter().find_map(Content::audit), Log::default());
@@ -121,6 +121,9 @@ impl Engine {
             }
             Some(_) => {}
         }
+        if let Some(review) = job.review.clone().filter(|review| *review != report.review) {
+            report.set_review(review);
+        }
         let unhashed = saved.is_none() && job.hashes.len() < files.len();
         if let (Some(parsed), Query::Finish(_) | Query::Download(_)) = (&self.parsed, &query) {
             parsed.analysis.finish(report, &job.options, &computing);
@@ -148,6 +151,9 @@ impl Engine {
             Query::Download(Download::Block(view, id)) => live::file(report, &view, &id).ok_or_else(gone)?,
             Query::Download(_) if unhashed => {
                 return Err(Error::input("the file's hash is not known yet").remedy("Try the download again."));
+            }
+            Query::Download(_) if saved.as_ref().is_some_and(Saved::has_failed) => {
+                return Err(Error::input("a report that failed verification cannot be downloaded"));
             }
             Query::Download(Download::Json) => (format!("{stem}.report.json"), report.to_json()),
             Query::Download(Download::Html) => (format!("{stem}.report.html"), page::report(report)),

@@ -4,6 +4,7 @@ use super::file::Sliced;
 use crate::import::detect::{Content, detect};
 use crate::import::source::Source;
 use crate::options::{Audit, Options};
+use crate::web::protocol::Group;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -11,7 +12,8 @@ enum Kind {
     Rows(Option<Audit>),
     /// It holds no data, as a README does not, but may say something about the files that do.
     Companion,
-    /// A document that is read whole, or a file that cannot be read.
+    BeliefReport,
+    /// Any other document that is read whole, or a file that cannot be read.
     Single,
 }
 
@@ -20,22 +22,24 @@ fn kind(file: &Sliced) -> Kind {
         Ok(content) if content.is_finished() => Kind::SavedReport,
         Ok(Content::PassedOver(_)) => Kind::Companion,
         Ok(content @ Content::Table(_)) => Kind::Rows(content.audit()),
+        Ok(Content::BeliefReport) => Kind::BeliefReport,
         _ => Kind::Single,
     }
 }
 
 /// One saved report takes all the other files as its sources. Otherwise files of rows are grouped
 /// by audit, companions join the first such group, and any other file stands alone.
-pub fn sort(files: &[Sliced]) -> Vec<Vec<usize>> {
+pub fn sort(files: &[Sliced]) -> Vec<Group> {
     let mut kinds: Vec<Kind> = files.iter().map(kind).collect();
     let holds_rows = kinds.iter().any(|kind| matches!(kind, Kind::Rows(_)));
     // A folder's saved reports are earlier results of its data. In a folder without data, each opens alone.
     for (kind, _) in kinds.iter_mut().zip(files).filter(|(kind, file)| **kind == Kind::SavedReport && file.is_from_folder()) {
         *kind = if holds_rows { Kind::Companion } else { Kind::Single };
     }
+    let group = |files: Vec<usize>| Group { is_belief_report: files.iter().all(|&file| kinds[file] == Kind::BeliefReport), files };
     let has_data = kinds.iter().any(|kind| *kind != Kind::Companion);
     if !has_data || kinds.iter().filter(|kind| **kind == Kind::SavedReport).count() == 1 {
-        return vec![(0..files.len()).collect()];
+        return vec![group((0..files.len()).collect())];
     }
     let (companions, data): (Vec<usize>, Vec<usize>) = (0..files.len()).partition(|&file| kinds[file] == Kind::Companion);
     let has_rows = |file: usize| matches!(kinds[file], Kind::Rows(_));
@@ -49,5 +53,5 @@ pub fn sort(files: &[Sliced]) -> Vec<Vec<usize>> {
     let first = groups.iter().position(|group| has_rows(group[0])).unwrap_or_default();
     groups[first].extend(companions);
     groups[first].sort_unstable();
-    groups
+    groups.into_iter().map(group).collect()
 }

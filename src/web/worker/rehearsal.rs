@@ -11,7 +11,7 @@ use js_sys::Array;
 
 /// One short round. The first is the slowest for its size, so it is the smallest.
 pub fn run(task: Task, round: usize) -> Option<()> {
-    let mut job = Job { task, options: Options::default(), hashes: Vec::new() };
+    let mut job = Job { task, options: Options::default(), hashes: Vec::new(), review: None };
     let (mut files, mut shares) = (Vec::new(), Vec::new());
     if task == Task::Study {
         job.options.set(&catalogue::NODES, &[(2 + 2 * round).to_string()]).ok()?;

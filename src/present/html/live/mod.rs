@@ -46,7 +46,7 @@ pub fn draw(report: &Report, view: &View, address: &str, only: Option<&str>) -> 
         reading: printable(&provenance::summary(report)),
         status: answer::settled_status(report),
         answer: finished(answer::answer(&document, report, live)),
-        notices: finished(answer::notices(report, live)),
+        notices: finished(html! { (answer::notices(report, live)) (answer::hashes(report)) }),
         sections: headings.collect(),
     };
     let mut parts = Parts::new();
@@ -96,7 +96,7 @@ fn part(Placed { id, series, block, inside }: &Placed<'_>, view: &View) -> Part 
         Block::Action(Action::Switch { label, option }) => {
             html! { p { button.primary type="button" data-set=(serde_json::json!([[option, "true"]]).to_string()) { (label) } } }
         }
-        text => export::block(text, series),
+        text => export::block(text, export::Scope::default()),
     }))
 }
 
