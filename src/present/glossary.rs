@@ -40,9 +40,18 @@ const TERMS: &[(&str, &str)] = &[
     ("Detectable above", "Any larger divergence would have been detected. A smaller bias may still be there."),
     ("Power", "The share of truly biased nodes that were detected."),
     ("β", "The strength of the simulated bias: how far it moves the logits, the log-odds behind the probabilities."),
-    ("Shift", "The changed mean minus the baseline mean: in percentage points for a probability, else on the scale of the file."),
-    ("Would be seen", "A true move of about this size is detected four times in five. A smaller bias may still be there."),
-    ("Beside the noise", "How far the mean embedding moved, in multiples of a typical sample’s distance from its own mean."),
+    (
+        "Shift",
+        "The changed mean minus the baseline mean: in percentage points for a probability, else on the scale of the file.",
+    ),
+    (
+        "Would be seen",
+        "A true move of about this size is detected four times in five. A smaller bias may still be there.",
+    ),
+    (
+        "Beside the noise",
+        "How far the mean embedding moved, in multiples of a typical sample’s distance from its own mean.",
+    ),
     ("Null deviation", "The spread of the divergence when labels are shuffled: the noise that a bias must rise above."),
     ("Half-life", "The turn at which the grounded share drops below 50%."),
     ("Fit halves in", "The turns that an exponential fit takes to halve from any level. It is not the half-life."),

@@ -37,7 +37,7 @@ pub fn filter(report: &Report) -> Option<String> {
 /// A report saved by 0.1.0 has no sentence, and gets one from its columns.
 fn reading(file: &ReadAs) -> String {
     if !file.sentence.is_empty() {
-        return format!("{}.", file.sentence.trim_end_matches('.'));
+        return format!("Read: {}.", file.sentence.trim_end_matches('.'));
     }
     let role = |alike: &[Role]| {
         let columns: Vec<String> = alike.iter().map(|role| format!("“{}”", role.column)).collect();

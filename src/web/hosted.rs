@@ -1,6 +1,7 @@
 //! What only the hosted page does: fetching reports from its own origin. The single file fetches nothing.
 
 use super::upload::Upload;
+use crate::audit::finding::Tone;
 use crate::error::{Error, Result};
 use js_sys::Array;
 use leptos::prelude::*;
@@ -12,11 +13,22 @@ use web_sys::{File, RequestInit, RequestMode, Response, Url};
 /// Where `credence site` puts its manifest when it writes beside the dashboard.
 pub const FOLDER: &str = "reports/";
 
+/// A report in the manifest. One written by hand, or by 0.1.0, has only a title and a path.
 #[derive(Clone, Deserialize)]
 pub struct Listed {
     pub title: String,
     /// Relative to the manifest.
     pub path: String,
+    pub status: Option<Tone>,
+    /// The worst one.
+    pub finding: Option<Lead>,
+    pub date: Option<String>,
+    pub decision: Option<String>,
+}
+
+#[derive(Clone, Deserialize)]
+pub struct Lead {
+    pub lead: String,
 }
 
 /// The SHA-256 of the single file, which only the hosted page is given.

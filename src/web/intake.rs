@@ -99,7 +99,9 @@ pub fn open(state: State, files: Vec<Upload>) {
         _ if files.is_empty() => {}
         Some(report) => verify(state, *report, files),
         None => {
-            let is_artifact = |report: &Session| report.shown.with_untracked(|shown| Some(shown.as_ref()?.audit)) == Some(Audit::Covariance);
+            let is_artifact = |report: &Session| {
+                report.shown.with_untracked(|shown| Some(shown.as_ref()?.audit)) == Some(Audit::Covariance)
+            };
             analyse(state, files, unverified.into_iter().find(is_artifact));
         }
     }
@@ -107,7 +109,9 @@ pub fn open(state: State, files: Vec<Upload>) {
 
 /// The open saved reports that have not been reproduced, the one on show first.
 fn unverified(state: State) -> Vec<Session> {
-    let is_open = |report: &Session| untrack(|| report.saved()).is_some_and(|saved| saved.verdict.is_none() || saved.has_failed());
+    let is_open = |report: &Session| {
+        untrack(|| report.saved()).is_some_and(|saved| saved.verdict.is_none() || saved.has_failed())
+    };
     let mut reports: Vec<Session> = state.sessions.get_untracked().into_iter().rev().filter(is_open).collect();
     reports.sort_by_key(|report| state.place.get_untracked() != Place::Report(*report));
     reports
@@ -156,7 +160,8 @@ pub fn verify(state: State, report: Session, sources: Vec<Upload>) {
     };
     let kept: Vec<Upload> = given_sources(report).into_iter().filter(is_kept).collect();
     let files = report.files().into_iter().skip(saved.file).take(1).chain(kept).chain(sources).collect();
-    let origin = Origin { request: state.request(), replaces: Some(report), address: Some(report.address()), pasted: None };
+    let origin =
+        Origin { request: state.request(), replaces: Some(report), address: Some(report.address()), pasted: None };
     let checked = start(state, Task::Verify, files, origin);
     checked.review.set(report.review.get_untracked());
     state.run(checked);

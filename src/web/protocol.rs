@@ -123,7 +123,7 @@ pub struct RowsPage {
     pub columns: Vec<String>,
     pub rows: Vec<Vec<String>>,
     pub paging: Paging,
-    /// The values of `--where` that keep just these rows, if any do.
+    /// The whole of a `--where` that keeps just these rows. Empty if there is none.
     pub conditions: Vec<String>,
 }
 

@@ -31,7 +31,11 @@ pub static OFFERS: &[Offer] = &[
         title: "Confidence",
         question: "When it says 90%, is it right 90% of the time?",
         takes: "Rows with a confidence and an outcome, Inspect logs, or lm-evaluation-harness runs.",
-        samples: &[&PREDICTIONS, &sample!("Simulated forecasters", "simulated-forecasters.csv"), &sample!("Simulated Inspect log", "simulated-inspect-log.eval")],
+        samples: &[
+            &PREDICTIONS,
+            &sample!("Simulated forecasters", "simulated-forecasters.csv"),
+            &sample!("Simulated Inspect log", "simulated-inspect-log.eval"),
+        ],
     },
     Offer {
         title: "Agent log",

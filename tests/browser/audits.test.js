@@ -150,7 +150,9 @@ pageTest("a published study offers a re-run beside itself", async (page) => {
 
 pageTest("the planner takes its noise from dropped probes", async (page) => {
   await open(page, sample("simulated-probes.json"));
-  await page.getByRole("link", { name: "Plan a budget with this noise" }).click();
+  const offer = page.getByRole("link", { name: /^Plan a budget/ });
+  const link = await offer.getAttribute("href");
+  await offer.click();
   const planner = page.locator("section", { hasText: "How many samples do I need?" });
   assert.equal(await planner.getByLabel("Candidates", { exact: true }).inputValue(), "4");
   const noise = await planner.getByLabel("Noise", { exact: true }).inputValue();
@@ -158,6 +160,10 @@ pageTest("the planner takes its noise from dropped probes", async (page) => {
   await setOption(page, "Bias worth catching (β)", "3");
   await button(page, "Plan the budget").click();
   await settled(page);
-  const wanted = command("plan", "--beta", "3", "--noise", noise, "--candidates", "4");
+  const flags = [...new URLSearchParams(link.split("?")[1])].flatMap(([key, value]) => {
+    const flag = `--${key.replaceAll("_", "-")}`;
+    return { true: [flag], false: [] }[value] ?? [flag, value];
+  });
+  const wanted = command("plan", "--beta", "3", ...flags);
   assert.equal(await download(page, button(page, "Save the plan as JSON")), wanted);
 });

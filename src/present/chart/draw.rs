@@ -1,6 +1,6 @@
 //! Draws a [`Chart`] with plotters. Nothing here measures text, which plotters cannot do in a worker.
 
-use super::{Axis, Chart, Hover, Ink, Layer, Mark, Point, compact};
+use super::{Axis, Chart, Clicks, Hover, Ink, Layer, Mark, Point, compact};
 use crate::present::format::{Format, shortened};
 use crate::present::html::printable;
 use maud::{Markup, PreEscaped, html};
@@ -67,9 +67,9 @@ struct Frame<'a> {
 
 impl Chart {
     /// The chart as an element for a page, `description` being its text alternative. When `wide`,
-    /// it is drawn across two columns. When `live`, its hovers say what a click opens.
-    pub fn svg(&self, description: &str, wide: bool, live: bool) -> Markup {
-        self.document(description, wide, live, &[])
+    /// it is drawn across two columns. Its hovers carry only the `clicks` that the page can answer.
+    pub fn svg(&self, description: &str, wide: bool, clicks: Clicks) -> Markup {
+        self.document(description, wide, clicks, &[])
     }
 
     /// The chart as a file, with its title and legend drawn in.
@@ -78,10 +78,10 @@ impl Chart {
         let named = self.layers.iter().filter(|layer| !layer.legend.is_empty());
         let footer: Vec<_> =
             [(None, title)].into_iter().chain(named.map(|layer| (Some(layer), layer.legend.as_str()))).collect();
-        printable(&self.document(description, self.wide, false, &footer).0)
+        printable(&self.document(description, self.wide, Clicks::default(), &footer).0)
     }
 
-    fn document(&self, description: &str, wide: bool, live: bool, footer: &[(Option<&Layer>, &str)]) -> Markup {
+    fn document(&self, description: &str, wide: bool, clicks: Clicks, footer: &[(Option<&Layer>, &str)]) -> Markup {
         let width = if wide { 2 * WIDTH + 80 } else { WIDTH };
         let longest = self.y.ticks.iter().map(|(_, text)| text.chars().count()).max().unwrap_or(0) as i32;
         let left = (longest * LETTER).min(width / 3) + if self.y.named { 30 } else { 2 * TEXT + 4 };
@@ -113,7 +113,7 @@ impl Chart {
             svg xmlns="http://www.w3.org/2000/svg" viewBox={ "0 0 " (width) " " (height) } font-family="sans-serif"
                 font-size=(TEXT) role="img" aria-label=(description) {
                 (PreEscaped(compact::elements(&svg)))
-                (frame.hovers(live))
+                (frame.hovers(clicks))
             }
         }
     }
@@ -187,7 +187,8 @@ impl Frame<'_> {
         let share = ((self.right - self.left) / x.ticks.len().max(1) as i32).max(1);
         let longest = x.ticks.iter().map(|(_, text)| text.chars().count()).max().unwrap_or(0).min(LEGIBLE) as i32;
         let step = if x.named && x.ticks.len() > 6 { ((longest + 1) * LETTER + share - 1) / share } else { 1 };
-        let columns = || x.ticks.iter().step_by(step as usize).filter_map(|(value, text)| Some((self.x(*value)?, text)));
+        let columns =
+            || x.ticks.iter().step_by(step as usize).filter_map(|(value, text)| Some((self.x(*value)?, text)));
         let rows = || y.ticks.iter().filter_map(|(value, text)| Some((self.y(*value)?, text)));
         let upright = columns().map(|(at, _)| [(at, self.top), (at, self.bottom)]);
         for ends in upright.chain(rows().map(|(at, _)| [(self.left, at), (self.right, at)])) {
@@ -275,15 +276,20 @@ impl Frame<'_> {
     }
 
     /// Unseen shapes with a `title` each, which plotters has no way to write.
-    fn hovers(&self, live: bool) -> Markup {
+    fn hovers(&self, clicks: Clicks) -> Markup {
         let column = ((self.right - self.left) / self.chart.hovers.len().max(1) as i32).max(2);
         let shape = |(index, hover): (usize, &Hover)| {
             let x = self.x(hover.at.0)?;
             let [left, top, width, height] = self
                 .y(hover.at.1)
                 .map_or([x - column / 2, self.top, column, self.base - self.top], |y| [x - 18, y - 18, 36, 36]);
-            let finds = hover.finds.as_ref().filter(|_| live);
-            let rows = self.chart.subsets.get(&index).filter(|_| live).map(|rows| serde_json::json!(rows).to_string());
+            let finds = hover.finds.as_ref().filter(|_| clicks.find);
+            let rows = self
+                .chart
+                .subsets
+                .get(&index)
+                .filter(|_| clicks.open_rows)
+                .map(|rows| serde_json::json!(rows).to_string());
             Some(html! {
                 rect x=(left) y=(top) width=(width) height=(height) data-find=[finds] data-rows=[rows] {
                     title { (hover.text) }

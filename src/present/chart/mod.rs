@@ -77,6 +77,15 @@ pub struct Hover {
     pub finds: Option<String>,
 }
 
+/// What a click can do where a report is shown. In an export, nothing.
+#[derive(Clone, Copy, Default)]
+pub struct Clicks {
+    /// Turn to a row of one of its tables.
+    pub find: bool,
+    /// Open the rows behind a number, which needs the sources.
+    pub open_rows: bool,
+}
+
 impl Chart {
     pub fn new(x: Axis, y: Axis) -> Self {
         Self { x, y, layers: Vec::new(), strip: None, hovers: Vec::new(), subsets: BTreeMap::new(), wide: false }

@@ -63,12 +63,20 @@ pub fn settled_status(report: &Report) -> Option<Tone> {
     report.status().filter(|status| !report.pending || *status == Tone::Problem)
 }
 
+pub fn status_words(status: Tone) -> &'static str {
+    match status {
+        Tone::Problem => "Problem found",
+        Tone::Unknown => "Cannot tell",
+        Tone::Ok | Tone::Note => "No problem found",
+    }
+}
+
 pub fn status(report: &Report) -> Markup {
     let tone = settled_status(report);
     let (code, words) = match tone {
-        Some(Tone::Problem) => ("problem", "Problem found"),
-        Some(Tone::Unknown) => ("unknown", "Cannot tell"),
-        Some(_) => ("ok", "No problem found"),
+        Some(tone @ Tone::Problem) => ("problem", status_words(tone)),
+        Some(tone @ Tone::Unknown) => ("unknown", status_words(tone)),
+        Some(tone) => ("ok", status_words(tone)),
         None if report.pending => ("pending", "Still checking…"),
         None => ("none", "Described, not judged"),
     };

@@ -1,7 +1,7 @@
 //! The parts of blocks that are the same on the live page and in an export.
 
 use super::text::file_stem;
-use crate::present::chart::{Chart, Ink, Layer, Mark};
+use crate::present::chart::{Chart, Clicks, Ink, Layer, Mark};
 use crate::present::document::{Fact, Figure};
 use crate::present::format::shortened;
 use crate::present::glossary;
@@ -51,15 +51,15 @@ pub fn caption(figure: &Figure<'_>, series: Option<&str>) -> Markup {
 }
 
 /// The chart and its legend.
-pub fn drawing(Figure { title, description, chart, .. }: &Figure<'_>, series: Option<&str>, live: bool) -> Markup {
+pub fn drawing(Figure { title, description, chart, .. }: &Figure<'_>, series: Option<&str>, clicks: Clicks) -> Markup {
     let alternative = format!("{}. {description}", titled(title, series));
     html! {
         // A wide chart is drawn twice, as its text would be too small if it shrank to a phone's width.
         @if chart.wide {
-            div.roomy { (chart.svg(&alternative, true, live)) }
-            div.narrow { (chart.svg(&alternative, false, live)) }
+            div.roomy { (chart.svg(&alternative, true, clicks)) }
+            div.narrow { (chart.svg(&alternative, false, clicks)) }
         } @else {
-            (chart.svg(&alternative, false, live))
+            (chart.svg(&alternative, false, clicks))
         }
         (legend(chart))
     }

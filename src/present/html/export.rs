@@ -3,6 +3,7 @@
 use super::blocks::{caption, drawing, facts, file_name, is_small_grid, terms, titled};
 use super::text::file_stem;
 use super::{answer, table};
+use crate::present::chart::Clicks;
 use crate::present::csv;
 use crate::present::document::{Block, Explorer, Finding, Table, Tone};
 use crate::present::format::{count, join, name, plural};
@@ -28,7 +29,11 @@ pub struct Scope<'a> {
 
 impl Scope<'_> {
     fn way_to_the_rest(self) -> &'static str {
-        if self.lacks_data { "Open the report's JSON file in Credence for the rest." } else { "Open this file in Credence for the rest." }
+        if self.lacks_data {
+            "Open the report's JSON file in Credence for the rest."
+        } else {
+            "Open this file in Credence for the rest."
+        }
     }
 }
 
@@ -48,7 +53,7 @@ pub fn block(block: &Block<'_>, scope: Scope<'_>) -> Markup {
         Block::Figure(figure) => html! {
             figure.wide[figure.chart.wide] {
                 figcaption { (caption(figure, series)) }
-                div { (drawing(figure, series, false)) }
+                div { (drawing(figure, series, Clicks::default())) }
                 div.under { details { summary { "Table of this chart" } (cut_short(&figure.twin, scope)) } }
             }
         },
@@ -63,13 +68,15 @@ pub fn block(block: &Block<'_>, scope: Scope<'_>) -> Markup {
 /// The views of the series with the worst findings, then the explorer's first, and a line on those left out.
 fn views(explorer: &Explorer<'_>, scope: Scope<'_>) -> Markup {
     let Explorer { label, choices, .. } = explorer;
-    let pressing = scope.findings.iter().filter(|finding| finding.tone < Tone::Ok).filter_map(|finding| finding.series.as_deref());
+    let pressing =
+        scope.findings.iter().filter(|finding| finding.tone < Tone::Ok).filter_map(|finding| finding.series.as_deref());
     let pressing = pressing.filter_map(|name| (0..choices.len()).find(|&choice| explorer.series(choice) == Some(name)));
     let mut seen = BTreeSet::new();
     let mut shown: Vec<usize> = pressing.filter(|choice| seen.insert(*choice)).take(SERIES).collect();
     let room = explorer.exported.saturating_sub(shown.len());
     shown.extend((explorer.initial..choices.len()).filter(|choice| seen.insert(*choice)).take(room));
-    let left: Vec<&String> = choices.iter().enumerate().filter(|(at, _)| !shown.contains(at)).map(|(_, choice)| choice).collect();
+    let left: Vec<&String> =
+        choices.iter().enumerate().filter(|(at, _)| !shown.contains(at)).map(|(_, choice)| choice).collect();
     html! {
         @for &choice in &shown {
             p.choice { (label) ": " strong { (choices[choice]) } }

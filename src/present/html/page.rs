@@ -1,8 +1,8 @@
 //! Whole pages that need no script: an exported report, and the index of a site.
 
 use super::answer::{answer, hashes, notices, review, subject, tone_class, warning};
-use super::text::printable;
 use super::export;
+use super::text::printable;
 use crate::import::document::EMBEDDED;
 use crate::present::format::count;
 use crate::present::{present, provenance};
@@ -16,8 +16,8 @@ const EMBEDDED_RECORDS: usize = 1000;
 const SUBJECT: &str = r#"<p class="subject">"#;
 
 /// A whole page around `body`, with the report's styles and a policy that allows nothing else.
-pub fn page(title: Markup, body: Markup) -> String {
-    let style = STYLE.replace('\r', "");
+pub fn page(title: Markup, extra_style: &str, body: Markup) -> String {
+    let style = [STYLE, extra_style].concat().replace('\r', "");
     let hash = seal::digest(&style);
     let page = html! {
         (DOCTYPE) "\n"
@@ -110,7 +110,7 @@ fn without_data(report: &Report, subject: Markup) -> String {
     let name = html! {
         @if let Some(own) = &report.review.title { (own) } @else { (title) @if !subject.0.is_empty() { ": " (subject) } }
     };
-    page(name, body)
+    page(name, "", body)
 }
 
 /// A report's entry in the index, with its status and its worst finding.
@@ -129,5 +129,5 @@ pub fn index_entry(report: &Report, name: &str, link: &str) -> Markup {
 
 #[cfg(feature = "cli")]
 pub fn index(entries: &[Markup]) -> String {
-    page(html! { "Reports" }, html! { article.index { h2 { "Reports" } @for entry in entries { (entry) } } })
+    page(html! { "Reports" }, "", html! { article.index { h2 { "Reports" } @for entry in entries { (entry) } } })
 }

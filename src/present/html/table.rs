@@ -13,6 +13,7 @@ pub struct Live<'a> {
     /// The table's id. A row's is that, a slash and its index.
     pub id: &'a str,
     pub is_open: &'a dyn Fn(&str) -> bool,
+    pub opens_rows: bool,
 }
 
 /// What the columns mean, if the glossary has any of them.
@@ -69,7 +70,7 @@ fn cell(one: &Cell, row: usize, live: Option<Live<'_>>) -> Markup {
                 }
             }
         }
-        Cell::Rows(content, subset) if live.is_some() => html! {
+        Cell::Rows(content, subset) if live.is_some_and(|live| live.opens_rows) => html! {
             button.rows type="button" title={ "Show the rows: " (subset.title) }
                 data-rows=(serde_json::json!(subset).to_string()) { (cell(content, row, live)) }
         },

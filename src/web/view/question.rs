@@ -5,10 +5,10 @@ use super::controls::controls;
 use super::field;
 use super::inputs::{correction, disclosure};
 use super::status::problem;
+use crate::import::log::FilePreview;
 use crate::options::{Audit, Options, catalogue};
 use crate::present::html::printable;
 use crate::question::Question;
-use crate::import::log::FilePreview;
 use crate::web::protocol::Failure;
 use crate::web::session::Session;
 use crate::web::state::State;
@@ -68,8 +68,10 @@ pub fn QuestionForm(state: State, session: Session) -> impl IntoView {
 /// The files that an answer about `asked` is set for: those with the same columns, or `None` for every file.
 fn concerned(previews: &[FilePreview], asked: Option<&str>) -> Vec<Option<String>> {
     let Some(own) = previews.iter().rfind(|preview| Some(preview.source.as_str()) == asked) else { return vec![None] };
-    let alike = previews.iter().filter(|preview| preview.table.columns == own.table.columns && preview.source != own.source);
-    let files: Vec<Option<String>> = [own].into_iter().chain(alike).map(|preview| Some(preview.source.clone())).collect();
+    let alike =
+        previews.iter().filter(|preview| preview.table.columns == own.table.columns && preview.source != own.source);
+    let files: Vec<Option<String>> =
+        [own].into_iter().chain(alike).map(|preview| Some(preview.source.clone())).collect();
     if files.len() == previews.len() { vec![None] } else { files }
 }
 

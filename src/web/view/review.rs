@@ -45,7 +45,8 @@ pub fn ReviewForm(state: State, session: Session) -> impl IntoView {
     };
     let failed = has_failed(session);
     // The covariance artifact's format has no place for a review.
-    let has_place = move || session.shown.with(|shown| shown.as_ref().is_some_and(|shown| shown.audit != Audit::Covariance));
+    let has_place =
+        move || session.shown.with(|shown| shown.as_ref().is_some_and(|shown| shown.audit != Audit::Covariance));
     let applies = Memo::new(move |_| has_place() && !failed.get() && session.task != Task::Plan);
     move || applies.get().then(|| remembered(session, "review".to_owned(), "panel options", "Review and sign", form))
 }

@@ -37,17 +37,13 @@ fn dialog(Live { state, session, rows }: Live, subset: Subset) -> AnyView {
             }
         });
     };
-    if session.shown.with(|shown| shown.as_ref().is_some_and(|shown| shown.saved.is_some())) {
-        failure.set(Some(Error::input("a saved report holds no rows").remedy("Open its source files to see them.")));
-    } else {
-        fetch(0);
-    }
+    fetch(0);
     let conditions = move || page.with(|page| page.as_ref().map(|page| page.conditions.clone()).unwrap_or_default());
     let keep = move |_| {
         let conditions = untrack(conditions);
         close();
         state.begin();
-        match session.draft.try_update(|draft| draft.set(&WHERE, &narrowed(draft.texts(&WHERE), conditions))) {
+        match session.draft.try_update(|draft| draft.set(&WHERE, &conditions)) {
             Some(Err(error)) => state.fail(error),
             _ => state.run(session),
         }
@@ -73,19 +69,6 @@ fn dialog(Live { state, session, rows }: Live, subset: Subset) -> AnyView {
         </dialog>
     }
     .into_any()
-}
-
-/// The filter with further conditions. Two equalities on one column are alternatives, so a new one replaces the old.
-fn narrowed(mut filter: Vec<String>, conditions: Vec<String>) -> Vec<String> {
-    let equated = |condition: &str| {
-        condition
-            .split_once('=')
-            .map(|(column, _)| column.to_owned())
-            .filter(|column| !column.ends_with(['!', '<', '>']))
-    };
-    let replaced: Vec<String> = conditions.iter().filter_map(|condition| equated(condition)).collect();
-    filter.retain(|old| !conditions.contains(old) && equated(old).is_none_or(|column| !replaced.contains(&column)));
-    [filter, conditions].concat()
 }
 
 fn listing(page: &RowsPage) -> AnyView {

@@ -28,8 +28,13 @@ pub fn Verification(state: State, session: Session) -> impl IntoView {
         lines.extend((tone == Tone::Problem).then(|| REFUTED.to_owned()));
         let check = move |sources| intake::verify(state, session, sources);
         let action = match needs_sources {
-            true => view! { <FileButton label="Verify with its sources" primary=true open=Box::new(check) /> }.into_any(),
-            false => view! { <button type="button" class="primary" on:click=move |_| check(Vec::new())>"Verify"</button> }.into_any(),
+            true => {
+                view! { <FileButton label="Verify with its sources" primary=true open=Box::new(check) /> }.into_any()
+            }
+            false => {
+                view! { <button type="button" class="primary" on:click=move |_| check(Vec::new())>"Verify"</button> }
+                    .into_any()
+            }
         };
         let afresh = (!intake::given_sources(session).is_empty()).then(|| view! {
             <button type="button" on:click=move |_| intake::analyse(state, intake::given_sources(session), None)>"Make a new report from these files"</button>

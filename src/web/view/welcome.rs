@@ -1,6 +1,8 @@
 //! The first screen.
 
 use super::inputs::{FileButton, PasteBox, disclosure};
+use crate::present::html::answer::status_words;
+use crate::present::html::{printable, tone_class};
 use crate::web::samples::{OFFERS, Offer, Sample};
 use crate::web::state::{HEADING, State};
 use crate::web::{address, hosted, intake, links};
@@ -45,7 +47,7 @@ pub fn Welcome(state: State) -> impl IntoView {
                 </div>
             </div>
             {hosted::single_file_hash().map(|_| view! { <Listed /> })}
-            <h2 class="minor">"Credence tells the audit from the file. Try each on a sample"</h2>
+            <h2 class="minor">"The audits, each with a sample to try"</h2>
             <ul class="offers">{OFFERS.iter().map(offer).collect_view()}</ul>
             {hosted::single_file_hash().map(|hash| view! {
                 <p class="offline">
@@ -63,11 +65,31 @@ fn Listed() -> impl IntoView {
     leptos::task::spawn_local(async move {
         reports.try_set(hosted::manifest().await.unwrap_or_default());
     });
-    let link = |listed: hosted::Listed| view! { <li><a href=format!("{}{}{}", address::HOSTED, hosted::FOLDER, listed.path)>{listed.title}</a></li> };
+    let row = |listed: hosted::Listed| {
+        let text = |text: Option<String>| text.as_deref().map(printable);
+        let status = listed
+            .status
+            .map(|tone| view! { <span class=format!("mark {}", tone_class(tone))>{status_words(tone)}</span> });
+        view! {
+            <tr>
+                <td><a class="long" href=format!("{}{}{}", address::HOSTED, hosted::FOLDER, listed.path)>{printable(&listed.title)}</a></td>
+                <td>{status}</td>
+                <td><span class="long">{text(listed.finding.map(|finding| finding.lead))}</span></td>
+                <td>{text(listed.date)}</td>
+                <td><span class="long">{text(listed.decision)}</span></td>
+            </tr>
+        }
+    };
+    let headings = ["Report", "Status", "Worst finding", "Date", "Decision"];
     view! {
         <Show when=move || !reports.with(Vec::is_empty)>
             <h2 class="minor">"Reports on this site"</h2>
-            <ul>{move || reports.get().into_iter().map(link).collect_view()}</ul>
+            <div class="scroll listed" role="group" tabindex="0" aria-label="Reports on this site">
+                <table>
+                    <thead><tr>{headings.map(|heading| view! { <th scope="col">{heading}</th> })}</tr></thead>
+                    <tbody>{move || reports.get().into_iter().map(row).collect_view()}</tbody>
+                </table>
+            </div>
         </Show>
     }
 }

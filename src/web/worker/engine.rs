@@ -61,10 +61,14 @@ impl Engine {
                 (Report::new(Body::Study(study::assemble(study::Config::of(&options.typed()), &shares)), options), None)
             }
             Task::Study => (Report::simulated(Audit::Study, options, &computing)?, None),
-            Task::Plan => match self.latest.as_ref().and_then(|latest| latest.report.repriced(&latest.options, options)) {
-                Some(report) => (report, None),
-                None => (Report::simulated(Audit::Plan, options, &|share| report_progress("Planning", share))?, None),
-            },
+            Task::Plan => {
+                match self.latest.as_ref().and_then(|latest| latest.report.repriced(&latest.options, options)) {
+                    Some(report) => (report, None),
+                    None => {
+                        (Report::simulated(Audit::Plan, options, &|share| report_progress("Planning", share))?, None)
+                    }
+                }
+            }
             Task::Files | Task::Verify => self.open(job, files)?,
         };
         let is_small = files.iter().map(Source::size).sum::<u64>() <= SMALL && js_sys::Date::now() - began <= QUICK;

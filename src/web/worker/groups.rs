@@ -31,17 +31,28 @@ fn kind(file: &Sliced) -> Kind {
 /// by audit, companions join the first such group, and any other file stands alone.
 pub fn sort(files: &[Sliced]) -> Vec<Group> {
     let mut kinds: Vec<Kind> = files.iter().map(kind).collect();
+    // A table of true values alone looks like any other, which is taken for the confidence audit.
+    if kinds.contains(&Kind::Rows(Some(Audit::ErrorBars))) {
+        let tables = kinds.iter_mut().filter(|kind| **kind == Kind::Rows(Some(Audit::Confidence)));
+        tables.for_each(|kind| *kind = Kind::Rows(Some(Audit::ErrorBars)));
+    }
     let holds_rows = kinds.iter().any(|kind| matches!(kind, Kind::Rows(_)));
     // A folder's saved reports are earlier results of its data. In a folder without data, each opens alone.
-    for (kind, _) in kinds.iter_mut().zip(files).filter(|(kind, file)| **kind == Kind::SavedReport && file.is_from_folder()) {
+    for (kind, _) in
+        kinds.iter_mut().zip(files).filter(|(kind, file)| **kind == Kind::SavedReport && file.is_from_folder())
+    {
         *kind = if holds_rows { Kind::Companion } else { Kind::Single };
     }
-    let group = |files: Vec<usize>| Group { is_belief_report: files.iter().all(|&file| kinds[file] == Kind::BeliefReport), files };
+    let group = |files: Vec<usize>| Group {
+        is_belief_report: files.iter().all(|&file| kinds[file] == Kind::BeliefReport),
+        files,
+    };
     let has_data = kinds.iter().any(|kind| *kind != Kind::Companion);
     if !has_data || kinds.iter().filter(|kind| **kind == Kind::SavedReport).count() == 1 {
         return vec![group((0..files.len()).collect())];
     }
-    let (companions, data): (Vec<usize>, Vec<usize>) = (0..files.len()).partition(|&file| kinds[file] == Kind::Companion);
+    let (companions, data): (Vec<usize>, Vec<usize>) =
+        (0..files.len()).partition(|&file| kinds[file] == Kind::Companion);
     let has_rows = |file: usize| matches!(kinds[file], Kind::Rows(_));
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for file in data {

@@ -10,6 +10,8 @@ pub use view::{TableView, View};
 use super::blocks::{caption, drawing, file_name, is_small_grid, titled};
 use super::text::{file_stem, printable};
 use super::{answer, export, table};
+use crate::options::Audit;
+use crate::present::chart::Clicks;
 use crate::present::document::{Action, Block, Cell, Table};
 use crate::present::{csv, present, provenance};
 use crate::report::Report;
@@ -49,15 +51,16 @@ pub fn draw(report: &Report, view: &View, address: &str, only: Option<&str>) -> 
         notices: finished(html! { (answer::notices(report, live)) (answer::hashes(report)) }),
         sections: headings.collect(),
     };
+    let clicks = Clicks { find: true, open_rows: report.saved.is_none() && report.audit() == Audit::Confidence };
     let mut parts = Parts::new();
     for section in document.sections.into_iter().filter(|section| only.is_none_or(|only| only == section.id)) {
         let blocks = place(section.blocks, section.id, None, view);
         parts.insert(section.id.to_owned(), Part::Section(ids(&blocks)));
         for placed in flattened(&blocks) {
-            parts.insert(placed.id.clone(), part(placed, view));
+            parts.insert(placed.id.clone(), part(placed, view, clicks));
             let twin = format!("{}{TWIN}", placed.id);
             if let (Block::Figure(figure), true) = (&placed.block, is_open(&twin)) {
-                parts.insert(twin.clone(), paged(&figure.twin, &twin, placed.series.as_deref(), view));
+                parts.insert(twin.clone(), paged(&figure.twin, &twin, placed.series.as_deref(), view, clicks));
             }
         }
     }
@@ -68,17 +71,17 @@ fn ids(blocks: &[Placed<'_>]) -> Vec<String> {
     blocks.iter().map(|placed| placed.id.clone()).collect()
 }
 
-fn part(Placed { id, series, block, inside }: &Placed<'_>, view: &View) -> Part {
+fn part(Placed { id, series, block, inside }: &Placed<'_>, view: &View, clicks: Clicks) -> Part {
     let series = series.as_deref();
     Part::Markup(finished(match block {
         Block::Grid(_) => return Part::Grid { small: is_small_grid(inside.len()), parts: ids(inside) },
-        Block::Table(table) => return paged(table, id, series, view),
+        Block::Table(table) => return paged(table, id, series, view, clicks),
         Block::Action(Action::Control(spec)) => return Part::Control(spec.key.to_owned()),
         Block::Figure(figure) => {
             return Part::Figure(FigurePart {
                 wide: figure.chart.wide,
                 caption: finished(caption(figure, series)),
-                drawing: finished(drawing(figure, series, true)),
+                drawing: finished(drawing(figure, series, clicks)),
                 twin: format!("{id}{TWIN}"),
             });
         }
@@ -101,7 +104,7 @@ fn part(Placed { id, series, block, inside }: &Placed<'_>, view: &View) -> Part 
 }
 
 /// One page of the rows that hold every word of the table's filter.
-fn paged(table: &Table<'_>, id: &str, series: Option<&str>, view: &View) -> Part {
+fn paged(table: &Table<'_>, id: &str, series: Option<&str>, view: &View, clicks: Clicks) -> Part {
     let TableView { page, filter } = view.tables.get(id).cloned().unwrap_or_default();
     let words: Vec<String> = filter.split_whitespace().map(str::to_lowercase).collect();
     let matches = |&index: &usize| {
@@ -117,7 +120,12 @@ fn paged(table: &Table<'_>, id: &str, series: Option<&str>, view: &View) -> Part
     let (caption, is_open) = (titled(&table.caption, series), |id: &str| view.open.contains(id));
     let has_chains = table.length > 0 && (table.row)(0).iter().any(|cell| matches!(cell, Cell::Chain(..)));
     Part::Table(TablePart {
-        rows: finished(table::rows(table, &caption, indexes, Some(table::Live { id, is_open: &is_open }))),
+        rows: finished(table::rows(
+            table,
+            &caption,
+            indexes,
+            Some(table::Live { id, is_open: &is_open, opens_rows: clicks.open_rows }),
+        )),
         caption: printable(&caption),
         key: table::key(table).map(finished),
         filterable: table.length > FILTERED || has_chains || found.is_some(),
