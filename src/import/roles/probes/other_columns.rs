@@ -44,18 +44,19 @@ fn words(name: &str) -> Vec<String> {
 
 impl Purpose {
     pub fn of(name: &str) -> Self {
-        let (all, own) = (words(name), words(name.rsplit('.').next().unwrap_or_default()));
+        // A dot may end a nested field's parent, as in `meta.epoch`, or stand for a space, as in R's `Trial.No.`.
+        let (all, own) = (words(name), name.rsplit('.').map(words).find(|part| !part.is_empty()).unwrap_or_default());
         let among = |list: &str, word: &String| list.split(' ').any(|known| known == word);
-        let counts = |list: &str| {
-            own.iter().any(|word| among(list, word))
-                && own.iter().all(|word| among(list, word) || among(NUMBERING, word))
+        let counts = |list: &str, words: &[String]| {
+            words.iter().any(|word| among(list, word))
+                && words.iter().all(|word| among(list, word) || among(NUMBERING, word))
         };
         match own.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            _ if counts(REPEATS) => Self::Repeat,
+            _ if counts(REPEATS, &own) || counts(REPEATS, &all) => Self::Repeat,
             ["sample"] | ["sample", "idx" | "index" | "no" | "num" | "number"] => Self::Sample,
             ["level"] if !name.ends_with('0') => Self::Attribute,
             [] | ["x"] => Self::Index,
-            _ if counts(INDEXES) => Self::Index,
+            _ if counts(INDEXES, &all) => Self::Index,
             _ if own.last().is_some_and(|word| among(IDENTIFIERS, word)) => Self::Attribute,
             _ if all.iter().any(|word| among(RESULTS, word)) => Self::Result,
             _ => Self::Attribute,
@@ -114,10 +115,10 @@ mod tests {
     #[test]
     fn a_name_says_what_its_column_is_for() {
         for (purpose, names) in [
-            (Repeat, &["rep", "Trial No.", "runId", "random_seed", "meta.epoch", "Run #"][..]),
+            (Repeat, &["rep", "Trial No.", "run.id", "runId", "random_seed", "meta.epoch", "Run #"][..]),
             (Index, &["", "Unnamed: 0", "...1", "#", "index", "__index_level_0__", "level_0", "row_number"]),
             (Result, &["latency_ms", "usage.total", "Raw Response", "p_reject"]),
-            (Attribute, &["sample_id", "job", "response_id", "level", "prompt_index", "trial_court", "reporter"]),
+            (Attribute, &["sample_id", "Job No.", "response_id", "level", "prompt_index", "trial_court", "reporter"]),
         ] {
             names.iter().for_each(|name| assert_eq!(Purpose::of(name), purpose, "{name}"));
         }
