@@ -7,6 +7,9 @@ Every answer and confidence is simulated. Each table holds the rows of rows.csv,
 a CSV twin with the values that the simulation put into it.
 """
 
+# The tools are imported only where they are used, so their objects have no types here.
+# ruff: noqa: ANN401
+
 import contextlib
 import csv
 import datetime
@@ -54,6 +57,7 @@ def tables() -> None:
     with zipfile.ZipFile(FIXTURES / "rows.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("run/README.md", "| confidence | correct |\n|---|---|\n| 0.5 | 1 |\n")
         archive.writestr("run/config.json", json.dumps({"model": "m", "temperature": 0.7}))
+        archive.writestr("run/summary.csv", "task,accuracy\nlaw,0.5\ncafé,0.6\n")
         archive.writestr("run/rows.csv", text)
         archive.writestr("__MACOSX/run/._rows.csv", b"\0\5\26\7")
     frame = pd.DataFrame(rows)
@@ -107,6 +111,9 @@ def nested_parquet(rng: random.Random) -> None:
     small = {"data_page_size": 16, "write_batch_size": 4, "store_schema": False}
     pq.write_table(pa.Table.from_pylist(rows), FIXTURES / "nested.parquet", **small)
     lines = (json.dumps(row, default=lambda value: str(value).replace(" ", "T")) for row in rows)
+    ranked = [{"label": "b", "score": 0.8}, {"label": "a", "score": 0.2}]
+    records = pa.Table.from_pylist([{"probs": ranked, "label": 1}])
+    pq.write_table(records, FIXTURES / "ranked.parquet", store_schema=False)
     (FIXTURES / "nested.jsonl").write_text("\n".join(lines) + "\n")
 
 
@@ -115,9 +122,11 @@ def workbooks(frame: Any) -> None:
     import xlwt
 
     notes = pd.DataFrame({"About": ["Simulated rows", "See the next sheet"]})
+    summary = frame.groupby("class").mean().rename(columns={"correct": "accuracy"})
     for name, engine in [("book.xlsx", "openpyxl"), ("book.ods", "odf")]:
         with pd.ExcelWriter(FIXTURES / name, engine=engine) as book:
             notes.to_excel(book, sheet_name="Notes", index=False)
+            summary.to_excel(book, sheet_name="Summary")
             frame.to_excel(book, sheet_name="Rows", index=False, startrow=70, startcol=2)
     with pd.ExcelWriter(FIXTURES / "two-sheets.xlsx") as book:
         frame.head(20).to_excel(book, sheet_name="March")

@@ -98,7 +98,7 @@ fn examine<'a>(source: &'a dyn Source, options: &Options) -> Result<Content<'a>>
         Held::Document(document) => return Ok(document.into()),
         Held::Nothing(file) => return nothing(file),
         Held::Archive(members) => {
-            // The archive's own bytes are counted again as its members'.
+            // The count starts again, as each member is counted when it is opened.
             tables.budget = Budget::default();
             let alone = members.iter().filter(|member| !folder::is_clutter(&member.path)).count() == 1;
             for member in members {
@@ -152,7 +152,7 @@ fn open<'a>(source: Shared<'a>, budget: &Budget, options: &Options) -> Result<He
     }
     let options = &options.for_file(&name)?;
     let source = containers::decompressed(source, budget)?;
-    let (found, outline) = match formats::open(source, options) {
+    let (found, outline) = match formats::open(source, budget, options) {
         Ok((Found::Document(document), _)) => return Ok(Held::Document(document)),
         Ok((Found::Table(_), _)) | Err(_) if options.audit() == Some(Audit::Covariance) => {
             return Ok(Held::Document(Document::BeliefReport));
@@ -163,7 +163,10 @@ fn open<'a>(source: Shared<'a>, budget: &Budget, options: &Options) -> Result<He
         Found::Archive(members) => return Ok(Held::Archive(members)),
         Found::Document(document) => return Ok(Held::Document(document)),
         Found::NoData(why) => return Ok(Held::Nothing(PassedOver { name, why, numbers: None })),
-        Found::Sheets(sheets) => usable::sheet(sheets, options)?,
+        Found::Sheets(sheets) => match usable::sheet(sheets, options)? {
+            Ok(table) => table,
+            Err(reason) => return nothing(reason),
+        },
         Found::Table(mut table) => match table.profile() {
             Ok(()) => *table,
             Err(error) if error.fault() == Fault::Unclear || (among_others && usable::is_prose(&table)) => {
@@ -174,8 +177,7 @@ fn open<'a>(source: Shared<'a>, budget: &Budget, options: &Options) -> Result<He
     };
     let suggested = if table.meaning.confidence.is_empty() { audit_of(&table, options) } else { Audit::Confidence };
     let file = Box::new(Opened { name, audit: options.audit().unwrap_or(suggested), table, outline });
-    // Any table that suggests no other audit is taken for a confidence table, so that alone shows nothing.
-    if !among_others || suggested != Audit::Confidence || Promise::of(&file.table, options) > Promise::None {
+    if !among_others || suggested == Audit::ErrorBars || Promise::of(&file.table, options) > Promise::None {
         return Ok(Held::Rows(file));
     }
     let reason = Error::input("it is no table of results").remedy(file.table.columns.found());

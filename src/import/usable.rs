@@ -3,43 +3,49 @@
 use super::formats::Sheet;
 use super::names;
 use super::notice::{listed, quoted};
+use super::roles::audit_of;
 use super::table::Table;
 use crate::error::{Error, Fault, Result};
-use crate::options::{Options, catalogue};
+use crate::options::{Audit, Options, Spec, catalogue};
 use crate::question::Question;
 
 /// How much a table's first rows look like something to audit.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Promise {
+    /// Prose, settings, or a summary with a row for each task or model.
     None,
-    /// It has a column of a known name or a column of shares, as an answer key or a summary has too.
+    /// It could be one half of what is needed, such as an answer key.
     Some,
-    /// It has several rows, and either two known names or shares beside a yes-or-no column.
     Full,
 }
 
 impl Promise {
     /// The table must have been profiled.
     pub fn of(table: &Table<'_>, options: &Options) -> Self {
-        let columns = &table.columns.0;
-        let named = |spec| options.texts(spec).iter().any(|name| table.columns.named(name, spec).is_ok());
-        let known =
-            names::count_known(columns.iter().filter(|column| column.profile.filled > 0).map(|column| &column.name));
-        let profiles = || columns.iter().map(|column| &column.profile);
+        let columns = &table.columns;
+        let named = |spec| options.texts(spec).iter().any(|name| columns.named(name, spec).is_ok());
+        // Any table that suggests no other audit is taken for a confidence table, so that alone shows nothing.
+        let other_audit = audit_of(table, &Options::default()) != Audit::Confidence;
+        if !table.meaning.confidence.is_empty() || other_audit || TELLING_OPTIONS.into_iter().any(named) {
+            return Self::Full;
+        }
+        let profiles = || columns.0.iter().map(|column| &column.profile);
         let rows = profiles().map(|profile| profile.filled).max().unwrap_or(0);
+        let filled = columns.0.iter().filter(|column| column.profile.filled > 0);
+        let known = names::count_known(filled.map(|column| &column.name));
         let shares = profiles().any(|profile| profile.mostly(profile.fractions + profile.lists));
-        let answers = profiles().any(|profile| profile.mostly(profile.booleans));
-        let values = shares || answers || profiles().any(|profile| profile.mostly(profile.numbers));
-        // Prose splits into ragged rows of words, and has no column of ids.
-        let keyed = columns.iter().any(|column| column.normal.ends_with("id") && column.profile.filled == rows);
-        if !table.meaning.confidence.is_empty()
-            || named(&catalogue::CONFIDENCE)
-            || (rows > 1 && ((known > 1 && values) || (shares && answers)))
-        {
+        let yes_or_no = profiles().any(|profile| profile.mostly(profile.booleans));
+        // Prose splits into ragged rows of words, with no column of values or of ids.
+        let values = shares || yes_or_no || profiles().any(|profile| profile.mostly(profile.numbers));
+        let keyed = columns.0.iter().any(|column| column.normal.ends_with("id") && column.profile.filled == rows);
+        let labels = profiles().any(|profile| (2..=rows.min(30) as usize / 2).contains(&profile.values.len()));
+        let outcome = yes_or_no || columns.first(names::CORRECT).or(columns.first(names::TRUE_LABEL)).is_some();
+        if rows > 1 && outcome && (shares || (known > 1 && values)) {
             Self::Full
         } else if named(&catalogue::OUTCOME)
-            || (rows > 1 && known > 0 && (values || keyed))
-            || (rows > 1 && shares && columns.len() > 1)
+            || named(&catalogue::ON)
+            || (known > 1 && yes_or_no && rows == 1 && columns.first(names::CONFIDENCE).is_some())
+            || (rows > 1 && (keyed || (values && (outcome || labels))) && (known > 0 || shares))
         {
             Self::Some
         } else {
@@ -47,6 +53,9 @@ impl Promise {
         }
     }
 }
+
+/// The options that name the column which an audit is about.
+const TELLING_OPTIONS: [&Spec; 4] = [&catalogue::CONFIDENCE, &catalogue::TURN, &catalogue::VARIANT, &catalogue::SCORE];
 
 /// Whether a profiled table has several rows, and a column of numbers beside some other column.
 pub fn holds_numbers(table: &Table<'_>) -> bool {
@@ -59,8 +68,9 @@ pub fn is_prose(table: &Table<'_>) -> bool {
     table.describe().starts_with("text") && names::count_known(table.columns.0.iter().map(|column| &column.name)) == 0
 }
 
-/// The sheet that `--sheet` names, else the one that looks most like data. It comes back profiled.
-pub fn sheet<'a>(mut sheets: Vec<Sheet<'a>>, options: &Options) -> Result<Table<'a>> {
+/// The sheet that `--sheet` names, else the one that looks most like data. It comes back profiled. The inner
+/// error says that no sheet looks like data, which is no fault in one of a folder's files.
+pub fn sheet<'a>(mut sheets: Vec<Sheet<'a>>, options: &Options) -> Result<Result<Table<'a>>> {
     let asking = |error: Error, sheets: &[Sheet<'_>]| {
         error.asking(Question::among(catalogue::SHEET.key, sheets.iter().map(|sheet| &sheet.name)))
     };
@@ -73,7 +83,7 @@ pub fn sheet<'a>(mut sheets: Vec<Sheet<'a>>, options: &Options) -> Result<Table<
             return Err(asking(error.remedy(format!("Sheets found: {all}.")), &sheets));
         };
         let mut table = sheets.swap_remove(index).table;
-        return table.profile().map(|()| table);
+        return table.profile().map(|()| Ok(table));
     }
     let mut filled = Vec::new();
     for mut sheet in sheets {
@@ -86,11 +96,12 @@ pub fn sheet<'a>(mut sheets: Vec<Sheet<'a>>, options: &Options) -> Result<Table<
     let best = filled.iter().map(|sheet| Promise::of(&sheet.table, options)).max();
     filled.retain(|sheet| Some(Promise::of(&sheet.table, options)) == best);
     let names = listed(filled.iter().map(|sheet| &sheet.name));
-    let cause = match (filled.len(), best) {
-        (0, _) => return Err(Error::input(format!("it is empty: no sheet holds a table (sheets found: {all})"))),
-        (1, _) => return Ok(filled.swap_remove(0).table),
-        (_, Some(Promise::None)) => format!("it is not clear which sheet holds the rows: {names}"),
-        _ => format!("more than one sheet holds a table: {names}"),
-    };
-    Err(asking(Error::unclear(cause).remedy("Choose one with --sheet."), &filled))
+    let ask =
+        |cause: &str| asking(Error::unclear(format!("{cause}: {names}")).remedy("Choose one with --sheet."), &filled);
+    match (filled.len(), best) {
+        (0, _) => Ok(Err(Error::input(format!("it is empty: no sheet holds a table (sheets found: {all})")))),
+        (1, _) => Ok(Ok(filled.swap_remove(0).table)),
+        (_, Some(Promise::None)) => Ok(Err(ask("it is not clear which sheet holds the rows"))),
+        _ => Err(ask("more than one sheet holds a table")),
+    }
 }

@@ -70,6 +70,19 @@ fn parquet_lists_structs_dates_and_decimals_read_as_their_json() {
     }
 }
 
+#[test]
+fn scores_listed_by_rank_are_not_taken_for_choices_in_order() {
+    assert_refused(fixture("ranked.parquet"), &[], "confidence");
+}
+
+#[test]
+fn a_saved_report_reopens_though_one_of_its_lists_is_longer_than_a_row_may_be() {
+    let mut saved = report("p,obs\n0.5,1\n", &[]);
+    saved["result"]["series"][0]["padding"] = "x".repeat(65 << 20).into();
+    let desk = Desk::new();
+    desk.put("report.json", saved.to_string()).ok(&["report", "report.json", "--output", "report.html"]);
+}
+
 /// Several row groups, each of several batches and pages, with lists that cross pages.
 #[test]
 fn a_long_parquet_file_keeps_its_columns_in_step() {
@@ -115,7 +128,7 @@ fn two_sheets_of_data_are_a_question() {
 fn members_without_data_are_passed_over_with_a_notice() {
     let found = report(fixture("rows.zip"), &[]);
     let said = notices(&found, "file_passed_over");
-    assert!(["README.md", "config.json", "__MACOSX"].iter().all(|name| said.contains(name)), "{said}");
+    assert!(["README.md", "config.json", "summary.csv", "__MACOSX"].iter().all(|name| said.contains(name)), "{said}");
     assert_eq!(found["sources"][0]["sha256"], sha256(fixture("rows.zip")));
     assert_refused(zip(&[("a.npy", b"\x93NUMPY\x01\0")]), &[], "“a.npy”: it is a NumPy array");
     assert_refused(zip(&[]), &[], "no file in the ZIP archive holds data");

@@ -78,7 +78,7 @@ fn the_limit_counts_all_of_an_archives_members_and_holds_them_to_their_sizes() {
     let rows = "p,obs\n0.5,1\n".repeat(1000);
     let archive = crate::formats::zip(&["a", "b", "c"].map(|name| (name, rows.as_bytes())));
     assert_capped_refusal(Desk::new().put("input", declaring(archive.clone(), 3 << 29)), "4 GiB");
-    assert_capped_refusal(Desk::new().put("input", declaring(archive, 100)), "size that it declares");
+    assert_capped_refusal(Desk::new().put("input", declaring(archive, 100)), "ZIP archive is cut off or damaged");
 }
 
 #[test]

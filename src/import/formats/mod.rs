@@ -17,8 +17,9 @@ mod workbook;
 
 pub use found::{Document, Found, NoData, RunName, Sheet};
 
+use super::containers::Budget;
 use super::json::Outline;
-use super::source::Shared;
+use super::source::{Shared, Source};
 use crate::error::Result;
 use crate::options::Options;
 use glimpse::Glimpse;
@@ -40,8 +41,11 @@ const FORMATS: &[Format] = &[
 ];
 
 /// What a source holds and, if it is one JSON object, the top of that.
-pub fn open<'a>(source: Shared<'a>, options: &Options) -> Result<(Found<'a>, Outline)> {
+pub fn open<'a>(source: Shared<'a>, budget: &Budget, options: &Options) -> Result<(Found<'a>, Outline)> {
     let glimpse = Glimpse::of(source, documents::holds_ghost_records)?;
+    // A workbook or a log is an archive too. Its packed bytes have been counted already.
+    let unpacked: u64 = glimpse.members().map(Source::size).sum();
+    budget.spend(unpacked.saturating_sub(glimpse.source.size()))?;
     let found = FORMATS.iter().find_map(|format| format(&glimpse, options).transpose());
     Ok((found.unwrap_or_else(|| separated::open(&glimpse))?, glimpse.into_outline()))
 }

@@ -51,6 +51,8 @@ fn walk(field: &Type, mut above: Ancestry, all: &mut Vec<Option<Leaf>>) {
         let wraps_item = matches!(fields, [repeated] if repeated.is_group() && repeated.get_fields().len() == 1);
         above.wrappers = 1 + usize::from(wraps_item);
     }
+    // One field of a map or of a list of structs would pass for a list of choices, in an order that means nothing.
+    above.left_out |= !above.lists.is_empty() && fields.len() > 1;
     let is_spark_vector = fields.iter().map(|field| field.name()).eq(["type", "size", "indices", "values"]);
     for field in fields {
         let mut above = above.clone();
