@@ -13,9 +13,9 @@ use crate::model::Dataset;
 use crate::options::{Audit, Options, catalogue};
 
 pub struct Analysis {
-    dataset: Dataset,
+    pub(super) dataset: Dataset,
     sources: Vec<SourceInfo>,
-    log: Log,
+    pub(super) log: Log,
 }
 
 impl Analysis {

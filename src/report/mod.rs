@@ -2,6 +2,8 @@
 
 mod analysis;
 mod artifact;
+#[cfg(any(feature = "web", test))]
+mod behind;
 mod canonical;
 mod conclude;
 mod differences;
