@@ -10,7 +10,29 @@ declare namespace WebAssembly {
   const promising: ((inner: (message: unknown) => void) => (message: unknown) => Promise<void>) | undefined;
 }
 
+/** Only workers have it. */
+declare class FileReaderSync {
+  readAsArrayBuffer(blob: Blob): ArrayBuffer;
+}
+
+/** A dropped file. Its path opens with its folder's name, if it came in one. */
+interface Located {
+  file: File;
+  path: string;
+}
+
+/** A file as it travels with each request to a worker. */
+interface Upload {
+  file: File;
+  name: string;
+  folder?: string;
+  /** Tells it from every other file since the page loaded. */
+  key: number;
+  bytes?: ArrayBuffer;
+}
+
 interface Window {
+  credenceWalk: (drop: DataTransfer) => Promise<Located[]> | undefined;
   credenceSpawn: () => Worker;
   credenceWait?: (promise: Promise<unknown>) => Promise<unknown>;
 }

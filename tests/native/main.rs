@@ -18,6 +18,7 @@ mod properties;
 mod reading;
 mod released;
 mod roles;
+mod setup;
 mod sharing;
 mod site;
 mod support;
