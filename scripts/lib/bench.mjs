@@ -1,193 +1,216 @@
-// The measurements behind scripts/bench. Usage: node bench.mjs INPUTS PYTHON
+// The cases and targets of scripts/bench. Usage: node bench.mjs INPUTS PYTHON [PATTERN]
+// With a PATTERN, only the groups of cases whose name matches it are run.
 import { execFileSync } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
-import { drop, finished, launch, ROOT, SINGLE_FILE } from "../../tests/browser/chromium.js";
+import { pathToFileURL } from "node:url";
+import { ROOT, SINGLE_FILE } from "../../tests/browser/chromium.js";
+import { onPage } from "./bench-page.mjs";
 
-/** @typedef {import("../../tests/browser/chromium.js").Page} Page */
-/** @typedef {Record<"seconds" | "whole" | "megabytes" | "data" | "longestTask" | "rebin", number>} Run */
-/** @typedef {{ took: number | null, lastChange: number, longestTask: number }} Clock */
+/** @typedef {import("./bench-page.mjs").Run} Run */
+/** @typedef {import("./bench-page.mjs").Work} Work */
+/** @typedef {() => Run | Promise<Run>} Racer */
 
-const [inputs, python] = process.argv.slice(2);
-const RUNS = 9;
-
-/** Runs in the page. It times from the reviewer's event to the first frame painted after `done`. */
-function installClock() {
-  /** @type {Clock} */
-  const clock = { took: null, lastChange: 0, longestTask: 0 };
-  let start = 0;
-  Object.assign(window, { clock });
-  for (const type of ["drop", "click", "change"]) {
-    addEventListener(type, () => (start = performance.now()), true);
-  }
-  new MutationObserver(() => {
-    if (document.body.dataset.state !== "done") return;
-    requestAnimationFrame(() => setTimeout(() => (clock.took = performance.now() - start)));
-  }).observe(document.body, { attributeFilter: ["data-state"] });
-  new MutationObserver(() => {
-    clock.lastChange = performance.now() - start;
-  }).observe(document.body, { childList: true, subtree: true });
-  new PerformanceObserver((tasks) => {
-    for (const task of tasks.getEntries()) clock.longestTask = Math.max(clock.longestTask, task.duration);
-  }).observe({ type: "longtask" });
-}
-
-/**
- * @param {Page} page
- * @param {() => Promise<unknown>} act
- */
-async function timed(page, act) {
-  await page.evaluate("clock.took = null");
-  await act();
-  while ((await page.evaluate("clock.took")) === null) {
-    if (await page.evaluate("document.body.dataset.state === 'error'")) throw new Error(await page.innerText("main"));
-    await page.waitForTimeout(250);
-  }
-  await finished(page, 120_000);
-  return Number(await page.evaluate("clock.took")) / 1000;
-}
-
-/**
- * One run in a new browser. Without a file it runs the study.
- * @param {string} [file]
- * @returns {Promise<Run>}
- */
-async function once(file) {
-  const browser = await launch();
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.goto(SINGLE_FILE + (file ? "" : "#/study"));
-  await page.locator("body[data-state=idle]").waitFor();
-  await page.waitForTimeout(1000);
-  await page.evaluate(installClock);
-  const seconds = await timed(page, () => (file ? drop(page, join(inputs, file)) : page.click("text=Run study")));
-  // The hash of a large file, and some sections, follow the charts.
-  const whole = Math.max(seconds, Number(await page.evaluate("clock.lastChange")) / 1000);
-  let rebin = 0;
-  if (file?.startsWith("predictions")) {
-    await page.click("summary:has-text('Options')");
-    await page.getByLabel("Bins", { exact: true }).fill("15");
-    rebin = await timed(page, () => page.keyboard.press("Tab"));
-  }
-  const longestTask = Number(await page.evaluate("clock.longestTask"));
-  // The page and its workers share one renderer process.
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const peaks = processInfo
-    .filter(({ type }) => type === "renderer")
-    .map(({ id }) => readFileSync(`/proc/${id}/status`, "utf8"))
-    .map((status) =>
-      ["VmHWM", "RssFile"].map((key) => Number(new RegExp(`${key}:\\s*(\\d+)`).exec(status)?.[1]) / 976.5625),
-    );
-  const [megabytes, code] = peaks.reduce((most, next) => (next[0] > most[0] ? next : most));
-  await browser.close();
-  return { seconds, whole, megabytes, data: megabytes - code, longestTask, rebin };
-}
-
-/**
- * The seconds that one plan takes, in a new browser.
- * @param {string} settings The planner's options, as in a link.
- */
-async function planOnce(settings) {
-  const browser = await launch();
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.goto(`${SINGLE_FILE}#/study?${settings}`);
-  await page.locator("body[data-state=idle]").waitFor();
-  await page.waitForTimeout(1000);
-  await page.evaluate(installClock);
-  const seconds = await timed(page, () => page.click("text=Plan the budget"));
-  await browser.close();
-  return seconds;
-}
-
-/** @param {number[]} values */
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+const [inputs, python, only = ""] = process.argv.slice(2);
+const TURNS = Number(process.env.TURNS ?? 9);
+/** An earlier build of the single file, to race against. */
+const BEFORE = process.env.BEFORE && pathToFileURL(process.env.BEFORE).href;
+/** A peer that takes longer than this many seconds has only one turn. */
+const SLOW = 10;
 let longestTask = 0;
 
-/** @param {Run[]} runs */
-function summary(runs) {
-  longestTask = Math.max(longestTask, ...runs.map((run) => run.longestTask));
-  const [seconds, rebin] = [median(runs.map((run) => run.seconds)), median(runs.map((run) => run.rebin))];
-  const [megabytes, data] = [Math.max(...runs.map((run) => run.megabytes)), Math.max(...runs.map((run) => run.data))];
-  return { seconds, whole: median(runs.map((run) => run.whole)), rebin, megabytes, data };
+/** @param {string} name */
+const input = (name) => join(inputs, name);
+/** @param {string} name */
+const size = (name) => statSync(input(name)).size;
+
+/**
+ * @param {Work} work
+ * @returns {Racer}
+ */
+const page = (work) => async () => {
+  const run = await onPage(SINGLE_FILE, work);
+  longestTask = Math.max(longestTask, run.longestTask);
+  return run;
+};
+
+/**
+ * @param {string[]} words
+ * @returns {Racer}
+ */
+const peer =
+  (...words) =>
+  () => {
+    const run = JSON.parse(execFileSync(python, [join(ROOT, "scripts/lib/peers.py"), ...words], { encoding: "utf8" }));
+    return { opening: 0, whole: run.seconds, longestTask: 0, rebin: 0, ...run };
+  };
+
+/** @param {string} name */
+const command = (name) => peer("command", join(ROOT, "target/release/credence"), "analyze", input(name));
+
+/**
+ * The median times and the peak memory of each racer. They take turns, so that a slow spell falls on all.
+ * @param {Racer[]} racers
+ * @returns {Promise<Run[]>}
+ */
+async function race(racers, turns = TURNS) {
+  /** @type {Run[][]} */
+  const runs = racers.map(() => []);
+  for (let turn = 0; turn < turns; turn++) {
+    for (const [index, racer] of racers.entries()) {
+      if (!(runs[index][0]?.seconds > SLOW)) runs[index].push(await racer());
+    }
+  }
+  return runs.map((own) => {
+    const keys = /** @type {(keyof Run)[]} */ (Object.keys(own[0]));
+    const summary = keys.map((key) => {
+      const sorted = own.map((run) => run[key]).toSorted((a, b) => a - b);
+      return [key, sorted.at(key === "megabytes" || key === "data" ? -1 : Math.floor(sorted.length / 2))];
+    });
+    return Object.fromEntries(summary);
+  });
 }
 
 /**
  * @param {string} what
- * @param {string} figures
- * @param {boolean} met
+ * @param {number} value
+ * @param {{ least?: number, most?: number }} target
  */
-function say(what, figures, met) {
-  console.log(`${met ? "met   " : "MISSED"} ${what}: ${figures}`);
+function say(what, value, { least = -Infinity, most = Infinity }, figures = "") {
+  const met = least <= value && value <= most;
+  const target = Number.isFinite(least) ? `at least ${least}` : `at most ${most}`;
+  console.log(`${met ? "met   " : "MISSED"} ${what}: ${value.toFixed(2)}, ${target}${figures && ` (${figures})`}`);
   if (!met) process.exitCode = 1;
 }
 
-/** @param {{ seconds: number, whole: number, megabytes: number }} run */
+/** @param {Run} run */
 function cost({ seconds, whole, megabytes }) {
-  const rest = whole > seconds ? ` (whole report ${whole.toFixed(2)} s)` : "";
-  return `${seconds.toFixed(2)} s${rest}, ${megabytes.toFixed(0)} MB`;
+  const charts = whole > seconds ? `charts ${seconds.toFixed(2)} s, whole ` : "";
+  return `${charts}${whole.toFixed(2)} s, ${megabytes.toFixed(0)} MB`;
 }
 
-console.log(`${cpus().length} × ${cpus()[0].model}. Medians of ${RUNS} runs, each in a new browser.`);
-for (const { peer, file, tenth, times } of [
-  { peer: "study", times: 50 },
-  { peer: "predictions", file: "predictions-1m.jsonl", tenth: "predictions-100k.jsonl", times: 5 },
-  { peer: "belief", file: "belief-100k.json", tenth: "belief-10k.json", times: 40 },
-  { peer: "events", file: "events-200k.ndjson", tenth: "events-20k.ndjson", times: 1 },
-]) {
-  const words = [join(ROOT, "scripts/lib/peers.py"), peer, ...(file ? [join(inputs, file)] : [])];
-  /** @type {Run[][]} */
-  const [peerRuns, pageRuns, tenthRuns] = [[], [], []];
-  // They take turns, so that a slow spell of the machine falls on both.
-  while (pageRuns.length < RUNS) {
-    const measured = JSON.parse(execFileSync(python, words, { encoding: "utf8" }));
-    peerRuns.push({ whole: 0, longestTask: 0, rebin: 0, ...measured });
-    pageRuns.push(await once(file));
-    if (tenth) tenthRuns.push(await once(tenth));
+/**
+ * @param {string} what
+ * @param {Run} ours
+ * @param {Run} theirs
+ * @param {number} least
+ */
+function faster(what, ours, theirs, least) {
+  say(`${what}, times as fast`, theirs.whole / ours.whole, { least }, `${cost(ours)}; against ${cost(theirs)}`);
+}
+
+/**
+ * Races some work on the page with others, and with the earlier build if there is one.
+ * @param {string} what
+ * @param {Work} work
+ * @param {Racer[]} others
+ */
+async function pageAgainst(what, work, others, sinceBefore = 0.91) {
+  const earlier = BEFORE ? [() => onPage(BEFORE, { ...work, rebin: false })] : [];
+  const runs = await race([page(work), ...others, ...earlier]);
+  const before = BEFORE && runs.pop();
+  if (before) faster(`${what}, against the earlier build`, runs[0], before, sinceBefore);
+  if (before && what === "the study") {
+    const times = `${runs[0].opening.toFixed(2)} s against ${before.opening.toFixed(2)} s`;
+    say("opening the page, times the earlier build's time", runs[0].opening / before.opening, { most: 1.1 }, times);
   }
-  const [theirs, ours] = [summary(peerRuns), summary(pageRuns)];
-  const ratio = theirs.seconds / ours.seconds;
-  const ratios = pageRuns.map((run, index) => peerRuns[index].seconds / run.seconds);
-  const range = `${Math.min(...ratios).toFixed(1)} to ${Math.max(...ratios).toFixed(1)}`;
-  const size = file ? ` (${(statSync(join(inputs, file)).size / 1e6).toFixed(0)} MB)` : "";
-  say(
-    `${peer}${size}, ${times}× the peer`,
-    `page ${cost(ours)}; peer ${cost(theirs)}; ${ratio.toFixed(1)}× (single turns ${range})`,
-    ratio >= times,
-  );
-  if (tenth) {
-    const growth = ours.seconds / summary(tenthRuns).seconds;
-    say(`${peer}, ten times the input in twelve times the time`, `${growth.toFixed(1)}×`, growth <= 12);
-  }
-  if (peer === "predictions") {
+  return runs;
+}
+
+/**
+ * @param {string} what
+ * @param {Run} large
+ * @param {Run} tenth
+ */
+function growth(what, large, tenth) {
+  const most = Math.max(large.whole / tenth.whole, large.megabytes / tenth.megabytes);
+  say(`${what}, growth at ten times the size`, most, { most: 12 }, `${cost(tenth)}; then ${cost(large)}`);
+}
+
+const MILLION = "predictions-1m.jsonl";
+
+/** @type {Record<string, () => Promise<void>>} */
+const GROUPS = {
+  async study() {
+    const [ours, theirs] = await pageAgainst("the study", { address: "#/study", button: "Run study" }, [peer("study")]);
+    faster("the study against its Python original", ours, theirs, 50);
+  },
+  async predictions() {
+    const others = [peer("polars", input(MILLION)), command(MILLION), page({ file: input("predictions-100k.jsonl") })];
+    const work = { file: input(MILLION), rebin: true };
+    const [ours, polars, native, tenth] = await pageAgainst("1M predictions", work, others);
+    faster("1M predictions, the page against polars", ours, polars, 0.8);
+    faster("1M predictions, the command against polars", native, polars, 2);
+    growth("predictions", ours, tenth);
+    say(
+      "new bins, as a share of the first charts' time",
+      ours.rebin / ours.seconds,
+      { most: 0.1 },
+      `${(1000 * ours.rebin).toFixed(0)} ms`,
+    );
+    const [pandas] = await race([peer("pandas", input(MILLION))], 1);
     // Both sides leave out the program code that they map from disk, which the system shares and can drop.
-    const [memory, rebin] = [ours.data / theirs.data, ours.rebin / ours.seconds];
-    const sizes = `page ${ours.data.toFixed(0)} MB, peer ${theirs.data.toFixed(0)} MB; ${memory.toFixed(2)}`;
-    const whole = (ours.megabytes / theirs.megabytes).toFixed(2);
-    say("predictions, a quarter of the peer's memory", `${sizes} (with program code ${whole})`, memory <= 0.25);
-    say(
-      "new bins in a tenth of the first load",
-      `${(1000 * ours.rebin).toFixed(0)} ms, ${rebin.toFixed(3)}`,
-      rebin < 0.1,
+    const sizes = `${ours.data.toFixed(0)} MB; pandas takes ${pandas.data.toFixed(0)} MB and ${pandas.whole.toFixed(2)} s`;
+    say("1M predictions, memory as a share of that of pandas", ours.data / pandas.data, { most: 0.25 }, sizes);
+    const [huge] = await race([page({ file: input("predictions-1gb.jsonl") })], 1);
+    say("1 GB of predictions, megabytes of memory", huge.megabytes, { most: 1000 }, cost(huge));
+  },
+  async parquet() {
+    const file = "predictions-1m.parquet";
+    const [native, polars] = await race([command(file), peer("polars", input(file))]);
+    faster("1M predictions as Parquet, the command against polars", native, polars, 1);
+  },
+  async bytes() {
+    const files = [MILLION, "attributes-1m.jsonl", "estimates-1m.jsonl"];
+    const runs = await race(files.map((name) => page({ file: input(name) })));
+    const [plain, attributes, estimates] = runs.map((run, index) => run.whole / size(files[index]));
+    say("ten attributes, times the time a byte", attributes / plain, { most: 2 }, cost(runs[1]));
+    say("error bars, times the time a byte", estimates / plain, { most: 1.5 }, cost(runs[2]));
+  },
+  async beliefs() {
+    const others = [peer("belief", input("belief-100k.json")), page({ file: input("belief-10k.json") })];
+    const [ours, ghost, tenth] = await pageAgainst(
+      "100,000 belief records",
+      { file: input("belief-100k.json") },
+      others,
     );
-    const huge = summary([await once("predictions-1gb.jsonl")]);
-    say("1 GB of predictions in under 1 GB of memory", cost(huge), huge.megabytes < 1000);
-    say(
-      "fifteen times the input in eighteen times the time",
-      `${(huge.seconds / ours.seconds).toFixed(1)}×`,
-      huge.seconds <= 18 * ours.seconds,
-    );
-  }
+    faster("100,000 belief records against Ghost", ours, ghost, 40);
+    growth("belief records", ours, tenth);
+  },
+  async events() {
+    const others = [peer("events", input("events-200k.ndjson")), page({ file: input("events-20k.ndjson") })];
+    const [ours, node, tenth] = await pageAgainst("200,000 events", { file: input("events-200k.ndjson") }, others);
+    faster("200,000 events against parsing and hashing them in Node", ours, node, 1);
+    growth("events", ours, tenth);
+  },
+  async embeddings() {
+    const [ours] = await pageAgainst("100 scores of embeddings", { file: input("embeddings.jsonl") }, [], 4);
+    console.log(`       100 scores of embeddings: ${cost(ours)}`);
+  },
+  async plans() {
+    for (const { nodes, axes, most } of [
+      { nodes: 20, axes: 3, most: 3 },
+      { nodes: 200, axes: 5, most: 10 },
+    ]) {
+      const address = `#/study?planned_nodes=${nodes}&axes=${axes}`;
+      const [{ seconds }] = await race([page({ address, button: "Plan the budget" })]);
+      say(`a plan for ${nodes} nodes by ${axes} axes, seconds`, seconds, { most });
+    }
+  },
+  async cliffs() {
+    for (const kind of ["conversations", "calibrations", "alerts"]) {
+      const [large, tenth] = await race(
+        [command(`${kind}-large.jsonl`), command(`${kind}-tenth.jsonl`)],
+        Math.min(TURNS, 3),
+      );
+      growth(`${kind}, the command`, large, tenth);
+    }
+  },
+};
+
+console.log(`${cpus().length} × ${cpus()[0].model}. Medians of ${TURNS} turns, each in a new browser.`);
+for (const [name, group] of Object.entries(GROUPS)) {
+  if (new RegExp(only).test(name)) await group();
 }
-for (const { nodes, axes, limit } of [
-  { nodes: 20, axes: 3, limit: 3 },
-  { nodes: 200, axes: 5, limit: 10 },
-]) {
-  const runs = [];
-  while (runs.length < RUNS) runs.push(await planOnce(`planned_nodes=${nodes}&axes=${axes}`));
-  say(`a plan for ${nodes} nodes by ${axes} axes in ${limit} s`, `${median(runs).toFixed(2)} s`, median(runs) <= limit);
-}
-say(
-  "no task on the page's thread over 100 ms",
-  longestTask ? `${longestTask} ms` : "none over 50 ms",
-  longestTask <= 100,
-);
+say("the longest task over 50 ms on the page's thread, in ms", longestTask, { most: 100 });

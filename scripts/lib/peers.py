@@ -1,9 +1,10 @@
-"""The benchmark's peers. Usage: peers.py study|predictions|belief|events [FILE]
+"""The benchmark's peers. Usage: peers.py study|pandas|polars|belief|events [FILE], or peers.py command WORD...
 
 Prints as JSON its seconds, and its peak megabytes with and without program code.
 The time of a library peer leaves out its imports.
 """
 
+import hashlib
 import json
 import os
 import resource
@@ -42,7 +43,7 @@ def study() -> Work:
     ]
 
 
-def predictions(path: str) -> Work:
+def with_pandas(path: str) -> Work:
     import pandas
     import relplot
     from sklearn import calibration, isotonic, metrics
@@ -60,6 +61,34 @@ def predictions(path: str) -> Work:
     return work
 
 
+def with_polars(path: str) -> Work:
+    """A tuned notebook: the hash and the point estimates, overall and by class. It has no intervals and no charts."""
+    import numpy as np
+    import polars
+    from scipy import optimize
+
+    def estimates(rows: polars.DataFrame) -> list[float]:
+        stated, hit = rows["confidence"].to_numpy(), rows["correct"].to_numpy().astype(np.float64)
+        error, hits = stated - hit, hit.sum()
+        ece = np.abs(np.bincount((stated * 10).astype(np.intp).clip(max=9), weights=error)).sum() / len(hit)
+        log_loss = -np.log((1 - np.abs(error)).clip(min=1e-15)).mean()
+        outranked = np.dot(rows["confidence"].rank().to_numpy(), hit) - hits * (hits + 1) / 2
+        left = optimize.isotonic_regression(hit).x - hit
+        return [ece, log_loss, outranked / hits / (len(hit) - hits), error @ error / len(hit), left @ left / len(hit)]
+
+    def work() -> object:
+        digest = hashlib.sha256(Path(path).read_bytes()).hexdigest()
+        if path.endswith(".parquet"):
+            table = polars.read_parquet(path)
+        else:
+            types = {"confidence": polars.Float64, "correct": polars.Boolean, "class": polars.String}
+            table = polars.read_ndjson(path, schema=types)
+        table = table.sort("confidence")
+        return digest, [estimates(rows) for rows in (table, *table.partition_by("class"))]
+
+    return work
+
+
 def command(*words: str | Path) -> Work:
     return lambda: subprocess.run(words, check=True, stdout=subprocess.DEVNULL)
 
@@ -67,7 +96,9 @@ def command(*words: str | Path) -> Work:
 if __name__ == "__main__":
     peers: dict[str, Callable[..., Work]] = {
         "study": study,
-        "predictions": predictions,
+        "pandas": with_pandas,
+        "polars": with_polars,
+        "command": command,
         "belief": lambda path: command(
             Path(sys.executable).parent / "ghost", "analyze-calibration", "--belief-report", path
         ),

@@ -145,7 +145,12 @@ pub fn in_page_words(message: &str) -> String {
         let (flag, after) =
             after.split_at(after.find(|c: char| !c.is_ascii_lowercase() && c != '-').unwrap_or(after.len()));
         let label = catalogue::find(flag).filter(|_| !quoted).map(|spec| spec.label);
-        text += &label.map_or(format!("{before}--{flag}"), |label| format!("{before}“{label}”"));
+        let (words, after) = match (label, after.strip_prefix(r#" """#)) {
+            (Some(label), Some(after)) => (format!("“None” as “{label}”"), after),
+            (Some(label), None) => (format!("“{label}”"), after),
+            (None, _) => (format!("--{flag}"), after),
+        };
+        text.extend([before, &words]);
         rest = after;
     }
     text + rest
@@ -169,6 +174,7 @@ mod tests {
             in_page_words("“a --scale” is odd. --scale changes that."),
             "“a --scale” is odd. “Scale” changes that."
         );
+        assert_eq!(in_page_words(r#"--cluster "" turns that off."#), "“None” as “Cluster column” turns that off.");
     }
 
     #[test]
