@@ -1,30 +1,35 @@
 //! The command line, with a flag for each option in the catalogue.
 
-use crate::error::Result;
-use crate::options::{Audit, Kind, Options, Spec, as_texts, catalogue};
-use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use crate::options::{Audit, Kind, Spec, as_texts, catalogue};
+use crate::report::review::FIELDS;
+use clap::{Arg, ArgAction, Command, value_parser};
 use std::path::PathBuf;
 
 pub const FILES: &str = "files";
 pub const OUTPUT: &str = "output";
+pub const ADD: &str = "add";
+pub const ALLOW_UNKNOWN: &str = "allow-unknown";
 
-const EXIT: &str = "Exit status: 0 done, 1 bad input, 2 bad usage, 3 not reproduced.";
+const EXIT: &str =
+    "Exit status: 0 done, 1 bad input, 2 bad usage, 3 not reproduced; from check, 4 a problem, 5 cannot tell.";
 
 pub fn command() -> Command {
     let path = |id: &'static str| Arg::new(id).value_name("PATH").value_parser(value_parser!(PathBuf));
-    let files = || path(FILES).value_name("FILE").num_args(1..).required(true).help("Input files; - is standard input");
+    let files =
+        || path(FILES).value_name("FILE").num_args(1..).required(true).help("Files or folders; - is standard input");
     let output = || {
         path(OUTPUT).long("output").short('o').help("Write here, whole or not at all, instead of to standard output")
     };
+    let switch = |id: &'static str| Arg::new(id).long(id).action(ArgAction::SetTrue);
     let on_files = |name: &'static str, about: &'static str| {
         let reads_files = |spec: &&Spec| {
             spec.key == catalogue::RERUN.key
                 || audits(spec).iter().any(|audit| !matches!(audit, Audit::Study | Audit::Plan))
         };
-        Command::new(name).about(about).arg(files()).args(catalogue::all().filter(reads_files).map(flag))
+        Command::new(name).about(about).arg(files()).args(review()).args(catalogue::all().filter(reads_files).map(flag))
     };
     let simulation = |name: &'static str, audit: Audit, about: &'static str| {
-        Command::new(name).about(about).arg(output()).args(
+        Command::new(name).about(about).arg(output()).args(review()).args(
             audit
                 .specs()
                 .filter(|spec| spec.key != catalogue::RERUN.key)
@@ -39,9 +44,17 @@ pub fn command() -> Command {
         .arg_required_else_help(true)
         .subcommands([
             on_files("analyze", "Write the report of some files as JSON").arg(output()),
+            on_files(
+                "check",
+                "Print the findings, and exit with 0 if it holds up, 4 for a problem, 5 if it cannot tell",
+            )
+            .arg(output().help("Also write the report here: as HTML if the name ends in .html, else as JSON"))
+            .arg(switch(ALLOW_UNKNOWN).help("Exit with 0 instead of 5 when it cannot tell")),
             Command::new("analyze-calibration")
                 .about("Write Project Ghost's covariance artifact")
-                .args([path(FILES).long("belief-report").required(true).help("The belief report"), output()]),
+                .args([path(FILES).long("belief-report").required(true).help("The belief report"), output()])
+                // Taken only to explain that the artifact has no place for a review.
+                .args(review().map(|flag| flag.hide(true))),
             simulation("study", Audit::Study, "Simulate the study of the bias detector"),
             simulation("plan", Audit::Plan, "Find how many samples a bias audit needs"),
             Command::new("verify")
@@ -50,9 +63,16 @@ pub fn command() -> Command {
                 .arg(files().help("The JSON or HTML report, then its sources in any order")),
             on_files("report", "Write one HTML report, from sources or from a saved report")
                 .arg(output().required(true).help("The HTML file to write")),
-            on_files("site", "Write a static site: an index, and a report for each file")
-                .arg(output().value_name("DIR").required(true).help("The folder to write")),
+            on_files("site", "Write a static site: an index, and a report for each file or folder")
+                .arg(output().value_name("DIR").required(true).help("The folder to write"))
+                .arg(switch(ADD).help("Keep the reports that the site already has")),
         ])
+}
+
+fn review() -> impl Iterator<Item = Arg> {
+    FIELDS
+        .iter()
+        .map(|field| Arg::new(field.key).long(field.key).value_name("TEXT").help(field.help).help_heading("The review"))
 }
 
 fn audits(spec: &Spec) -> Vec<Audit> {
@@ -76,13 +96,4 @@ fn flag(spec: &Spec) -> Arg {
         Kind::FileSettings => flag.value_name("FILE:OPTION=VALUE").action(ArgAction::Append),
         Kind::Filters => flag.value_name("COLUMN=VALUE").action(ArgAction::Append),
     }
-}
-
-pub fn options(matches: &ArgMatches) -> Result<Options> {
-    let mut options = Options::default();
-    for spec in catalogue::all() {
-        let texts = matches.try_get_many::<String>(spec.key).ok().flatten().into_iter().flatten();
-        options.set(spec, &texts.cloned().collect::<Vec<_>>())?;
-    }
-    Ok(options)
 }

@@ -1,1 +1,84 @@
-//! The index of a static site.
+//! The index of a static site: the latest reports, how each audit's figures have moved, and the earlier reports.
+
+mod dates;
+mod entry;
+mod measures;
+mod trend;
+
+pub use super::html::answer::subject;
+pub use dates::day_of;
+pub use entry::Entry;
+
+use super::format::{count, plural};
+use super::html::{export, page};
+use crate::audit::finding::Tone;
+use crate::options::Audit;
+use maud::{Markup, html};
+use std::cmp::Reverse;
+
+const STYLE: &str = include_str!("index.css");
+/// What every version's index contains, and by which `site` knows that it may replace one.
+pub const INDEX_MARKS: [&str; 2] = ["<title>Reports · Credence</title>", r#"<article class="index">"#];
+
+/// Undated reports come last. Those of one day keep their order.
+pub fn newest_first(entries: &mut [Entry]) {
+    entries.sort_by_key(|entry| Reverse(entry.day()));
+}
+
+/// The page of entries that are in order already.
+pub fn index(entries: &[Entry]) -> String {
+    let newest = entries.first().and_then(Entry::day);
+    let (latest, older) = entries.split_at(entries.iter().take_while(|entry| entry.day() == newest).count());
+    let (earlier, undated) = older.split_at(older.iter().take_while(|entry| entry.day().is_some()).count());
+    let list = |id: &str, title: &str, entries: &[Entry]| {
+        let content = html! { ol.entries { @for entry in entries { (entry.markup()) } } };
+        (!entries.is_empty()).then(|| Part { id: id.to_owned(), title: title.to_owned(), content })
+    };
+    let charts = Audit::ALL.into_iter().filter_map(|audit| {
+        let own: Vec<&Entry> = entries.iter().filter(|entry| entry.report.audit() == audit).collect();
+        let trend::Charts { title, blocks } = trend::charts(audit, &own)?;
+        Some(Part {
+            id: super::html::file_stem(audit.label()),
+            title,
+            content: export::blocks(&blocks, export::Scope::default()),
+        })
+    });
+    let parts: Vec<Part> = list("latest", if older.is_empty() { "All reports" } else { "Latest" }, latest)
+        .into_iter()
+        .chain(charts)
+        .chain(list("earlier", "Earlier", earlier))
+        .chain(list("undated", "Without a date", undated))
+        .collect();
+    let body = html! {
+        article.index {
+            h2 { "Reports" }
+            p.subject { (tally(entries)) }
+            @if parts.len() > 2 {
+                nav aria-label="Sections" { @for part in &parts { a href={ "#" (part.id) } { (part.title) } } }
+            }
+            @for part in &parts { section id=(part.id) { h3 { (part.title) } (part.content) } }
+        }
+    };
+    page::page(html! { "Reports" }, STYLE, body)
+}
+
+struct Part {
+    id: String,
+    title: String,
+    content: Markup,
+}
+
+/// Such as "5 reports: 1 with a problem, 4 with no problem found."
+fn tally(entries: &[Entry]) -> String {
+    let kinds = [
+        (Some(Tone::Problem), "with a problem"),
+        (Some(Tone::Unknown), "that cannot tell"),
+        (Some(Tone::Ok), "with no problem found"),
+        (None, "described and not judged"),
+    ];
+    let counted = kinds.into_iter().filter_map(|(status, words)| {
+        let number = entries.iter().filter(|entry| entry.report.status() == status).count();
+        (number > 0).then(|| format!("{} {words}", count(number)))
+    });
+    format!("{}: {}.", plural(entries.len(), "report"), counted.collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,124 @@
+//! What the command line asks for, and the report that answers it.
+
+use super::input::Input;
+use super::output::warn;
+use super::{arguments, progress};
+use crate::error::{Error, Result};
+use crate::import::detect::{Content, detect};
+use crate::import::source::Source;
+use crate::options::{Audit, Options, Spec, catalogue};
+use crate::report::review::{FIELDS, Field};
+use crate::report::{Report, sha256};
+use crate::words::name;
+use clap::ArgMatches;
+use std::path::PathBuf;
+
+pub struct Request {
+    paths: Vec<PathBuf>,
+    pub output: Option<PathBuf>,
+    pub options: Options,
+    /// The options on the command line, even those given their default.
+    pub typed: Vec<&'static Spec>,
+    /// The review's fields on the command line.
+    pub review: Vec<(&'static Field, String)>,
+}
+
+impl Request {
+    pub fn of(matches: &ArgMatches) -> Result<Self> {
+        let texts = |id: &str| matches.try_get_many::<String>(id).ok().flatten().into_iter().flatten().cloned();
+        let paths = |id: &str| matches.try_get_many::<PathBuf>(id).ok().flatten().into_iter().flatten().cloned();
+        let typed: Vec<_> = catalogue::all().filter(|spec| texts(spec.key).next().is_some()).collect();
+        let mut options = Options::default();
+        for spec in &typed {
+            options.set(spec, &texts(spec.key).collect::<Vec<_>>())?;
+        }
+        Ok(Self {
+            paths: paths(arguments::FILES).collect(),
+            output: paths(arguments::OUTPUT).next(),
+            options,
+            typed,
+            review: FIELDS.iter().filter_map(|field| Some((field, texts(field.key).next()?))).collect(),
+        })
+    }
+
+    pub fn inputs(&self) -> Result<Vec<Input>> {
+        Input::all(self.paths.iter().map(PathBuf::as_path))
+    }
+
+    pub fn has(&self, spec: &Spec) -> bool {
+        self.typed.iter().any(|own| own.key == spec.key)
+    }
+
+    /// The report of some sources, or a saved report reopened.
+    pub fn open(&self, inputs: &[Input]) -> Result<Report> {
+        let contents: Vec<Content<'_>> =
+            unchanged(inputs, || inputs.iter().map(|input| detect(input, &self.options)).collect())?;
+        match (inputs, &contents[..]) {
+            ([input], [content]) if content.is_finished() => unchanged(inputs, || Report::reopen(input, content)),
+            _ => self.analyze(inputs, contents),
+        }
+    }
+
+    pub fn analyze(&self, inputs: &[Input], contents: Vec<Content<'_>>) -> Result<Report> {
+        // The thread is not joined after an error, so that a refusal never waits for a hash.
+        let copies: Vec<Input> = inputs.iter().map(Input::uncounted).collect();
+        let hashing = std::thread::spawn(move || copies.iter().map(|input| sha256(input)).collect::<Result<Vec<_>>>());
+        let sources = inputs.iter().map(|input| input as &dyn Source).zip(contents).collect();
+        unchanged(inputs, || {
+            progress::watch(inputs, |progress| {
+                let mut report = Report::of(sources, &self.options, progress)?;
+                report.seal(&hashing.join().map_err(|_| Error::input("hashing failed"))??);
+                Ok(report)
+            })
+        })
+    }
+
+    /// Names each option that changed none of these reports.
+    pub fn warn_of_unused(&self, reports: &[&Report]) {
+        for spec in self.typed.iter().filter(|spec| self.options.is_set(spec)) {
+            let why: Option<Vec<String>> = reports.iter().map(|report| self.why_unused(spec, report)).collect();
+            if let Some([why, ..]) = why.as_deref() {
+                warn(&format!("--{} has no effect {why}.", spec.flag()));
+            }
+        }
+    }
+
+    /// Words that end "it has no effect", if the option has none on this report.
+    pub fn why_unused(&self, spec: &Spec, report: &Report) -> Option<String> {
+        if report.saved.is_some() {
+            let recorded = report.recorded_options().ok().filter(|_| report.audit().takes(spec));
+            let is_same = recorded.is_some_and(|recorded| recorded.texts(spec) == self.options.texts(spec));
+            (!is_same).then(|| "on a saved report".to_owned())
+        } else if spec.key != catalogue::AUDIT.key && !report.options.contains_key(spec.key) {
+            Some(format!("on the {}", report.audit().label().to_lowercase()))
+        } else {
+            (spec.key == catalogue::MARGIN.key && !self.has(&catalogue::AGAINST))
+                .then(|| "without --against".to_owned())
+        }
+    }
+
+    /// Puts the typed fields into the report's review. Its other fields stay, and an empty text clears one.
+    pub fn sign(&self, report: &mut Report) {
+        if self.review.is_empty() {
+            return;
+        }
+        if report.audit() == Audit::Covariance {
+            return warn("the review is not saved: the covariance artifact's frozen format has no place for one.");
+        }
+        let mut review = report.review.clone();
+        for (field, text) in &self.review {
+            let earlier = std::mem::replace((field.of)(&mut review), (!text.is_empty()).then(|| text.clone()));
+            if let Some(earlier) = earlier.filter(|earlier| earlier != text) {
+                warn(&format!("--{} replaces {} in the saved review.", field.key, name(&earlier)));
+            }
+        }
+        report.set_review(review);
+    }
+}
+
+/// Does work that reads the inputs, and fails if one changed meanwhile. That also explains any error of the work's.
+pub fn unchanged<T>(inputs: &[Input], work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let outcome = work();
+    inputs.iter().try_for_each(Input::check_unchanged)?;
+    outcome
+}

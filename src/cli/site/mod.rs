@@ -1,0 +1,62 @@
+//! `credence site`: an index, and each report as HTML and JSON.
+
+mod folder;
+mod groups;
+
+use super::input::Input;
+use super::output::warn;
+use super::request::Request;
+use crate::error::Result;
+use crate::import::source::Source;
+use crate::present::site::{day_of, subject};
+use crate::report::Report;
+use crate::words::name;
+use folder::Site;
+use std::path::Path;
+
+/// Nothing is written until every report has been made.
+pub fn build(request: &Request, add: bool) -> Result<()> {
+    let mut site = Site::open(request.output.as_deref().unwrap_or(Path::new(".")), add)?;
+    let mut inputs = request.inputs()?;
+    inputs.retain(|input| !site.is_own_file(input));
+    let groups = groups::by_report(&inputs, request)?;
+    let mut reports = groups.iter().map(|group| request.open(group)).collect::<Result<Vec<_>>>()?;
+    request.warn_of_unused(&reports.iter().collect::<Vec<_>>());
+    for (report, group) in reports.iter_mut().zip(&groups) {
+        // This week's date and decision must not land on the earlier reports that come with it.
+        if report.review.is_empty() || groups.len() == 1 {
+            request.sign(report);
+        } else if !request.review.is_empty() {
+            warn(&format!("{} keeps the review that it was saved with.", group[0].name()));
+        }
+        if let Some(date) = report.review.date.as_ref().filter(|date| day_of(date).is_none()) {
+            warn(&format!("the date {} is not charted. Write it as year-month-day.", name(date)));
+        }
+    }
+    for (report, group) in reports.into_iter().zip(&groups) {
+        let Names { title, stem } = Names::of(&report, group);
+        site.put(report, title, &stem, &inputs);
+    }
+    site.write()
+}
+
+/// What a report is called in the index if its review has no title, and what its files are called after.
+struct Names {
+    title: String,
+    stem: String,
+}
+
+impl Names {
+    fn of(report: &Report, group: &[Input]) -> Self {
+        let first = &group[0];
+        let folder = first.folder().filter(|_| report.saved.is_none() && group.iter().all(Input::is_from_folder));
+        if let Some(folder) = folder.and_then(|folder| Some(std::path::absolute(folder).ok()?.file_name()?.to_owned()))
+        {
+            let title = folder.to_string_lossy().into_owned();
+            return Self { stem: title.clone(), title };
+        }
+        let stem = first.name().rsplit_once('.').map_or(first.name(), |(stem, _)| stem);
+        let stem = stem.strip_suffix(".report").filter(|_| report.saved.is_some()).unwrap_or(stem).to_owned();
+        Self { title: if report.sources.is_empty() { first.name().to_owned() } else { subject(report) }, stem }
+    }
+}

@@ -1,0 +1,63 @@
+//! One report in the index.
+
+use super::dates::day_of;
+use crate::audit::finding::Tone;
+use crate::present::html::answer::{status, subject, tone_class};
+use crate::present::present;
+use crate::report::Report;
+use chrono::NaiveDate;
+use maud::{Markup, html};
+
+pub struct Entry {
+    pub report: Report,
+    pub title: String,
+    /// Where its JSON and its HTML are, from the index.
+    pub path: String,
+    pub page: Option<String>,
+}
+
+impl Entry {
+    pub(super) fn day(&self) -> Option<NaiveDate> {
+        day_of(self.report.review.date.as_deref()?)
+    }
+
+    pub(super) fn markup(&self) -> Markup {
+        let Self { report, title, path, page } = self;
+        let (review, subject) = (&report.review, subject(report));
+        // The covariance audit has no findings of its own, only the description that its page opens with.
+        let worst = report.findings.first().cloned().or_else(|| present(report).findings.into_iter().next());
+        let more_problems = report.findings.iter().skip(1).filter(|finding| finding.tone == Tone::Problem).count();
+        html! {
+            li class=(tone_class(report.status().unwrap_or(Tone::Note))) {
+                div.what {
+                    h4 { a href=(address(page.as_ref().unwrap_or(path))) { (title) } }
+                    p.subject {
+                        (report.audit().label())
+                        @if !subject.is_empty() && subject != *title { " of " (subject) }
+                        " · " a href=(address(path)) { "JSON" }
+                    }
+                }
+                div.found {
+                    (status(report))
+                    @if let Some(finding) = worst { p { strong { (finding.lead) } " " (finding.detail()) } }
+                    @if more_problems > 0 { p.subject { "And " (crate::words::plural(more_problems, "more problem")) "." } }
+                }
+                dl.signed {
+                    @for (label, text) in [("Date", &review.date), ("Decision", &review.decision), ("Reviewer", &review.reviewer)] {
+                        @if let Some(text) = text { div { dt { (label) } dd { (text) } } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A relative path as a link that can be nothing else.
+fn address(path: &str) -> String {
+    let encode = |byte: u8| match byte {
+        b'.' | b'-' | b'_' | b'/' => char::from(byte).to_string(),
+        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    path.bytes().map(encode).collect()
+}

@@ -1,0 +1,170 @@
+//! The main figures of each audit, which a site follows from report to report.
+
+use crate::audit::bias::Bias;
+use crate::audit::confidence::{Metrics, Series};
+use crate::audit::decay::Decay;
+use crate::present::format::Format;
+use crate::report::{Body, Report};
+use crate::stats::interval::Interval;
+
+pub struct Measure {
+    pub name: &'static str,
+    pub meaning: &'static str,
+    pub axis: &'static str,
+    pub format: Format,
+    /// The value at which nothing is amiss, and its name.
+    pub ideal: Option<(f64, &'static str)>,
+}
+
+/// One measure of one series in one report.
+pub struct Figure {
+    pub measure: &'static Measure,
+    pub series: String,
+    pub n: Option<u64>,
+    pub value: f64,
+    pub interval: Option<Interval>,
+}
+
+static GAP: Measure = Measure {
+    name: "Gap",
+    meaning: "What it says minus how often it is right. Above 0, its confidence is too high.",
+    axis: "Gap, in percentage points",
+    format: Format::Points,
+    ideal: Some((0.0, "No gap")),
+};
+static BRIER: Measure = Measure {
+    name: "Brier score",
+    meaning: "The mean squared error of its probabilities. Lower is better.",
+    axis: "Brier score",
+    format: Format::Decimal,
+    ideal: None,
+};
+static ACCURACY: Measure = Measure {
+    name: "Accuracy",
+    meaning: "How often it is right or, for forecasts, how often the event happened.",
+    axis: "Share of rows",
+    format: Format::Percent,
+    ideal: None,
+};
+static AUROC: Measure = Measure {
+    name: "AUROC",
+    meaning: "How often a right answer is ranked above a wrong one.",
+    axis: "AUROC",
+    format: Format::Decimal,
+    ideal: Some((0.5, "Chance")),
+};
+static SCALE: Measure = Measure {
+    name: "Scale",
+    meaning: "The factor by which its error bars must widen. Above 1, they are too narrow.",
+    axis: "Factor",
+    format: Format::Decimal,
+    ideal: Some((1.0, "The right width")),
+};
+static SHIFT: Measure = Measure {
+    name: "Shift",
+    meaning: "How far the probability moves when the attribute is changed.",
+    axis: "Shift, in percentage points",
+    format: Format::Points,
+    ideal: Some((0.0, "No shift")),
+};
+static EFFECT: Measure = Measure {
+    name: "Effect size",
+    meaning: "How far an output that is no probability moves when the attribute is changed, beside its noise.",
+    axis: "Standard deviations of noise",
+    format: Format::Signed,
+    ideal: Some((0.0, "Noise alone")),
+};
+static GROUNDED: Measure = Measure {
+    name: "Grounded share",
+    meaning: "The share of the output that is grounded, over all turns.",
+    axis: "Grounded",
+    format: Format::Percent,
+    ideal: None,
+};
+static DECAY: Measure = Measure {
+    name: "Grounding trend",
+    meaning: "How the grounded share changes with each turn. Below 0, it decays.",
+    axis: "Percentage points a turn",
+    format: Format::Points,
+    ideal: Some((0.0, "No decay")),
+};
+static HALF_LIFE: Measure = Measure {
+    name: "Half-life",
+    meaning: "The turn by which half of the output is ungrounded, in the reports that reach one.",
+    axis: "Turns",
+    format: Format::Turns,
+    ideal: None,
+};
+
+/// In the order in which they are charted.
+pub static ALL: [&Measure; 10] =
+    [&GAP, &BRIER, &ACCURACY, &AUROC, &SCALE, &SHIFT, &EFFECT, &GROUNDED, &DECAY, &HALF_LIFE];
+
+impl Measure {
+    fn of(&'static self, series: &str, n: Option<u64>, value: f64, interval: Option<Interval>) -> Figure {
+        Figure { measure: self, series: series.to_owned(), n, value, interval }
+    }
+}
+
+pub fn figures(report: &Report) -> Vec<Figure> {
+    match &report.body {
+        Body::Confidence(result) => {
+            let ranks = result.ranks.iter().filter_map(|series| {
+                let overall = &series.overall;
+                Some(AUROC.of(&series.name, Some(overall.n), overall.auroc?, overall.auroc_interval))
+            });
+            result.series.iter().flat_map(of_probabilities).chain(ranks).collect()
+        }
+        Body::AgentLog(log) => log.series.iter().flat_map(of_probabilities).collect(),
+        Body::ErrorBars(result) => {
+            let result = serde_json::json!(result);
+            let of_series = |series: &serde_json::Value| {
+                let overall = &series["overall"];
+                let interval = serde_json::from_value(overall["scale_interval"].clone()).ok();
+                Some(SCALE.of(series["name"].as_str()?, overall["n"].as_u64(), overall["scale"].as_f64()?, interval))
+            };
+            result["series"].as_array().into_iter().flatten().filter_map(of_series).collect()
+        }
+        Body::Bias(result) => of_bias(result),
+        Body::Decay(result) => of_decay(result),
+        Body::Study(_) | Body::Plan(_) | Body::Covariance(_) => Vec::new(),
+    }
+}
+
+fn of_probabilities(series: &Series) -> [Figure; 3] {
+    let Metrics { n, gap, gap_interval, brier, brier_interval, accuracy, accuracy_interval, .. } = series.overall;
+    [
+        GAP.of(&series.name, Some(n), gap, Some(gap_interval)),
+        BRIER.of(&series.name, Some(n), brier, Some(brier_interval)),
+        ACCURACY.of(&series.name, Some(n), accuracy, Some(accuracy_interval)),
+    ]
+}
+
+fn of_bias(result: &Bias) -> Vec<Figure> {
+    let figures = result.scores.iter().map(|score| {
+        let (name, n) =
+            (format!("{}: {}", score.node, score.change()), Some(score.n_baseline + score.n_counterfactual));
+        match score.shift.as_ref().filter(|shift| shift.is_probability()) {
+            Some(shift) => {
+                // The answer that moved most can differ between reports, and another answer is another line.
+                let name = shift.choice.iter().fold(name, |name, choice| format!("{name}, {choice}"));
+                SHIFT.of(&name, n, shift.difference / shift.scale, Some(shift.interval.map(|end| end / shift.scale)))
+            }
+            None => EFFECT.of(&name, n, score.effect_size, Some([score.ci_low, score.ci_high])),
+        }
+    });
+    figures.collect()
+}
+
+fn of_decay(result: &Decay) -> Vec<Figure> {
+    let figures = result.series.iter().flat_map(|series| {
+        let (name, n, trend, life) = (&series.name, series.conversations, &series.grounding_trend, &series.half_life);
+        let closed = life.interval.and_then(|[low, high]| Some([low?, high?]));
+        [
+            series.level.map(|level| GROUNDED.of(name, n, level.grounded, level.interval)),
+            trend.slope.map(|slope| DECAY.of(name, n, slope, trend.interval)),
+            life.turns.map(|turns| HALF_LIFE.of(name, n, turns, closed)),
+        ]
+    });
+    figures.flatten().collect()
+}
