@@ -1,1 +1,97 @@
 //! The gate and the review.
+
+use crate::support::*;
+use serde_json::{Value, json};
+
+/// Answers that all state `confidence`, of which `right` in ten are right.
+pub fn answers(rows: usize, confidence: f64, right: usize) -> String {
+    let rows: String = (0..rows).map(|row| format!("{row},{confidence},{}\n", row % 10 < right)).collect();
+    format!("id,confidence,correct\n{rows}")
+}
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.put("high.csv", answers(200, 0.9, 7)).put("holds.csv", answers(2000, 0.7, 7)).put("few.csv", answers(10, 0.7, 7));
+    desk
+}
+
+fn saved(desk: &Desk, name: &str) -> Value {
+    serde_json::from_slice(&std::fs::read(desk.path(name)).unwrap()).unwrap()
+}
+
+#[test]
+fn the_exit_status_is_the_reports_from_sources_and_once_saved() {
+    let desk = desk();
+    for (file, status, exits) in [("high.csv", "problem", [4, 4]), ("holds.csv", "ok", [0, 0]), ("few.csv", "unknown", [5, 0])] {
+        let run = desk.run(&["check", file, "--output", "report.json"]);
+        let report = saved(&desk, "report.json");
+        assert!(run.out.contains(report["findings"][0]["text"].as_str().unwrap()), "{}", run.out);
+        assert!(run.out.ends_with(&format!("Status: {status}\n")) && run.err.is_empty(), "{}{}", run.out, run.err);
+        assert_eq!([run.status, desk.run(&["check", file, "--allow-unknown", "--output", "report.html"]).status], exits);
+        for report in ["report.json", "report.html"] {
+            let again = desk.run(&["check", report]);
+            assert!(again.status == exits[0] && again.out.contains("not verified"), "{}", again.out);
+        }
+        assert!(std::fs::read_to_string(desk.path("report.html")).unwrap().starts_with("<!DOCTYPE html>"));
+    }
+    desk.fails(&["check", "absent.csv", "--allow-unknown"], 1, "cannot be read");
+}
+
+#[test]
+fn every_audit_with_a_status_is_served_even_as_0_1_0_saved_it() {
+    let desk = Desk::new();
+    for audit in ["agent-log", "bias", "confidence", "decay", "plan", "study"] {
+        let file = root(&format!("tests/fixtures/saved/0.1.0/{audit}.json"));
+        let run = desk.run(&["check", file.to_str().unwrap(), "--output", "-"]);
+        let status = serde_json::from_str::<Value>(&run.out).unwrap()["status"].take();
+        let wanted = [("ok", 0), ("problem", 4), ("unknown", 5)].into_iter().find(|(word, _)| status == *word).unwrap();
+        assert!(run.status == wanted.1 && run.err.contains(&format!("Status: {}", wanted.0)), "{audit}: {}", run.err);
+    }
+    desk.fails(&["check", &sample("simulated-belief-report.json")], 1, "no status to check");
+}
+
+#[test]
+fn a_comparison_that_was_asked_for_is_made_or_refused() {
+    let desk = desk();
+    desk.put("same.csv", answers(200, 0.9, 7)).put("worse.csv", answers(200, 0.99, 7));
+    assert_eq!(desk.run(&["check", "high.csv", "worse.csv", "--against", "high.csv"]).status, 4);
+    desk.ok(&["check", "high.csv", "same.csv", "--against", "high.csv", "--margin", "0.05", "--output", "gated.json"]);
+    desk.ok(&["check", "gated.json", "--against", "high.csv", "--margin", "0.05"]);
+    desk.fails(&["check", "gated.json", "--margin", "0.02"], 2, "--margin can have no effect on a saved report");
+    desk.ok(&["analyze", "high.csv", "worse.csv", "--output", "plain.json"]);
+    desk.fails(&["check", "plain.json", "--against", "high.csv"], 2, "Check its sources instead");
+    assert!(desk.run(&["analyze", "plain.json", "--against", "high.csv"]).err.contains("no effect on a saved report"));
+    desk.fails(&["check", &sample("m-care-019.json"), "--against", "a"], 2, "no effect on the decay audit");
+    desk.fails(&["check", "high.csv", "--margin", "0.1"], 2, "without --against");
+}
+
+#[test]
+fn the_users_text_cannot_steer_a_terminal_or_forge_a_line() {
+    let desk = desk();
+    desk.put("a\x1b[2J.csv", answers(200, 0.9, 7));
+    let printed = desk.run(&["check", "a\x1b[2J.csv", "holds.csv", "--note", "x\nStatus: ok\u{202e}"]).out;
+    assert!(!printed.contains(['\x1b', '\u{202e}']), "{printed}");
+    assert_eq!(printed.lines().filter(|line| line.starts_with("Status")).collect::<Vec<_>>(), ["Status: problem"]);
+}
+
+#[test]
+fn a_review_is_saved_as_typed_amended_later_and_listed_as_unconfirmed() {
+    let desk = desk();
+    desk.ok(&["analyze", "high.csv", "--title", "<b>March</b>", "--decision", "hold", "--note", "a", "--output", "a.json"]);
+    let run = desk.run(&["analyze", "a.json", "--reviewer", "Risk team", "--decision", "ship", "--note", "", "-o", "b.json"]);
+    assert!(run.err.contains("--decision replaces “hold”"), "{}", run.err);
+    let review = json!({"title": "<b>March</b>", "reviewer": "Risk team", "decision": "ship", "date": null, "note": null});
+    assert_eq!(saved(&desk, "b.json")["review"], review);
+    desk.ok(&["report", "b.json", "--date", "2026-03-01", "--output", "c.html"]);
+    let verified = desk.ok(&["verify", "c.html", "high.csv"]);
+    let (_, words) = verified.split_once("which no source can confirm").unwrap();
+    assert!(words.contains("Decision: ship") && words.contains("Date: 2026-03-01"), "{verified}");
+}
+
+#[test]
+fn a_covariance_artifact_stays_frozen_and_says_that_the_review_is_lost() {
+    let (desk, source) = (Desk::new(), sample("simulated-belief-report.json"));
+    let run = desk.run(&["analyze-calibration", "--belief-report", &source, "--decision", "ship"]);
+    assert!(run.err.contains("the review is not saved"), "{}", run.err);
+    assert_eq!(run.out, desk.ok(&["analyze", &source]));
+}
