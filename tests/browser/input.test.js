@@ -1,9 +1,10 @@
 // The ways in, and what happens when input is unclear, hostile or too much.
 import assert from "node:assert/strict";
-import { readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { drop, SINGLE_FILE } from "./chromium.js";
-import { button, command, download, isOnScreen, open, openColumns, pageTest, paste, sample, scratch, settled, text } from "./harness.js";
+import { button, command, download, folder, isOnScreen, open, openColumns, pageTest, paste, sample, scratch, settled, text } from "./harness.js";
 
 pageTest("files can be picked, pasted or taken from the samples, and each gets a tab", async (page) => {
   await button(page, "DistilBERT SST-2 probes").click();
@@ -21,6 +22,19 @@ pageTest("files can be picked, pasted or taken from the samples, and each gets a
 pageTest("files for different audits, dropped together, give a report each", async (page) => {
   await open(page, sample("m-care-019.json"), sample("simulated-probes.json"));
   assert.equal(await page.locator(".tabs span").count(), 2);
+});
+
+pageTest("a folder, dropped or chosen, gives the command's report", async (page) => {
+  const run = join(folder, "run");
+  mkdirSync(join(run, "later"), { recursive: true });
+  for (const name of ["b.csv", "later/a.csv", ".hidden.csv"]) scratch(`run/${name}`, "confidence,correct\n0.9,1\n0.6,0\n");
+  scratch("run/README.md", "# Results\n\nTwo files.");
+  assert.equal(await open(page, run), "done");
+  assert.equal(await download(page, button(page, "Download JSON")), command("analyze", run));
+  await page.getByRole("link", { name: "Start" }).click();
+  await page.getByLabel("Choose a folder").setInputFiles(run);
+  await button(page, "run/ (2)").waitFor();
+  assert.equal(await download(page, button(page, "Download JSON")), command("analyze", run));
 });
 
 pageTest("an error names its file and leaves the open report alone", async (page) => {

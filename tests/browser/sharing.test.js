@@ -23,6 +23,19 @@ pageTest(
   { url: null, javaScriptEnabled: false },
 );
 
+pageTest(
+  "in print, an export's first page holds the status, what was read and the hashes",
+  async (page) => {
+    await page.goto(pathToFileURL(exported).href);
+    await page.emulateMedia({ media: "print" });
+    const [{ sha256 }] = JSON.parse(command("analyze", source)).sources;
+    assert.ok((await text(page, ".hashes")).includes(sha256));
+    for (const part of ["[data-status]", ".reading", ".hashes"]) assert.ok(await page.locator(part).isVisible());
+    assert.equal(await page.locator("section").first().evaluate((first) => getComputedStyle(first).breakBefore), "page");
+  },
+  { url: null },
+);
+
 pageTest("a saved report reopens unverified, and its source then verifies it", async (page) => {
   await open(page, exported);
   assert.match(await text(page, ".verification"), /Not yet verified/);
@@ -32,11 +45,61 @@ pageTest("a saved report reopens unverified, and its source then verifies it", a
   assert.equal(await page.locator(".tabs span").count(), 1);
 });
 
-pageTest("an edited figure is named", async (page) => {
+pageTest("a source verifies its saved report from any view, and a changed source says so", async (page) => {
+  await open(page, exported);
+  await open(page, sample("m-care-019.json"));
+  await open(page, scratch("simulated-predictions.jsonl", `${readFileSync(source)}\n`));
+  assert.match(await text(page, ".verification.problem"), /Not reproduced: the sources differ/);
+  await open(page, source);
+  assert.match(await text(page, ".verification.good"), /is reproduced/);
+  assert.equal(await page.locator(".tabs span").count(), 2);
+});
+
+pageTest("sources may come one at a time, and a belief report verifies an open artifact", async (page) => {
+  const [second, beliefs] = [sample("simulated-forecasters.csv"), sample("simulated-belief-report.json")];
+  await open(page, scratch("pair.json", command("analyze", source, second)));
+  await open(page, second);
+  assert.match(await text(page, ".verification"), /recorded for simulated-predictions\.jsonl/);
+  await open(page, source);
+  assert.match(await text(page, ".verification.good"), /is reproduced/);
+  await open(page, scratch("artifact.json", command("analyze", beliefs)));
+  await open(page, beliefs);
+  assert.match(await text(page, ".verification.good"), /plain sum|compensated sum|sum on which/);
+});
+
+pageTest("a pass with a caveat is not green", async (page) => {
+  const fixtures = join(ROOT, "tests/fixtures");
+  const report = JSON.parse(readFileSync(join(fixtures, "saved/0.1.0/decay.json"), "utf8"));
+  delete report.result.series[0].fit.halving_turns;
+  const sources = report.sources.map(({ name }) => join(fixtures, "sources", name));
+  await open(page, scratch("older.json", JSON.stringify(report)), ...sources);
+  assert.match(await text(page, ".verification.unknown"), /is reproduced.*not all of it could be checked/);
+});
+
+pageTest("a review heads the report, is saved as typed, and comes back with it", async (page) => {
+  const review = { Title: "March <b>run</b>", Reviewer: "Team A", Decision: "hold", Date: "2026-03-01", Note: "One\nTwo" };
+  const flags = Object.entries(review).flatMap(([label, value]) => [`--${label.toLowerCase()}`, value]);
+  await open(page, source);
+  await page.getByText("Review and sign").click();
+  for (const [label, value] of Object.entries(review)) await page.getByLabel(label, { exact: true }).fill(value);
+  assert.equal(await text(page, ".report h2"), review.Title);
+  assert.equal(await download(page, button(page, "Download JSON")), command("analyze", source, ...flags));
+  const html = await download(page, button(page, "Save the signed report"));
+  assert.equal(html, command("report", source, ...flags, "--output", "-"));
+  await open(page, scratch("signed.html", html), source);
+  assert.match(await text(page, ".verification.good"), /Team A/);
+  assert.match(await text(page, ".review"), /Decision\s+hold/);
+});
+
+pageTest("an edited figure is named, and its report cannot be downloaded", async (page) => {
   const report = JSON.parse(command("analyze", source));
   report.result.series[0].overall.ece = 0.001;
   await open(page, source, scratch("edited.json", JSON.stringify(report)));
   assert.match(await text(page, ".verification"), /Not reproduced[\s\S]*overall\.ece: the report has 0\.001/);
+  for (const name of ["Download JSON", "Download HTML report"]) assert.ok(await button(page, name).isDisabled());
+  await button(page, "Make a new report from these files").click();
+  await settled(page);
+  assert.equal(await download(page, button(page, "Download JSON")), command("analyze", source));
 });
 
 pageTest("an edit to the text of an exported page is named", async (page) => {
@@ -71,8 +134,11 @@ pageTest(
   async (page) => {
     const single = await download(page, page.getByRole("link", { name: "download credence.html" }));
     assert.equal(await text(page, ".offline code"), createHash("sha256").update(single).digest("hex"));
+    const [{ lead }] = JSON.parse(command("analyze", source)).findings;
+    const listed = await page.getByRole("row", { name: "simulated-predictions.jsonl" }).innerText();
+    assert.ok(listed.includes("Problem found") && listed.includes(lead), listed);
     await page.getByRole("link", { name: "m-care-019.json" }).click();
-    await page.getByText("crosses half at turn 6.6").waitFor();
+    await page.locator(".findings", { hasText: "turn 6.6" }).first().waitFor();
     await page.goto(`${site}reports/`);
     await page.getByRole("link", { name: "simulated-predictions.jsonl" }).click();
     await page.getByRole("heading", { name: "Confidence audit" }).waitFor();

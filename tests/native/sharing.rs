@@ -157,3 +157,39 @@ fn a_site_links_its_reports_relatively_and_is_written_whole_or_not_at_all() {
     assert!(index.contains(r#"href="index-2.html""#) && index.contains(r#"href="m-care-019.html""#));
     desk.ok(&["verify", "out/index-2.html", "index.csv"]);
 }
+
+#[test]
+fn an_export_shows_the_series_that_is_off_and_names_those_left_out() {
+    // Every series is right three times in four, and only the last says otherwise.
+    let row = |index: usize| {
+        let series = index % 30;
+        format!("m{series:02},{},{}\n", if series == 29 { 0.99 } else { 0.75 }, u8::from(index / 30 % 4 > 0))
+    };
+    let table = format!("system,confidence,correct\n{}", (0..30 * 400).map(row).collect::<String>());
+    let html = Desk::new().put("in", table).ok(&["report", "in", "--series", "system", "--output", "-"]);
+    let first = html.split_once(r#"<p class="choice">"#).unwrap().1;
+    assert!(first.starts_with("Series: <strong>m29</strong>"), "{}", &first[..60]);
+    assert!(html.contains("Reliability diagram · m29") && html.contains("Left out here, of the choices of “Series”"));
+}
+
+#[test]
+fn a_covariance_export_says_truly_whether_it_carries_its_records() {
+    let mut beliefs: Value = serde_json::from_slice(&std::fs::read(sample("simulated-belief-report.json")).unwrap()).unwrap();
+    let records = beliefs["report"]["records"].as_array().unwrap().clone();
+    for (copies, carries) in [(1, true), (3, false)] {
+        beliefs["report"]["records"] = vec![records.clone(); copies].concat().into();
+        let html = Desk::new().put("in", beliefs.to_string()).ok(&["report", "in", "--output", "-"]);
+        let signs = [r#"id="credence-report""#, "This file carries", "Open this file in Credence"];
+        assert_eq!(signs.map(|sign| html.contains(sign)), [carries; 3]);
+    }
+}
+
+#[test]
+fn two_files_of_one_name_keep_their_own_provenance() {
+    let desk = Desk::new();
+    ["a", "b"].iter().for_each(|folder| std::fs::create_dir(desk.path(folder)).unwrap());
+    desk.put("a/run.csv", "confidence,correct\n0.9,1\n0.6,0").put("b/run.csv", "prob,outcome\n0.9,1\n0.6,0");
+    let html = desk.ok(&["report", "a/run.csv", "b/run.csv", "--output", "-"]);
+    let listed: Vec<&str> = html.split_once(r#"id="sources""#).unwrap().1.split("<dd>").skip(1).take(2).collect();
+    assert!(listed[0].contains("“correct”") && listed[1].contains("“prob”"), "{listed:?}");
+}

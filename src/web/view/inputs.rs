@@ -5,6 +5,7 @@ use crate::web::session::Session;
 use crate::web::state::State;
 use crate::web::upload::Upload;
 use leptos::prelude::*;
+use std::time::Duration;
 use web_sys::{Event, HtmlDetailsElement, HtmlInputElement};
 
 #[component]
@@ -31,7 +32,7 @@ pub fn is_open(toggle: &Event) -> bool {
     event_target::<HtmlDetailsElement>(toggle).open()
 }
 
-/// A part that opens on request, and is drawn only while it is open.
+/// A part that opens on request. While it is closed, what is around it is drawn first.
 pub fn disclosure(
     class: &'static str,
     summary: impl IntoView + 'static,
@@ -45,7 +46,10 @@ pub fn disclosure(
             set_open(is_open(&event));
         }
     };
-    let content = move || open.get().then(|| untrack(&content));
+    let is_late = RwSignal::new(false);
+    set_timeout(move || _ = is_late.try_set(true), Duration::from_millis(400));
+    let is_drawn = Memo::new(move |was: Option<&bool>| was == Some(&true) || open.get() || is_late.get());
+    let content = move || is_drawn.get().then(|| untrack(&content));
     view! { <details class=class prop:open=open on:toggle=toggled><summary>{summary.into_any()}</summary>{content}</details> }.into_any()
 }
 
