@@ -51,6 +51,24 @@ async function supply(uploads, page) {
   held = new Map(uploads.map(({ key, bytes }) => [key, bytes]));
 }
 
+/** The browser hashes several times faster than the program does, but only a whole file at once. */
+const LARGEST_DIGESTED = 256e6;
+
+/**
+ * Adds each file's SHA-256 where the browser can compute it. The program computes the rest.
+ * @param {(Upload & { digest?: string })[]} uploads
+ */
+async function digest(uploads) {
+  for (const upload of uploads.filter(({ file }) => self.crypto?.subtle && file.size <= LARGEST_DIGESTED)) {
+    try {
+      const hash = await crypto.subtle.digest("SHA-256", upload.bytes ?? (await upload.file.arrayBuffer()));
+      upload.digest = Array.from(new Uint8Array(hash), (byte) => byte.toString(16).padStart(2, "0")).join("");
+    } catch {
+      // The program then tries, and names the cause if it fails too.
+    }
+  }
+}
+
 self.onmessage = ({ data: module, ports: [page] }) => {
   const { answer } = wasm_bindgen.initSync({ module });
   const run = self.credenceWait ? promising?.(answer) : answer;
@@ -59,6 +77,7 @@ self.onmessage = ({ data: module, ports: [page] }) => {
     // A crash must reach the page as an error, or the page would wait for ever.
     queue = queue
       .then(() => supply(data[1], page))
+      .then(() => (data[0] === '"Hash"' ? digest(data[1]) : undefined))
       .then(() => run?.(data))
       .catch(reportError);
   };

@@ -19,6 +19,15 @@ pub fn write(table: &Table<'_>) -> String {
     csv
 }
 
+/// Rows of a file as they were read. A cell that is a number stays one.
+#[cfg(feature = "web")]
+pub fn of_texts(columns: &[String], rows: &[Vec<String>]) -> String {
+    let field = |cell: &String| if cell.parse().is_ok_and(f64::is_finite) { cell.clone() } else { text(cell) };
+    let lines = rows.iter().map(|row| row.iter().map(field).collect::<Vec<_>>().join(",") + "\r\n");
+    let head = columns.iter().map(|column| text(column)).collect::<Vec<_>>().join(",");
+    [format!("\u{feff}{head}\r\n")].into_iter().chain(lines).collect()
+}
+
 fn number(value: Option<f64>, format: Format) -> String {
     value.map_or(String::new(), |value| if format == Format::Count { value.to_string() } else { format!("{value:?}") })
 }
@@ -37,8 +46,7 @@ fn field(cell: &Cell) -> String {
     }
 }
 
-/// One field of text, quoted.
-pub fn text(text: &str) -> String {
+fn text(text: &str) -> String {
     let formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
         || text.starts_with(['\t', '\r', '\n']);
     format!("\"{}{}\"", if formula { "'" } else { "" }, text.replace('"', "\"\""))

@@ -7,6 +7,9 @@ use futures::lock::Mutex;
 use std::cell::RefCell;
 use std::rc::Rc;
 
+/// From this many bytes on, a file's charts do not wait for its hash.
+pub const LARGE: u64 = 16_000_000;
+
 #[derive(Default)]
 pub struct Hashes {
     known: RefCell<Vec<String>>,
@@ -33,7 +36,9 @@ impl Hashes {
         let worker = Client::take()?;
         self.worker.replace(Some(worker.clone()));
         let answer = worker.ask(&Request::Hash, files, on_progress).await;
-        self.worker.take().into_iter().for_each(Client::release);
+        // The browser hashes a file from a copy in memory, which only the worker's end frees at once.
+        let is_large = files.iter().map(Upload::size).sum::<u64>() >= LARGE;
+        self.worker.take().into_iter().for_each(|worker| if is_large { worker.end() } else { worker.release() });
         if let (Reply::Hashes(hashes), _) = answer? {
             self.known.replace(hashes);
         }

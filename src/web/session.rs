@@ -3,7 +3,7 @@
 use super::address;
 use super::client::{self, Answer, Client, OnProgress, Stop};
 use super::dom;
-use super::hashes::Hashes;
+use super::hashes::{Hashes, LARGE};
 use super::protocol::{Failure, Job, Query, Reply, Request, Saved, Showing, Shown, Task};
 use super::upload::Upload;
 use crate::options::Options;
@@ -21,8 +21,6 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 const HASHING: &str = "Hashing";
-/// From this size on, a file's charts do not wait for its hash.
-const LARGE: u64 = 16_000_000;
 
 /// How a report came to be opened.
 #[derive(Clone, Default)]

@@ -25,6 +25,9 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     pub fn bytes(this: &Upload) -> Option<ArrayBuffer>;
 
+    #[wasm_bindgen(method, getter)]
+    pub fn digest(this: &Upload) -> Option<String>;
+
     #[wasm_bindgen(method, setter)]
     fn set_bytes(this: &Upload, bytes: &ArrayBuffer);
 }

@@ -4,12 +4,26 @@ import { readdirSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import axe from "axe-core";
 import { finished } from "./chromium.js";
-import { button, command, focused, open, openOptions, pageTest, sample, scratch, setOption, settled, tab } from "./harness.js";
+import {
+  button,
+  command,
+  focused,
+  open,
+  openOptions,
+  pageTest,
+  sample,
+  scratch,
+  setOption,
+  settled,
+  tab,
+} from "./harness.js";
 
 async function check(page, view) {
   await finished(page);
   await page.evaluate(() => {
-    for (const details of document.querySelectorAll(".panel, .more, .target details, figure:first-child details, .chain")) {
+    for (const details of document.querySelectorAll(
+      ".panel, .more, .target details, figure:first-child details, .chain",
+    )) {
       details.open = true;
     }
   });

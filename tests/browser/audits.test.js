@@ -3,7 +3,19 @@ import assert from "node:assert/strict";
 import { readdirSync, statSync } from "node:fs";
 import { test } from "node:test";
 import { finished, SINGLE_FILE } from "./chromium.js";
-import { button, command, download, open, openOptions, pageTest, sample, scratch, setOption, settled, text } from "./harness.js";
+import {
+  button,
+  command,
+  download,
+  open,
+  openOptions,
+  pageTest,
+  sample,
+  scratch,
+  setOption,
+  settled,
+  text,
+} from "./harness.js";
 
 test("the single file is under 3.2 MB", () => assert.ok(statSync(new URL(SINGLE_FILE)).size < 3_200_000));
 

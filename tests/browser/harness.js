@@ -40,7 +40,10 @@ export function pageTest(
       const own = request.isNavigationRequest() || /^(blob|data):/.test(request.url());
       if (!own && !allow(request.url())) faults.push(`request to ${request.url()}`);
     });
-    page.on("console", (message) => message.type() === "error" && !logs?.test(message.text()) && faults.push(message.text()));
+    page.on(
+      "console",
+      (message) => message.type() === "error" && !logs?.test(message.text()) && faults.push(message.text()),
+    );
     page.on("pageerror", (error) => faults.push(String(error)));
     await prepare?.(page);
     if (url) {

@@ -4,7 +4,21 @@ import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { drop, SINGLE_FILE } from "./chromium.js";
-import { button, command, download, folder, isOnScreen, open, openColumns, pageTest, paste, sample, scratch, settled, text } from "./harness.js";
+import {
+  button,
+  command,
+  download,
+  folder,
+  isOnScreen,
+  open,
+  openColumns,
+  pageTest,
+  paste,
+  sample,
+  scratch,
+  settled,
+  text,
+} from "./harness.js";
 
 pageTest("files can be picked, pasted or taken from the samples, and each gets a tab", async (page) => {
   await button(page, "DistilBERT SST-2 probes").click();
@@ -27,7 +41,8 @@ pageTest("files for different audits, dropped together, give a report each", asy
 pageTest("a folder, dropped or chosen, gives the command's report", async (page) => {
   const run = join(folder, "run");
   mkdirSync(join(run, "later"), { recursive: true });
-  for (const name of ["b.csv", "later/a.csv", ".hidden.csv"]) scratch(`run/${name}`, "confidence,correct\n0.9,1\n0.6,0\n");
+  for (const name of ["b.csv", "later/a.csv", ".hidden.csv"])
+    scratch(`run/${name}`, "confidence,correct\n0.9,1\n0.6,0\n");
   scratch("run/README.md", "# Results\n\nTwo files.");
   assert.equal(await open(page, run), "done");
   assert.equal(await download(page, button(page, "Download JSON")), command("analyze", run));

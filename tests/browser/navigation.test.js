@@ -2,7 +2,20 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { drop, finished, SINGLE_FILE } from "./chromium.js";
-import { button, command, download, isOnScreen, open, pageTest, sample, scratch, settled, tab, text, withGate } from "./harness.js";
+import {
+  button,
+  command,
+  download,
+  isOnScreen,
+  open,
+  pageTest,
+  sample,
+  scratch,
+  settled,
+  tab,
+  text,
+  withGate,
+} from "./harness.js";
 
 const heading = (page, name) => page.getByRole("heading", { name, exact: true }).waitFor();
 const sections = (page) => page.getByRole("navigation", { name: "Sections" });
@@ -66,37 +79,50 @@ pageTest("leaving warns until each report is downloaded, and a reload says why o
   assert.equal(await settled(page), "idle");
 });
 
-pageTest("a slow file waits in its tab while another report is being read", async (page) => {
-  await open(page, sample("m-care-019.json"));
-  await page.evaluate("gate.closed = true");
-  await drop(page, sample("simulated-probes.json"));
-  await button(page, "Cancel").waitFor();
-  await page.waitForTimeout(1100);
-  await page.getByText("Table of this chart").first().click();
-  await page.evaluate("gate.open()");
-  await page.getByText("simulated-probes.json is ready").waitFor();
-  assert.equal(await text(page, ".report h2"), "Decay audit");
-  await button(page, "Show it").click();
-  await heading(page, "Bias audit");
-}, gated);
+pageTest(
+  "a slow file waits in its tab while another report is being read",
+  async (page) => {
+    await open(page, sample("m-care-019.json"));
+    await page.evaluate("gate.closed = true");
+    await drop(page, sample("simulated-probes.json"));
+    await button(page, "Cancel").waitFor();
+    await page.waitForTimeout(1100);
+    await page.getByText("Table of this chart").first().click();
+    await page.evaluate("gate.open()");
+    await page.getByText("simulated-probes.json is ready").waitFor();
+    assert.equal(await text(page, ".report h2"), "Decay audit");
+    await button(page, "Show it").click();
+    await heading(page, "Bias audit");
+  },
+  gated,
+);
 
-pageTest("of two files, the one that was asked for last keeps the view", async (page) => {
-  await page.evaluate("gate.closed = true");
-  await drop(page, sample("simulated-probes.json"));
-  await page.waitForFunction(() => gate.held.length === 1);
-  await page.evaluate("gate.closed = false");
-  await drop(page, sample("m-care-019.json"));
-  await heading(page, "Decay audit");
-  await page.evaluate("gate.open()");
-  await tab(page, "simulated-probes.json").waitFor();
-  assert.equal(await text(page, ".report h2"), "Decay audit");
-}, gated);
+pageTest(
+  "of two files, the one that was asked for last keeps the view",
+  async (page) => {
+    await page.evaluate("gate.closed = true");
+    await drop(page, sample("simulated-probes.json"));
+    await page.waitForFunction(() => gate.held.length === 1);
+    await page.evaluate("gate.closed = false");
+    await drop(page, sample("m-care-019.json"));
+    await heading(page, "Decay audit");
+    await page.evaluate("gate.open()");
+    await tab(page, "simulated-probes.json").waitFor();
+    assert.equal(await text(page, ".report h2"), "Decay audit");
+  },
+  gated,
+);
 
 pageTest("a double click opens one sample, and tabs are told apart", async (page) => {
   await button(page, "M-CARE 019 table").dblclick();
   await settled(page);
   const [a, b, c, d] = [..."abcd"].map((name) => scratch(`${name}.csv`, "confidence,correct\n0.9,1\n0.6,0\n"));
-  for (const pair of [[a, b], [c, d], [a, b]]) await open(page, ...pair);
+  for (const pair of [
+    [a, b],
+    [c, d],
+    [a, b],
+  ])
+    await open(page, ...pair);
   assert.deepEqual(await page.locator(".tabs button[title]").allInnerTexts(), [
     "m-care-019.json",
     "a.csv and b.csv",
@@ -105,11 +131,9 @@ pageTest("a double click opens one sample, and tabs are told apart", async (page
   ]);
 });
 
-pageTest(
-  "a sample's address opens it at its section",
-  (page) => page.locator("section#method:focus").waitFor(),
-  { url: `${SINGLE_FILE}#/sample/m-care-019.json?section=method` },
-);
+pageTest("a sample's address opens it at its section", (page) => page.locator("section#method:focus").waitFor(), {
+  url: `${SINGLE_FILE}#/sample/m-care-019.json?section=method`,
+});
 
 pageTest(
   "a planner link of 0.1.0 still fills in the planner",

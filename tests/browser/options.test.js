@@ -2,27 +2,45 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { finished } from "./chromium.js";
-import { button, command, download, open, openColumns, openOptions, pageTest, paste, sample, scratch, setOption, settled, text, withGate } from "./harness.js";
+import {
+  button,
+  command,
+  download,
+  open,
+  openColumns,
+  openOptions,
+  pageTest,
+  paste,
+  sample,
+  scratch,
+  setOption,
+  settled,
+  text,
+  withGate,
+} from "./harness.js";
 
 const predictions = sample("simulated-predictions.jsonl");
 
-pageTest("one choice of series serves every section, outlasts a change of bins, and names the downloads", async (page) => {
-  await open(page, sample("simulated-forecasters.csv"));
-  await finished(page);
-  const menus = page.locator("section").getByRole("combobox", { name: "Series" });
-  const name = await menus.first().locator("option").nth(2).textContent();
-  await menus.last().selectOption(name);
-  await openOptions(page);
-  await setOption(page, "Bins", "5");
-  await finished(page);
-  const chosen = await menus.evaluateAll((all) => all.map((menu) => menu.selectedOptions[0].textContent));
-  assert.ok(chosen.length >= 2);
-  assert.deepEqual(new Set(chosen), new Set([name]));
-  const figure = page.locator(".explorer figure").first();
-  assert.ok((await figure.locator("figcaption strong").textContent()).includes(name));
-  const [file] = await Promise.all([page.waitForEvent("download"), figure.getByText("Download SVG").click()]);
-  assert.ok(file.suggestedFilename().startsWith(name.toLowerCase().replace(/\W+|_/g, "-")), file.suggestedFilename());
-});
+pageTest(
+  "one choice of series serves every section, outlasts a change of bins, and names the downloads",
+  async (page) => {
+    await open(page, sample("simulated-forecasters.csv"));
+    await finished(page);
+    const menus = page.locator("section").getByRole("combobox", { name: "Series" });
+    const name = await menus.first().locator("option").nth(2).textContent();
+    await menus.last().selectOption(name);
+    await openOptions(page);
+    await setOption(page, "Bins", "5");
+    await finished(page);
+    const chosen = await menus.evaluateAll((all) => all.map((menu) => menu.selectedOptions[0].textContent));
+    assert.ok(chosen.length >= 2);
+    assert.deepEqual(new Set(chosen), new Set([name]));
+    const figure = page.locator(".explorer figure").first();
+    assert.ok((await figure.locator("figcaption strong").textContent()).includes(name));
+    const [file] = await Promise.all([page.waitForEvent("download"), figure.getByText("Download SVG").click()]);
+    assert.ok(file.suggestedFilename().startsWith(name.toLowerCase().replace(/\W+|_/g, "-")), file.suggestedFilename());
+  },
+);
 
 pageTest(
   "of ten quick changes, only the one under way and the last are computed",
@@ -37,7 +55,10 @@ pageTest(
     await page.evaluate("gate.open()");
     assert.equal(await download(page, button(page, "Download JSON")), command("analyze", predictions, "--bins", "20"));
     const asked = (await page.evaluate("gate.asked")).map((request) => JSON.parse(request));
-    assert.deepEqual(asked.flatMap((request) => request.Compute?.[0].options.bins ?? []), [11, 20]);
+    assert.deepEqual(
+      asked.flatMap((request) => request.Compute?.[0].options.bins ?? []),
+      [11, 20],
+    );
   },
   { prepare: (page) => page.addInitScript(withGate) },
 );
@@ -92,7 +113,12 @@ pageTest("no report says that all is well before its later sections are in", asy
 });
 
 pageTest("every option of every sample's audit has a control", async (page) => {
-  for (const name of ["simulated-predictions.jsonl", "simulated-agent-log.ndjson", "simulated-probes.json", "simulated-conversations.csv"]) {
+  for (const name of [
+    "simulated-predictions.jsonl",
+    "simulated-agent-log.ndjson",
+    "simulated-probes.json",
+    "simulated-conversations.csv",
+  ]) {
     await open(page, scratch(name, readFileSync(sample(name))));
     await openOptions(page);
     await openColumns(page);

@@ -1,7 +1,19 @@
 // A doubt about a file, as a form; and what was read, with the ways to change it.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { button, command, download, isOnScreen, open, openColumns, pageTest, sample, scratch, settled, text } from "./harness.js";
+import {
+  button,
+  command,
+  download,
+  isOnScreen,
+  open,
+  openColumns,
+  pageTest,
+  sample,
+  scratch,
+  settled,
+  text,
+} from "./harness.js";
 
 const json = (page) => download(page, button(page, "Download JSON"));
 const marked = (page) => page.locator(".preview th.used").allTextContents();
@@ -17,32 +29,39 @@ pageTest("a question has its likeliest answer chosen and marked, and one click g
   assert.ok(await page.getByRole("radio", { name: "won" }).isChecked());
   assert.ok((await marked(page)).includes("outcome won"));
   await page.getByRole("radio", { name: "home" }).check();
-  assert.deepEqual((await marked(page)).filter((mark) => mark.startsWith("outcome")), ["outcome home"]);
+  assert.deepEqual(
+    (await marked(page)).filter((mark) => mark.startsWith("outcome")),
+    ["outcome home"],
+  );
   assert.equal(await analyse(page), "done");
   assert.equal(await json(page), command("analyze", file, "--outcome", "home"));
   await openColumns(page);
   assert.ok(await page.getByRole("group", { name: "Confidence columns" }).getByLabel("confidence").isChecked());
 });
 
-pageTest("an answer that does not settle it leads to the next question on screen, and rows can then be filtered", async (page) => {
-  const file = scratch("stars.csv", "team,stars,won,home\na,4,1,0\na,5,0,1\nb,2,0,0\nb,3,1,1\n");
-  await open(page, file);
-  await page.getByRole("radio", { name: "Something else" }).check();
-  await page.getByLabel("Outcome column").selectOption("won");
-  await page.getByRole("group", { name: "Confidence columns" }).getByLabel("stars").check();
-  assert.equal(await analyse(page), "error");
-  assert.ok(await isOnScreen(page.locator(".doubt")));
-  await page.getByRole("radio", { name: /scale of 5/ }).check();
-  assert.equal(await analyse(page), "done");
-  assert.match(await text(page, ".reading"), /stars/);
-  await openColumns(page);
-  await page.getByLabel("Value to keep").fill("b");
-  await button(page, "Add filter").click();
-  await settled(page);
-  assert.match(await text(page, ".title"), /Only rows where team=b/);
-  const flags = ["--outcome", "won", "--confidence", "stars", "--scale", "5", "--where", "team=b"];
-  assert.equal(await json(page), command("analyze", file, ...flags));
-}, { viewport: { width: 1280, height: 720 } });
+pageTest(
+  "an answer that does not settle it leads to the next question on screen, and rows can then be filtered",
+  async (page) => {
+    const file = scratch("stars.csv", "team,stars,won,home\na,4,1,0\na,5,0,1\nb,2,0,0\nb,3,1,1\n");
+    await open(page, file);
+    await page.getByRole("radio", { name: "Something else" }).check();
+    await page.getByLabel("Outcome column").selectOption("won");
+    await page.getByRole("group", { name: "Confidence columns" }).getByLabel("stars").check();
+    assert.equal(await analyse(page), "error");
+    assert.ok(await isOnScreen(page.locator(".doubt")));
+    await page.getByRole("radio", { name: /scale of 5/ }).check();
+    assert.equal(await analyse(page), "done");
+    assert.match(await text(page, ".reading"), /stars/);
+    await openColumns(page);
+    await page.getByLabel("Value to keep").fill("b");
+    await button(page, "Add filter").click();
+    await settled(page);
+    assert.match(await text(page, ".title"), /Only rows where team=b/);
+    const flags = ["--outcome", "won", "--confidence", "stars", "--scale", "5", "--where", "team=b"];
+    assert.equal(await json(page), command("analyze", file, ...flags));
+  },
+  { viewport: { width: 1280, height: 720 } },
+);
 
 pageTest("two files get different columns", async (page) => {
   const a = scratch("first.csv", "confidence,won,home\n0.8,1,0\n0.7,0,1\n0.2,0,0\n");
@@ -73,7 +92,8 @@ pageTest("any of 3,000 columns can be found and chosen", async (page) => {
 });
 
 pageTest("questions do not pile up, and an empty table is an error without one", async (page) => {
-  for (const name of ["one.csv", "other.csv"]) await open(page, scratch(name, "confidence,won,home\n0.8,1,0\n0.7,0,1\n"));
+  for (const name of ["one.csv", "other.csv"])
+    await open(page, scratch(name, "confidence,won,home\n0.8,1,0\n0.7,0,1\n"));
   assert.deepEqual(await page.locator(".tabs button[title]").allInnerTexts(), ["other.csv"]);
   await button(page, "Discard").click();
   assert.equal(await open(page, scratch("header.csv", "a,b,c\n")), "error");
@@ -91,7 +111,10 @@ pageTest("a log of several projects asks for one", async (page) => {
 });
 
 pageTest("several models in one table become series in one click", async (page) => {
-  const rows = Array.from({ length: 40 }, (_, row) => `${row >> 1},m${row % 2},0.${6 + (row % 4)},${Number(row % 3 > 0)}`);
+  const rows = Array.from(
+    { length: 40 },
+    (_, row) => `${row >> 1},m${row % 2},0.${6 + (row % 4)},${Number(row % 3 > 0)}`,
+  );
   const file = scratch("models.csv", ["id,model,confidence,correct", ...rows].join("\n"));
   await open(page, file);
   await page.locator(".notices").getByRole("button").click();
@@ -100,7 +123,9 @@ pageTest("several models in one table become series in one click", async (page) 
 });
 
 pageTest("responses stand beside the confidence taken from them, and stay out of an export", async (page) => {
-  const rows = [85, 60, 70].map((stated, row) => JSON.stringify({ response: `Quokka ${row}. Confidence: ${stated}%`, correct: row > 0 }));
+  const rows = [85, 60, 70].map((stated, row) =>
+    JSON.stringify({ response: `Quokka ${row}. Confidence: ${stated}%`, correct: row > 0 }),
+  );
   await open(page, scratch("responses.jsonl", rows.join("\n")));
   await page.getByText("Check the confidence taken").click();
   assert.match(await text(page, ".extractions"), /Quokka 0\. Confidence: 85%\s+85\.0%/);

@@ -4,8 +4,18 @@ import { finished } from "./chromium.js";
 import { button, command, download, focused, open, openColumns, pageTest, scratch, settled, text } from "./harness.js";
 
 // Rows 0 to 59 are of class "a". Row 7 is the one wrong answer at 99%.
-const row = (id) => [id, id < 60 ? "a" : "b", id % 2 ? "f" : "m", id === 7 ? 0.99 : 0.75, Number(id !== 7 && id % 4 > 0), `=text${id}`];
-const file = scratch("rows.csv", ["id,class,sex,confidence,correct,remark", ...Array.from({ length: 100 }, (_, id) => row(id))].join("\n"));
+const row = (id) => [
+  id,
+  id < 60 ? "a" : "b",
+  id % 2 ? "f" : "m",
+  id === 7 ? 0.99 : 0.75,
+  Number(id !== 7 && id % 4 > 0),
+  `=text${id}`,
+];
+const file = scratch(
+  "rows.csv",
+  ["id,class,sex,confidence,correct,remark", ...Array.from({ length: 100 }, (_, id) => row(id))].join("\n"),
+);
 const dialog = (page) => page.getByRole("dialog");
 
 pageTest("a class opens its rows, worst first, paged and as CSV, and can become the filter", async (page) => {
@@ -18,7 +28,9 @@ pageTest("a class opens its rows, worst first, paged and as CSV, and can become 
   assert.deepEqual(first, ["9", "7", "a", "f", "0.99", "0", "=text7"]);
   await dialog(page).getByRole("button", { name: "Last" }).click();
   await dialog(page).getByText("Rows 51 to 60 of 60").waitFor();
-  const csv = (await download(page, dialog(page).getByRole("button", { name: "Download CSV" }))).trimEnd().split("\r\n");
+  const csv = (await download(page, dialog(page).getByRole("button", { name: "Download CSV" })))
+    .trimEnd()
+    .split("\r\n");
   assert.equal(csv.length, 61);
   assert.equal(csv[1], `9,7,"a","f",0.99,0,"'=text7"`);
   await page.keyboard.press("Escape");

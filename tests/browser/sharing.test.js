@@ -31,7 +31,13 @@ pageTest(
     const [{ sha256 }] = JSON.parse(command("analyze", source)).sources;
     assert.ok((await text(page, ".hashes")).includes(sha256));
     for (const part of ["[data-status]", ".reading", ".hashes"]) assert.ok(await page.locator(part).isVisible());
-    assert.equal(await page.locator("section").first().evaluate((first) => getComputedStyle(first).breakBefore), "page");
+    assert.equal(
+      await page
+        .locator("section")
+        .first()
+        .evaluate((first) => getComputedStyle(first).breakBefore),
+      "page",
+    );
   },
   { url: null },
 );
@@ -77,7 +83,13 @@ pageTest("a pass with a caveat is not green", async (page) => {
 });
 
 pageTest("a review heads the report, is saved as typed, and comes back with it", async (page) => {
-  const review = { Title: "March <b>run</b>", Reviewer: "Team A", Decision: "hold", Date: "2026-03-01", Note: "One\nTwo" };
+  const review = {
+    Title: "March <b>run</b>",
+    Reviewer: "Team A",
+    Decision: "hold",
+    Date: "2026-03-01",
+    Note: "One\nTwo",
+  };
   const flags = Object.entries(review).flatMap(([label, value]) => [`--${label.toLowerCase()}`, value]);
   await open(page, source);
   await page.getByText("Review and sign").click();

@@ -14,14 +14,19 @@ const started = [];
 let driver;
 
 before(async () => {
-  const screen = spawn(onPath("Xvfb"), ["-displayfd", "1", "-screen", "0", "1280x900x24"], { stdio: ["ignore", "pipe", "ignore"] });
+  const screen = spawn(onPath("Xvfb"), ["-displayfd", "1", "-screen", "0", "1280x900x24"], {
+    stdio: ["ignore", "pipe", "ignore"],
+  });
   started.push(screen);
   const [display] = await once(screen.stdout, "data");
   const port = await findFreePort("127.0.0.1");
   const env = { ...process.env, DISPLAY: `:${String(display).trim()}` };
   started.push(spawn(onPath("WebKitWebDriver"), [`--port=${port}`], { env, stdio: "ignore" }));
   await waitForServer(`http://127.0.0.1:${port}`, 30_000);
-  driver = await new Builder().usingServer(`http://127.0.0.1:${port}`).withCapabilities({ browserName: "MiniBrowser" }).build();
+  driver = await new Builder()
+    .usingServer(`http://127.0.0.1:${port}`)
+    .withCapabilities({ browserName: "MiniBrowser" })
+    .build();
   await driver.get(SINGLE_FILE);
   await shows("body[data-state=idle]");
   // The automated browser saves nothing, so a download is read from the link that would save it.

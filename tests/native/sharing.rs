@@ -174,7 +174,8 @@ fn an_export_shows_the_series_that_is_off_and_names_those_left_out() {
 
 #[test]
 fn a_covariance_export_says_truly_whether_it_carries_its_records() {
-    let mut beliefs: Value = serde_json::from_slice(&std::fs::read(sample("simulated-belief-report.json")).unwrap()).unwrap();
+    let mut beliefs: Value =
+        serde_json::from_slice(&std::fs::read(sample("simulated-belief-report.json")).unwrap()).unwrap();
     let records = beliefs["report"]["records"].as_array().unwrap().clone();
     for (copies, carries) in [(1, true), (3, false)] {
         beliefs["report"]["records"] = vec![records.clone(); copies].concat().into();

@@ -112,22 +112,3 @@ fn without_data(report: &Report, subject: Markup) -> String {
     };
     page(name, "", body)
 }
-
-/// A report's entry in the index, with its status and its worst finding.
-#[cfg(feature = "cli")]
-pub fn index_entry(report: &Report, name: &str, link: &str) -> Markup {
-    let findings = present(report).findings;
-    html! {
-        section {
-            h3 { a href=(link) { (name) } }
-            p.subject { (report.audit().label()) }
-            (super::answer::status(report))
-            (super::answer::findings(&findings[..findings.len().min(1)]))
-        }
-    }
-}
-
-#[cfg(feature = "cli")]
-pub fn index(entries: &[Markup]) -> String {
-    page(html! { "Reports" }, "", html! { article.index { h2 { "Reports" } @for entry in entries { (entry) } } })
-}

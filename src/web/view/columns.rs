@@ -113,7 +113,9 @@ impl Chooser {
             specs.retain(|spec| Some(spec.key) != except.get());
             // The lists that are often wanted come first, and the others after the single controls.
             let often = [specs.first().map_or("", |spec| spec.key), catalogue::WHERE.key, catalogue::ATTRIBUTE.key];
-            specs.sort_by_key(|spec| (!often.contains(&spec.key), matches!(spec.kind, Kind::Columns | Kind::FileSettings)));
+            specs.sort_by_key(|spec| {
+                (!often.contains(&spec.key), matches!(spec.kind, Kind::Columns | Kind::FileSettings))
+            });
             untrack(|| controls(specs.into_iter().map(|spec| self.field(spec))))
         })
         .into_any()

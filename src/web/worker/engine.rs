@@ -2,6 +2,7 @@
 
 use super::file::Sliced;
 use super::post::report_progress;
+use super::rows::Behind;
 use crate::audit::study;
 use crate::error::{Error, Result};
 use crate::import::detect::{Content, detect};
@@ -134,6 +135,12 @@ impl Engine {
         }
         let stem = files.first().map_or(report.audit().label(), Sliced::stem);
         let stem = html::file_stem(stem.trim_end_matches(".report"));
+        let behind = || {
+            self.parsed
+                .as_ref()
+                .map(|parsed| Behind { analysis: &parsed.analysis, files, options: &job.options })
+                .ok_or_else(gone)
+        };
         let (name, text) = match query {
             Query::Show(showing) | Query::Finish(showing) => {
                 let (mut overview, parts) = live::draw(report, &showing.view, &showing.address, None);
@@ -151,7 +158,11 @@ impl Engine {
             Query::Find { view, id, name } => {
                 return live::find(report, &view, &id, &name).map(Reply::Found).ok_or_else(gone);
             }
-            Query::Rows(..) | Query::Download(Download::Rows(_)) => return Err(gone()),
+            Query::Rows(subset, page) => return behind()?.page(&subset, page).map(Reply::Rows),
+            Query::Download(Download::Rows(subset)) => (
+                format!("{stem}-{}.csv", html::file_stem(&format!("{} {}", subset.series, subset.title))),
+                behind()?.csv(&subset)?,
+            ),
             Query::Download(Download::Block(view, id)) => live::file(report, &view, &id).ok_or_else(gone)?,
             Query::Download(_) if unhashed => {
                 return Err(Error::input("the file's hash is not known yet").remedy("Try the download again."));

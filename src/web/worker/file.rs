@@ -27,6 +27,8 @@ pub struct Sliced {
     file: File,
     /// The whole content, if the page had to read it for this worker.
     bytes: Option<ArrayBuffer>,
+    /// Its SHA-256, if the browser has computed it for this request.
+    pub digest: Option<String>,
     name: String,
     size: u64,
     folder: Option<String>,
@@ -45,7 +47,17 @@ impl Sliced {
             let (size, before) = (upload.size(), passed);
             passed += size;
             let (file, bytes, folder) = (upload.file(), upload.bytes(), upload.folder());
-            Self { file, bytes, name: upload.name(), size, folder, recent: RefCell::default(), before, total }
+            Self {
+                file,
+                bytes,
+                digest: upload.digest(),
+                name: upload.name(),
+                size,
+                folder,
+                recent: RefCell::default(),
+                before,
+                total,
+            }
         };
         uploads.iter().map(wrap).collect()
     }

@@ -5,6 +5,7 @@ mod file;
 mod groups;
 mod post;
 mod rehearsal;
+mod rows;
 
 use super::protocol::{Failure, Message, Reply, Request};
 use crate::error::Error;
@@ -39,7 +40,9 @@ fn reply(engine: &mut Engine, message: &Array, content: &mut Option<String>) -> 
             Reply::Done
         }
         Request::Rest => Reply::Done,
-        Request::Hash => Reply::Hashes(files.iter().map(|file| sha256(file)).collect::<Result<_, _>>()?),
+        Request::Hash => Reply::Hashes(
+            files.iter().map(|file| file.digest.clone().map_or_else(|| sha256(file), Ok)).collect::<Result<_, _>>()?,
+        ),
         Request::Sort => Reply::Groups(groups::sort(&files)),
         Request::Share(options, share, shares) => Reply::Share(engine::simulate(&options, share, shares)),
         Request::Compute(job, shares) => {
