@@ -114,6 +114,16 @@ const TELLING: &[Field] = &[
         "lower",
         "upper",
         "quantile",
+        "covariance",
+        "yhat",
+        "yhat_lower",
+        "yhat_upper",
+        "output_type_id",
+        "oracle_value",
+        "err_x",
+        "sigma_x",
+        "sd",
+        "variance",
     ],
 ];
 

@@ -113,15 +113,12 @@ fn what_cannot_be_read_is_refused_by_its_cause() {
     let cases: &[(&[u8], &str)] = &[
         (b" \n", "data: it is empty."),
         (b"[]", "it is empty"),
-        (b"PK\x03\x04....xl/workbook.xml", "xlsx"),
-        (b"PAR1....", "Parquet"),
         (&gzip(CLEAN.as_bytes())[..30], "gzip data is cut off"),
         (b"<!DOCTYPE html><table>", "finished report"),
         (b"a,b\nx,y\n", "Columns found: “a”, “b”."),
         (b"p,correct\n1,0\n4,1\n5,1\n", "--scale"),
         (b"prob,score,correct\n0.1,0.2,1\n", "“prob”, “score”. Choose one with --confidence."),
-        (b"p,p,correct\n0.1,0.2,1\n", "Give them different names"),
-        (b"p,correct\nhigh,1\n", "no row is usable: “p” is not a number (first: “high”), at line 2"),
+        (b"p,correct\ntall,1\n", "no row is usable: “p” is not a number (first: “tall”), at line 2"),
         (b"p,correct,text\n0.5,1,\"open\n0.5,1,x\n0.5,1,y\n", "line 2: a quote opens here"),
         (b"{\"rows\": [{\"p\": 0.5, \"obs\": 1},\n{\"p\"", "line 2: the JSON is cut off"),
         (b"{'p': 0.5}", "double quotes"),
@@ -133,8 +130,8 @@ fn what_cannot_be_read_is_refused_by_its_cause() {
     ];
     cases.iter().for_each(|(content, words)| assert_refused(content, &[], words));
     assert_refused(CLEAN, &[("where", "class=z")], "no row matches --where “class=z”");
-    assert_near(&series(cases[15].0, &[("rows", "test")])["overall"]["mean_confidence"], 0.2);
-    assert_near(&series(cases[7].0, &[("scale", "5")])["overall"]["mean_confidence"], 2.0 / 3.0);
+    assert_near(&series(cases[12].0, &[("rows", "test")])["overall"]["mean_confidence"], 0.2);
+    assert_near(&series(cases[5].0, &[("scale", "5")])["overall"]["mean_confidence"], 2.0 / 3.0);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::import::notice::{listed, quoted};
 use crate::import::table::{Cell, Columns, Row};
 use crate::options::catalogue::WHERE;
+use crate::question::Question;
 use std::cmp::Ordering::{self, Equal, Greater, Less};
 
 #[derive(PartialEq)]
@@ -135,7 +136,8 @@ impl Filter {
     pub fn nothing_matches(&self, met: Met, columns: &Columns) -> Error {
         let Some((_, unmet)) = self.0.iter().enumerate().find(|(index, _)| met.0 & bit(*index) == 0) else {
             let typed = listed(self.0.iter().flat_map(|condition| &condition.typed));
-            return Error::unclear(format!("no row matches --where {typed} all at once, though each matches some"));
+            return Error::unclear(format!("no row matches --where {typed} all at once, though each matches some"))
+                .asking(Question::open(WHERE.key));
         };
         let column = &columns[unmet.column];
         let (name, mut values) = (quoted(&column.name), column.profile.values.clone());
@@ -143,6 +145,6 @@ impl Filter {
         let some = if values.len() < column.profile.values.len() { "Some values" } else { "Values" };
         Error::unclear(format!("no row matches --where {}", listed(&unmet.typed)))
             .remedy(format!("{some} of {name}: {}.", listed(&values)))
-            .asking(crate::question::Question::open(WHERE.key))
+            .asking(Question::open(WHERE.key))
     }
 }

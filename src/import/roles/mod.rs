@@ -33,25 +33,14 @@ fn read_each<T>(
     log: &mut Log,
     mut read: impl FnMut(&mut File<'_>, &Options, &mut Log) -> Result<T>,
 ) -> Result<Vec<T>> {
-    each_file(files, log, |file, log| {
-        let options = options.for_file(&file.name)?;
-        read(file, &options, log)
-    })
-}
-
-/// Reads each file with `read`, and names it in any error.
-fn each_file<T>(
-    files: Vec<File<'_>>,
-    log: &mut Log,
-    mut read: impl FnMut(&mut File<'_>, &mut Log) -> Result<T>,
-) -> Result<Vec<T>> {
     log.previews = files.iter().map(preview_of).collect();
     let one = |mut file: File<'_>| {
         log.begin(file.name, &file.table);
         if let Some(Shape::Scalar(note)) = file.outline.get(&["note"]).filter(|_| !file.outline.followed) {
             log.notice([Notice::new("source_note", format!("The file says: “{note}”"))]);
         }
-        let read = read(&mut file, log).map_err(|error| error.in_file(file.name))?;
+        let options = options.for_file(file.name)?;
+        let read = read(&mut file, &options, log).map_err(|error| error.in_file(file.name))?;
         log.notice(file.table.notices());
         Ok(read)
     };

@@ -47,11 +47,12 @@ pub struct Pass {
 impl Pass {
     /// The refusal of a table that gave nothing.
     pub fn nothing_usable(&self, columns: &Columns) -> Error {
+        let unusable = |cause| Error::unclear(cause).remedy(columns.found());
         match (&self.unmatched, self.skips.main_cause()) {
             (Some(unmatched), _) => unmatched.clone(),
-            (None, Some(cause)) => Error::unclear(format!("no row is usable: {cause}")).remedy(columns.found()),
+            (None, Some(cause)) => unusable(format!("no row is usable: {cause}")),
             (None, None) if self.rows == 0 => Error::input("it is empty: there are no rows"),
-            (None, None) => Error::unclear("no row is usable").remedy(columns.found()),
+            (None, None) => unusable("no row is usable".to_owned()),
         }
     }
 

@@ -1,9 +1,6 @@
 //! A table's columns: what they seem to hold, and which one plays a role.
 
-#[path = "profile.rs"]
-mod profile;
-pub use profile::Profile;
-
+pub use super::profile::Profile;
 use crate::error::{Error, Result};
 use crate::import::names::{self, Field};
 use crate::import::notice::{listed, quoted};

@@ -135,7 +135,8 @@ impl ChoiceNames {
             let initial =
                 choice.chars().next().filter(|first| first.is_alphabetic()).map(|first| first.to_lowercase().collect());
             let answer = Cell::from_text(choice.as_bytes()).boolean().filter(|_| !is_letter(choice.as_bytes()));
-            for key in longer.chain(initial).chain(answer.map(|yes| yes.to_string())) {
+            let bare = own.iter().filter(|word| !names::PROBABILITY_WORDS.contains(&word.as_str())).cloned().collect();
+            for key in longer.chain([bare]).chain(initial).chain(answer.map(|yes| yes.to_string())) {
                 loose
                     .entry(key)
                     .and_modify(|known| *known = known.filter(|&known| known == index))

@@ -1,28 +1,27 @@
 //! Chooses the columns of a confidence table, or asks. `docs/formats.md` gives the rules in their order.
 
+mod best_distribution;
 mod evidence;
 mod label;
 mod numbers;
 mod outcome;
 mod shares;
+mod tool;
 
 pub use evidence::likeliest_event;
 
 use super::attributes::AttributeChoice;
 use super::context::ContextColumns;
-use super::distribution::{ChoiceLabel, Distribution, LabelForm};
 use super::layout::{Outcome, PredictionColumns, Stated};
 use super::number::{NumberColumn, NumberForm, STATED_CONFIDENCE};
-use super::yes_no::YesNo;
 use crate::error::{Error, Result};
 use crate::import::names;
-use crate::import::notice::quoted;
 use crate::import::roles::scale::Spreads;
 use crate::import::table::{Columns, Meaning};
 use crate::model::predictions::Reading;
-use crate::options::catalogue::{CONFIDENCE, IGNORE, OUTCOME, POSITIVE, PREDICTED, READING};
+use crate::options::catalogue::{CLASS, CONFIDENCE, IGNORE, OUTCOME, PREDICTED, READING};
 use crate::options::{Options, Spec};
-use crate::question::{Answer, Question};
+use crate::question::Question;
 use outcome::{Judged, OutcomeSearch};
 
 /// What is known of a table, apart from its columns.
@@ -67,7 +66,7 @@ pub fn choose(columns: &Columns, spreads: Option<&Spreads>, setting: Setting<'_>
     let reading = if ranks { Reading::Rank } else { chooser.given_reading.unwrap_or(judged.reading) };
     let outcomes = judged.outcome.columns();
     // A column that merely is called `class` and turns out to be the label is not also the class.
-    if !setting.options.is_set(&crate::options::catalogue::CLASS) && judged.inferred {
+    if !setting.options.is_set(&CLASS) && judged.inferred {
         context.class = context.class.filter(|class| !outcomes.contains(class)).or(context.models);
     }
     let mut taken: Vec<usize> =
@@ -172,67 +171,6 @@ impl<'a> Chooser<'a> {
         Ok(named.collect::<Result<Vec<_>>>()?.concat())
     }
 
-    /// A tool's log, whose format says what its columns mean.
-    fn tool_log(&self) -> Result<Core> {
-        let column = |name: &String| self.columns.0.iter().position(|column| column.name == *name);
-        let filled = |name: &String| match name.as_str() {
-            STATED_CONFIDENCE => self.responses(),
-            _ => column(name).filter(|&column| self.columns[column].profile.numbers > 0),
-        };
-        let mut stated = self.named_numbers()?;
-        if stated.is_empty() {
-            let default = self.meaning.confidence.iter().find_map(filled);
-            stated.extend(match (default, &self.meaning.without_confidence) {
-                (None, Some(advice)) => {
-                    let error = Error::unclear("no row has a confidence").remedy(advice);
-                    return Err(error.asking(Question::open(CONFIDENCE.key)));
-                }
-                _ => default.or(self.meaning.confidence.iter().find_map(column)),
-            });
-        }
-        let numbers: Vec<NumberColumn> = stated.into_iter().map(|column| self.number(column)).collect();
-        let scorers: Vec<usize> = self.meaning.outcome.iter().filter_map(column).collect();
-        let said = self.named_predicted.or(self.meaning.predicted.as_ref().and_then(column));
-        let yes_no = |column| YesNo::of(self.columns, column, self.options.text(&POSITIVE)).map(Outcome::YesNo);
-        let own = |field| {
-            self.columns
-                .matches_among(field, |column| {
-                    self.may_be_truth(column)
-                        && (column < self.key_columns || !self.columns[column].name.starts_with("response."))
-                })
-                .first()
-                .copied()
-        };
-        let truth = [names::TOP_LABEL, names::TRUE_LABEL, names::TRUTH, names::ANSWER, names::CORRECT]
-            .into_iter()
-            .find_map(own);
-        let only_key = (self.key_columns == 1).then_some(0);
-        let outcome =
-            match (self.named_outcome.or(truth.or(only_key).filter(|_| scorers.is_empty())), &scorers[..], said) {
-                (Some(truth), _, Some(predicted)) if !self.is_verdict(truth, predicted) => {
-                    Outcome::Agreement { truth, predicted }
-                }
-                (Some(column), ..) | (None, &[column], _) => yes_no(column)?,
-                (None, [], _) => {
-                    let error = self.columns.lacks("the right answer", &OUTCOME);
-                    let remedy =
-                        "Add an answer key as a second file, with the same ids, or name a column with --outcome.";
-                    return Err(if self.key_columns == 0 { error.remedy(remedy) } else { error });
-                }
-                (None, ..) => return Err(self.columns.ambiguous(&scorers, &OUTCOME)),
-            };
-        let judged = Judged { outcome, reading: Reading::TopLabel, inferred: false };
-        Ok(Core { stated: Stated::Numbers { columns: numbers, inferred: false }, judged })
-    }
-
-    /// Whether a column says if the answer was right, and not what the right answer is.
-    fn is_verdict(&self, column: usize, predicted: usize) -> bool {
-        let yes_or_no = super::yes_no::holds_yes_or_no(&self.columns[column].profile);
-        self.named_predicted.is_none()
-            && yes_or_no
-            && (self.is_called(column, names::TOP_LABEL) || !self.share_labels(column, predicted))
-    }
-
     /// An ordinary table. The first rule that applies decides which number is the confidence.
     fn table(&self) -> Result<Core> {
         let mut named = self.named_numbers()?;
@@ -293,96 +231,5 @@ impl<'a> Chooser<'a> {
         }
         let columns = found.into_iter().map(|column| self.number(column)).collect();
         Ok(Core { stated: Stated::Numbers { columns, inferred: true }, judged })
-    }
-
-    fn with_distribution(&self, distribution: Distribution) -> Result<Core> {
-        let (outcome, inferred) = self.label(&distribution)?;
-        let positive = self.positive(&distribution, &outcome)?;
-        let reading = if positive.is_some() { Reading::Event } else { Reading::TopLabel };
-        Ok(Core {
-            stated: Stated::Distribution { distribution, positive },
-            judged: Judged { outcome, reading, inferred },
-        })
-    }
-
-    /// The table's distribution, unless the column with a `known` name already says the same.
-    fn best_distribution(&self, known: Option<usize>) -> Result<Option<Core>> {
-        let states_own = self.columns.first(&["confidence"]).is_some_and(|column| Some(column) == known);
-        if states_own && self.columns.first(names::TOP_LABEL).is_some() {
-            return Ok(None);
-        }
-        let mut found = self.lists();
-        let is_known_list = |list: &Distribution| {
-            [names::PROBABILITIES, names::LOGITS, names::CONFIDENCE]
-                .iter()
-                .any(|field| self.is_called(list.columns[0], field))
-        };
-        if !found.first().is_some_and(is_known_list) {
-            found.extend(self.column_sets());
-            // Shares of sand, silt and clay add up too. A forecast is named as one, or its choices are the labels.
-            let unrivalled = known.is_none() && self.worded().is_empty();
-            found.retain(|one| self.is_named_forecast(one) || (unrivalled && one.is_one_field));
-            found.retain(|one| known.is_none_or(|known| !self.repeats(known, one)));
-        }
-        if found.len() > 1 {
-            let answer = |one: &Distribution| {
-                let names = one.columns.iter().map(|&column| (CONFIDENCE.key, &self.columns[column].name));
-                Answer::new(crate::import::notice::cut_short(&self.columns.names(&one.columns), 200), names)
-            };
-            let answers: Vec<Answer> = found.iter().map(answer).collect();
-            let names: Vec<String> = found.iter().map(|one| quoted(&one.name)).collect();
-            return Err(Error::unclear(format!("it holds more than one distribution: {}", names.join(", ")))
-                .remedy(format!(
-                    "Choose one, such as the first, with {}.",
-                    crate::import::notice::cut_short(&answers[0].as_flags(), 300)
-                ))
-                .asking(Question::new(CONFIDENCE.key, answers)));
-        }
-        found.pop().map(|distribution| self.with_distribution(distribution)).transpose()
-    }
-
-    fn is_named_forecast(&self, distribution: &Distribution) -> bool {
-        let words = [
-            "p",
-            "pr",
-            "pred",
-            "prediction",
-            "predict",
-            "score",
-            "scores",
-            "softmax",
-            "logit",
-            "logits",
-            "class",
-            "conf",
-        ];
-        let is_worded = |&column: &usize| {
-            let name = &self.columns[column].name;
-            names::says_probability(name)
-                || names::says_logarithm(name)
-                || names::words(name).iter().any(|word| words.contains(&word.as_str()))
-        };
-        distribution.columns.iter().all(is_worded)
-            || matches!(
-                self.label(distribution),
-                Ok((Outcome::Choice(ChoiceLabel { form: LabelForm::Name(_) | LabelForm::OneHot(_), .. }), _))
-            )
-    }
-
-    /// Whether a column is one of a distribution's, or its largest share beside a prediction or a `correct` column.
-    fn repeats(&self, column: usize, distribution: &Distribution) -> bool {
-        let own = self.columns[column].profile.sampled_numbers();
-        let shares: Vec<_> =
-            distribution.columns.iter().map(|&member| self.columns[member].profile.sampled_numbers()).collect();
-        let equals = |other: &[Option<f64>]| {
-            evidence::both(&own, other).next().is_some()
-                && evidence::both(&own, other).all(|(a, b)| (a - b).abs() < 0.006)
-        };
-        let largest: Vec<_> =
-            (0..own.len()).map(|row| shares.iter().filter_map(|share| share[row]).reduce(f64::max)).collect();
-        let is_judged = self.predicted().is_some() || self.columns.first(names::TOP_LABEL).is_some();
-        (shares.len() == 2 && equals(&shares[1]))
-            || (shares.len() == 2 && distribution.columns.contains(&column))
-            || (is_judged && equals(&largest))
     }
 }

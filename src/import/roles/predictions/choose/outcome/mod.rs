@@ -1,5 +1,7 @@
 //! Finds what a column of numbers is judged against: an event, or whether a prediction was right.
 
+mod unnamed;
+
 use super::Chooser;
 use super::evidence::{Cut, agreement, both, correlation, mean, opposite};
 use crate::error::{Error, Result};
@@ -319,81 +321,5 @@ impl<'a> OutcomeSearch<'a> {
             }
         }
         self.event(truth)
-    }
-
-    /// The outcome where no name settles it. `truth` has a true label's name, and no prediction beside it.
-    fn by_values(&self, truth: Option<usize>, predicted: Option<usize>) -> Result<Judged> {
-        let positive = self.options.text(&POSITIVE);
-        let could_be = |&column: &usize| {
-            let holds = |positive: &String| {
-                self.columns[column].profile.count(|cell| is_same_label(cell, &Cell::from_text(positive.as_bytes())))
-                    > 0
-            };
-            let fits = positive.as_ref().map_or_else(|| self.is_yes_or_no(column), holds);
-            fits && self.is_eligible(column) && Some(column) != predicted && !names::is_index(self.name(column))
-        };
-        let all = self.columns.distinct(self.free().filter(could_be).collect());
-        let mut found: Vec<usize> =
-            all.iter().copied().filter(|&column| !self.is_cut(column, Cut::is_beyond_chance)).collect();
-        let association = |column: usize| {
-            let flags = self.flags(column).unwrap_or_default();
-            mean(self.samples.iter().map(|numbers| correlation(numbers, &flags)))
-        };
-        let says_confidence =
-            self.numbers.iter().any(|number| names::has_word(number.name(self.columns), &["confidence", "conf"]));
-        if let Some(truth) = truth {
-            let ambiguous = found.len() > 1 && (says_confidence || self.is_called(truth, names::ANSWER));
-            let two_labels = self.flags(truth).is_some() && !self.is_called(truth, names::ANSWER) && !says_confidence;
-            if (all.contains(&truth) && !ambiguous) || (!all.contains(&truth) && (all.is_empty() || two_labels)) {
-                return self.checked_event(truth).map(|judged| Judged { inferred: all == [truth], ..judged });
-            }
-        }
-        let siblings = predicted.map(|said| self.siblings(said)).unwrap_or_default();
-        let inferred = |judged: Judged| Judged { inferred: true, ..judged };
-        match (&found[..], predicted, &siblings[..]) {
-            ([], Some(said), &[truth]) if all.is_empty() => return self.labels(truth, said).map(inferred),
-            (&[column], Some(said), &[truth, ..])
-                if self.given_reading.is_none() && !self.is_cut(said, Cut::fits_prediction) =>
-            {
-                return Err(self.two_readings(self.as_event(column), truth, said, false));
-            }
-            (&[column], Some(said), &[truth]) if column == truth => return self.labels(truth, said).map(inferred),
-            (&[column], ..) if all.len() == 1 || association(column) > 0.2 => return self.event(column).map(inferred),
-            _ => found = all,
-        }
-        let has_two_labels = |&column: &usize| {
-            self.is_eligible(column) && Some(column) != predicted && labels_of(&self.columns[column].profile).len() == 2
-        };
-        if found.is_empty() {
-            let mut likely = siblings;
-            likely.extend(
-                (0..self.columns.len())
-                    .filter(|column| has_two_labels(column) && !likely.contains(column))
-                    .collect::<Vec<_>>(),
-            );
-            let mut error = self.columns.lacks("an outcome (yes or no, 1 or 0)", &OUTCOME);
-            if let Some(&first) = likely.first() {
-                let labels = crate::import::notice::listed(
-                    labels_of(&self.columns[first].profile).iter().take(5).map(Cell::text),
-                );
-                error.0.cause += &format!(
-                    "; the likeliest is {}, with {labels}, of which --positive names the event",
-                    quoted(self.name(first))
-                );
-            }
-            return Err(error.asking(Question::among(OUTCOME.key, likely.iter().map(|&column| self.name(column)))));
-        }
-        found.sort_by_cached_key(|&column| {
-            (self.is_cut(column, Cut::is_beyond_chance), (association(column) * -1e6) as i64)
-        });
-        if let [only] = found[..] {
-            let name = quoted(self.name(only));
-            return Err(Error::unclear(format!(
-                "the only yes-or-no column, {name}, is the number cut at a threshold, as a prediction is"
-            ))
-            .remedy(format!("If it is what happened, use --outcome {}.", self.name(only)))
-            .asking(Question::among(OUTCOME.key, [self.name(only)])));
-        }
-        Err(self.columns.ambiguous(&found, &OUTCOME))
     }
 }
