@@ -93,7 +93,7 @@ fn assert_asks(content: &str, options: Options<'_>, words: &[&str]) {
     words.iter().for_each(|words| assert_refused(content, options, words));
 }
 
-fn pick<'a>(yes: bool, words: [&'a str; 2]) -> &'a str {
+fn pick(yes: bool, words: [&str; 2]) -> &str {
     words[usize::from(yes)]
 }
 
@@ -255,6 +255,9 @@ fn no_label_is_skipped_whole() {
         assert_event(&content, &[("positive", words[1])]);
         assert_asks(&content, &[("positive", "other")], &["never has that value"]);
     }
+    let drawn = table("p,result", |c| format!("{},{}", c.p, if c.index < 15 { "0" } else { pick(c.y, ["-1", "1"]) }));
+    assert_eq!(series(drawn, &[])["rows_skipped"], 15);
+    assert_event(&table("fraud_probability,Class", |c| format!("{},{}", c.p, c.bit())), &[]);
     let classes = table("p,label", |c| format!("{},{}", c.p, c.label));
     assert_asks(&classes, &[], &["--positive", "--where 'label!=2'"]);
     assert_eq!(series(&classes, &[("where", "label!=2")])["rows_skipped"], 0);

@@ -128,7 +128,7 @@ fn check_labels(chosen: &PredictionColumns, all: &Gathered, columns: &Columns) -
     };
     let likeliest =
         |labels: &[Cell<'_>]| likeliest_event(numbers.as_deref().unwrap_or_default(), &columns[column].profile, labels);
-    all.unread.check(all.judged, columns, column, numbers.is_some().then_some(&likeliest))
+    all.unread.check(all.judged, columns, column, numbers.is_some().then_some(likeliest))
 }
 
 /// The columns of numbers that give a series, each in its place, and what is to be said of the others.

@@ -66,7 +66,7 @@ fn find_key(files: &[File<'_>], options: &[Options]) -> Option<usize> {
 }
 
 pub fn attach<'a>(mut files: Vec<File<'a>>, options: &Options) -> Result<Keyed<'a>> {
-    let mut own = files.iter().map(|file| options.for_file(&file.name)).collect::<Result<Vec<_>>>()?;
+    let mut own = files.iter().map(|file| options.for_file(file.name)).collect::<Result<Vec<_>>>()?;
     let Some(index) = (files.len() > 1).then(|| find_key(&files, &own)).flatten() else {
         return Ok(Keyed { key_columns: vec![0; files.len()], files, key: None });
     };
@@ -80,7 +80,7 @@ pub fn attach<'a>(mut files: Vec<File<'a>>, options: &Options) -> Result<Keyed<'
                 .map_err(|error| error.in_file(&name))?;
             matched = on.iter().map(|on| key.table.columns[on.1].name.clone()).collect();
             (file.table, added) =
-                join(file.table, &mut key.table, &key.name, &on, &options).map_err(|error| error.in_file(&name))?;
+                join(file.table, &mut key.table, key.name, &on, &options).map_err(|error| error.in_file(&name))?;
         }
         joined.push(file);
         key_columns.push(added);

@@ -34,7 +34,7 @@ pub fn read(files: Vec<File<'_>>, options: &Options, log: &mut Log) -> Result<Ve
     log.previews.extend(key.iter().map(|(key, _)| preview_of(key)));
     let read = read?;
     if let Some((key, on)) = key {
-        log.begin(&key.name, &key.table);
+        log.begin(key.name, &key.table);
         on.iter().for_each(|column| log.role("on", column, None));
         log.sentence("The answer key", &format!("joined on {}", listed(&on)));
         log.notice(key.table.notices());

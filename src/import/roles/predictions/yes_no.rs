@@ -188,7 +188,8 @@ impl Unread {
                 10
             };
             let common = u64::from(*count).saturating_mul(one_in) >= all && (*count > 1 || (read == 0 && two_labels));
-            common && !is_undecided(value) && !is_partial_credit
+            let is_draw = number == Some(0.0) && is_signed(profile);
+            common && !is_undecided(value) && !is_partial_credit && !is_draw
         };
         let most_unread = u64::from(self.0.filled - self.0.count(is_undecided)) * 2 > all && all >= 10;
         let lost = self.0.tally().filter(|entry| is_ordinary(entry) || (most_unread && !is_undecided(&entry.0)));
@@ -202,7 +203,7 @@ impl Unread {
         read: u64,
         columns: &Columns,
         column: usize,
-        likeliest: Option<&dyn Fn(&[Cell<'_>]) -> usize>,
+        likeliest: Option<impl Fn(&[Cell<'_>]) -> usize>,
     ) -> Result<()> {
         let (profile, plain) = (&columns[column].profile, &columns[column].name);
         let (lost, name) = (self.ordinary(read, profile), quoted(plain));

@@ -88,10 +88,9 @@ pub fn names_a_confidence(columns: &Columns, setting: Setting<'_>) -> bool {
     if !named.is_empty() {
         return named.iter().any(|name| chooser.named_confidence(name).is_ok());
     }
-    !setting.meaning.confidence.is_empty()
-        || !matches!(chooser.known_name(true), Ok(None))
-        || chooser.responses().is_some()
-        || !(chooser.worded().is_empty() && chooser.lists().is_empty() && chooser.column_sets().is_empty())
+    let has_distribution = || !chooser.lists().is_empty() || !chooser.column_sets().is_empty();
+    let has_name = || chooser.known_name(true) != Ok(None) || !chooser.worded().is_empty();
+    !setting.meaning.confidence.is_empty() || has_name() || chooser.responses().is_some() || has_distribution()
 }
 
 impl<'a> Chooser<'a> {

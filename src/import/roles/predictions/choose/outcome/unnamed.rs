@@ -22,7 +22,11 @@ impl OutcomeSearch<'_> {
             let fits = positive.as_ref().map_or_else(|| self.is_yes_or_no(column), holds);
             fits && self.is_eligible(column) && Some(column) != predicted && !names::is_index(self.name(column))
         };
-        let all = self.columns.distinct(self.free().filter(could_be).collect());
+        let mut all = self.columns.distinct(self.free().filter(could_be).collect());
+        if all.is_empty() && truth.is_none() {
+            // Many data sets call their label `class`.
+            all.extend(self.columns.top_level(&["class"]).filter(could_be));
+        }
         let mut found: Vec<usize> =
             all.iter().copied().filter(|&column| !self.is_cut(column, Cut::is_beyond_chance)).collect();
         let association = |column: usize| {
