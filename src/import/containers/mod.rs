@@ -3,16 +3,16 @@
 mod budget;
 mod compressed;
 pub mod folder;
+mod held;
 pub mod zip;
 pub mod zstandard;
 
 pub use budget::Budget;
 pub use compressed::decompressed;
+pub use held::seekable;
 
-use super::limits;
 use super::source::{Shared, Source, bytes_at};
 use crate::error::{Error, Result};
-use std::io::{self, Read};
 use std::rc::Rc;
 
 /// The one file that a source holds: itself, or what it unpacks to.
@@ -26,39 +26,5 @@ pub fn only_file(source: &dyn Source) -> Result<Shared<'_>> {
     match (members.next(), members.next()) {
         (Some(member), None) => decompressed(Rc::new(member), &budget),
         _ => Err(Error::input("it is a ZIP archive of several files").remedy("Unpack it and use the one file.")),
-    }
-}
-
-/// The source in a form that is quick to read at any offset. A packed one is unpacked into memory.
-pub fn seekable<'a>(source: &Shared<'a>) -> Result<Shared<'a>> {
-    if !source.is_packed() {
-        return Ok(source.clone());
-    }
-    let mut bytes = Vec::new();
-    if source.size() <= limits::HELD_BYTES {
-        source.open()?.take(limits::HELD_BYTES).read_to_end(&mut bytes)?;
-    }
-    if source.size().max(bytes.len() as u64) >= limits::HELD_BYTES {
-        return Err(limits::too_large_to_hold());
-    }
-    Ok(Rc::new(Held { name: source.name().to_owned(), bytes }))
-}
-
-struct Held {
-    name: String,
-    bytes: Vec<u8>,
-}
-
-impl Source for Held {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn size(&self) -> u64 {
-        self.bytes.len() as u64
-    }
-
-    fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
-        Ok(Box::new(&self.bytes[offset.min(self.size()) as usize..]))
     }
 }

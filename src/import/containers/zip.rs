@@ -1,6 +1,7 @@
 //! The members of a ZIP archive, each as a source. A member's path is only ever a label.
 
-use super::{folder, seekable, zstandard};
+use super::held::seekable;
+use super::{folder, zstandard};
 use crate::error::{Error, Result};
 use crate::import::limits;
 use crate::import::notice::quoted;

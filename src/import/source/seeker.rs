@@ -1,6 +1,6 @@
 //! A source as `Read + Seek`, which is how the crates for archives and workbooks take a file.
 
-use super::{Shared, bytes_at};
+use super::bytes::{Shared, bytes_at};
 use std::cell::RefCell;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::rc::Rc;

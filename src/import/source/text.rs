@@ -1,6 +1,6 @@
 //! The one place where bytes become text.
 
-use super::Source;
+use super::bytes::Source;
 use crate::error::Result;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;

@@ -1,6 +1,6 @@
 //! JSON rows with columns in front that a tool's format works out from each row.
 
-use super::JsonRows;
+use super::table::JsonRows;
 use crate::error::Result;
 use crate::import::json::Node;
 use crate::import::notice::BadRow;
