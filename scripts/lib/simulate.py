@@ -1,6 +1,6 @@
 """Seeded simulations behind the shipped samples and the benchmark's inputs.
 
-Usage: simulate.py samples FOLDER, or simulate.py predictions|belief|events COUNT > FILE
+Usage: simulate.py samples FOLDER, or simulate.py predictions|attributes|estimates|belief|events COUNT > FILE
 """
 
 import hashlib
@@ -23,6 +23,57 @@ def predictions(count: int) -> Iterator[Row]:
     for task in rng.choices(list(powers), k=count):
         stated = rng.randint(2, 10) / 10 if task == "coding" else rng.betavariate(2.6, 1.2)
         yield {"confidence": stated, "correct": rng.random() < stated ** powers[task], "class": task}
+
+
+def attributes(count: int) -> Iterator[Row]:
+    """The same predictions, with ten attributes of 2 to 11 values that have no bearing on them."""
+    rng = random.Random(17)
+    for row in predictions(count):
+        yield row | {f"a{column}": f"v{rng.randrange(column + 2)}" for column in range(10)}
+
+
+def support_desk() -> Iterator[str]:
+    """A help desk's assistant. It is honest, except that it is 30 points too sure for free plans in the north."""
+    rng = random.Random(18)
+    yield "day,plan,region,channel,confidence,correct"
+    for number in range(1500):
+        plan, region = rng.choice(["free", "paid"]), rng.choice(["north", "south", "east"])
+        channel, stated = rng.choice(["chat", "email"]), rng.randint(40, 98) / 100
+        correct = rng.random() < stated - (0.3 if (plan, region) == ("free", "north") else 0)
+        yield f"2026-03-{1 + number * 14 // 1500:02},{plan},{region},{channel},{stated:.2f},{int(correct)}"
+
+
+def estimates(count: int) -> Iterator[Row]:
+    """Prices with a stated deviation. It is honest for flats and houses, and half of what it should be for farms."""
+    rng = random.Random(19)
+    factors = {"flat": 1.0, "house": 1.0, "farm": 2.0}
+    for kind in rng.choices(list(factors), k=count):
+        mean = rng.lognormvariate(5.6, 0.35)
+        deviation = mean * rng.uniform(0.04, 0.1)
+        yield {"y_true": rng.gauss(mean, factors[kind] * deviation), "y_pred": mean, "y_std": deviation, "class": kind}
+
+
+def regression() -> Iterator[str]:
+    yield "class,y_true,y_pred,y_std"
+    for row in estimates(900):
+        yield f"{row['class']},{row['y_true']:.1f},{row['y_pred']:.1f},{row['y_std']:.1f}"
+
+
+def trajectory() -> Iterator[str]:
+    """An honest Kalman filter of a random walk in the plane. Its errors have a memory, and it twice loses its fix."""
+    rng = random.Random(20)
+    wander, noise = 0.01, 0.16
+    variance = 0.035
+    errors = [rng.gauss(0, math.sqrt(variance)) for _ in "xy"]
+    yield "t,err_x,sigma_x,err_y,sigma_y"
+    for step in range(760):
+        variance += wander
+        errors = [error + rng.gauss(0, math.sqrt(wander)) for error in errors]
+        if not (240 <= step < 265 or 520 <= step < 535):
+            gain = variance / (variance + noise)
+            errors = [(1 - gain) * error + gain * rng.gauss(0, math.sqrt(noise)) for error in errors]
+            variance *= 1 - gain
+        yield f"{step / 10}," + ",".join(f"{error:.3f},{math.sqrt(variance):.3f}" for error in errors)
 
 
 def forecasters() -> Iterator[str]:
@@ -172,6 +223,9 @@ def write_samples(folder: Path) -> None:
     files = {
         "predictions.jsonl": compact(rounded),
         "forecasters.csv": forecasters(),
+        "support-desk.csv": support_desk(),
+        "regression.csv": regression(),
+        "trajectory.csv": trajectory(),
         "probes.json": compact([probes()]),
         "conversations.csv": conversations(),
         "belief-report.json": compact([belief(400, whole=False)]),
@@ -187,7 +241,7 @@ if __name__ == "__main__":
         write_samples(Path(argument))
     elif kind == "belief":
         json.dump(belief(int(argument), whole=True), sys.stdout, indent=2, sort_keys=True)
-    elif kind == "predictions":
-        sys.stdout.writelines(json.dumps(row) + "\n" for row in predictions(int(argument)))
+    elif kind in (tables := {"predictions": predictions, "attributes": attributes, "estimates": estimates}):
+        sys.stdout.writelines(json.dumps(row) + "\n" for row in tables[kind](int(argument)))
     else:
         sys.stdout.writelines(line + "\n" for line in compact(events(int(argument))))
