@@ -70,9 +70,15 @@ pub fn command() -> Command {
 }
 
 fn review() -> impl Iterator<Item = Arg> {
-    FIELDS
-        .iter()
-        .map(|field| Arg::new(field.key).long(field.key).value_name("TEXT").help(field.help).help_heading("The review"))
+    // A note may well open with a dash.
+    FIELDS.iter().map(|field| {
+        Arg::new(field.key)
+            .long(field.key)
+            .value_name("TEXT")
+            .allow_hyphen_values(field.key == "note")
+            .help(field.help)
+            .help_heading("The review")
+    })
 }
 
 fn audits(spec: &Spec) -> Vec<Audit> {

@@ -23,8 +23,8 @@ pageTest(
   async (page) => {
     await page.goto(index);
     const titles = await page.locator(".entries h4").allInnerTexts();
-    assert.deepEqual(titles, ["Recalibrated", "b.csv", HOSTILE, "m-care-019.json"]);
-    assert.equal(await page.locator("#latest [data-status]").getAttribute("data-status"), "ok");
+    assert.deepEqual(titles, ["Recalibrated", "m-care-019.json", "b.csv", HOSTILE]);
+    assert.equal(await page.locator("#latest [data-status]").first().getAttribute("data-status"), "ok");
     assert.match(await text(page, "#latest .signed"), /2026-03-29\s+Decision\s+ship/);
     assert.equal(await page.locator("#earlier [data-status=problem]").count(), 2);
 

@@ -11,7 +11,9 @@ pub fn answers(rows: usize, confidence: f64, right: usize) -> String {
 
 fn desk() -> Desk {
     let desk = Desk::new();
-    desk.put("high.csv", answers(200, 0.9, 7)).put("holds.csv", answers(2000, 0.7, 7)).put("few.csv", answers(10, 0.7, 7));
+    desk.put("high.csv", answers(200, 0.9, 7))
+        .put("holds.csv", answers(2000, 0.7, 7))
+        .put("few.csv", answers(10, 0.7, 7));
     desk
 }
 
@@ -22,12 +24,17 @@ fn saved(desk: &Desk, name: &str) -> Value {
 #[test]
 fn the_exit_status_is_the_reports_from_sources_and_once_saved() {
     let desk = desk();
-    for (file, status, exits) in [("high.csv", "problem", [4, 4]), ("holds.csv", "ok", [0, 0]), ("few.csv", "unknown", [5, 0])] {
+    for (file, status, exits) in
+        [("high.csv", "problem", [4, 4]), ("holds.csv", "ok", [0, 0]), ("few.csv", "unknown", [5, 0])]
+    {
         let run = desk.run(&["check", file, "--output", "report.json"]);
         let report = saved(&desk, "report.json");
         assert!(run.out.contains(report["findings"][0]["text"].as_str().unwrap()), "{}", run.out);
         assert!(run.out.ends_with(&format!("Status: {status}\n")) && run.err.is_empty(), "{}{}", run.out, run.err);
-        assert_eq!([run.status, desk.run(&["check", file, "--allow-unknown", "--output", "report.html"]).status], exits);
+        assert_eq!(
+            [run.status, desk.run(&["check", file, "--allow-unknown", "--output", "report.html"]).status],
+            exits
+        );
         for report in ["report.json", "report.html"] {
             let again = desk.run(&["check", report]);
             assert!(again.status == exits[0] && again.out.contains("not verified"), "{}", again.out);
@@ -77,10 +84,23 @@ fn the_users_text_cannot_steer_a_terminal_or_forge_a_line() {
 #[test]
 fn a_review_is_saved_as_typed_amended_later_and_listed_as_unconfirmed() {
     let desk = desk();
-    desk.ok(&["analyze", "high.csv", "--title", "<b>March</b>", "--decision", "hold", "--note", "a", "--output", "a.json"]);
-    let run = desk.run(&["analyze", "a.json", "--reviewer", "Risk team", "--decision", "ship", "--note", "", "-o", "b.json"]);
+    desk.ok(&[
+        "analyze",
+        "high.csv",
+        "--title",
+        "<b>March</b>",
+        "--decision",
+        "hold",
+        "--note",
+        "a",
+        "--output",
+        "a.json",
+    ]);
+    let run =
+        desk.run(&["analyze", "a.json", "--reviewer", "Risk team", "--decision", "ship", "--note", "", "-o", "b.json"]);
     assert!(run.err.contains("--decision replaces “hold”"), "{}", run.err);
-    let review = json!({"title": "<b>March</b>", "reviewer": "Risk team", "decision": "ship", "date": null, "note": null});
+    let review =
+        json!({"title": "<b>March</b>", "reviewer": "Risk team", "decision": "ship", "date": null, "note": null});
     assert_eq!(saved(&desk, "b.json")["review"], review);
     desk.ok(&["report", "b.json", "--date", "2026-03-01", "--output", "c.html"]);
     let verified = desk.ok(&["verify", "c.html", "high.csv"]);

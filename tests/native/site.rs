@@ -22,7 +22,10 @@ fn site(desk: &Desk, arguments: &[&str]) -> String {
 #[test]
 fn a_weekly_report_joins_the_earlier_ones_and_is_charted() {
     let desk = Desk::new();
-    site(desk.put("run.csv", answers(200, 0.9, 7)), &["run.csv", "--add", "--date", "2026-03-01", "--decision", "<hold>"]);
+    site(
+        desk.put("run.csv", answers(200, 0.9, 7)),
+        &["run.csv", "--add", "--date", "2026-03-01", "--decision", "<hold>"],
+    );
     let first = text(&desk, "out/run.report.json");
     let week = ["run.csv", "--add", "--date", "2026-03-08", "--title", "Second week"];
     site(desk.put("run.csv", answers(10, 0.8, 7)), &week);
@@ -34,10 +37,31 @@ fn a_weekly_report_joins_the_earlier_ones_and_is_charted() {
     let index = text(&desk, "out/index.html");
     let worst = listed(&desk, "finding")[1]["lead"].take();
     // The gaps are 0.9 − 0.7 and 0.8 − 0.7.
-    for words in ["&lt;hold&gt;", worst.as_str().unwrap(), "2026-03-01, run.csv: +20.0 (", "Second week, run.csv: +10.0 ("] {
+    for words in [
+        "&lt;hold&gt;",
+        worst.as_str().unwrap(),
+        "2026-03-01, run.csv, confidence: +20.0 (",
+        "Second week, confidence: +10.0 (",
+    ] {
         assert!(index.contains(words), "{words}");
     }
     desk.ok(&["verify", "out/run-2026-03-08.html", "run.csv"]);
+    assert!(site(&desk, &["run.csv", "--date", "2026-03-15"]).contains("no longer lists 2 earlier reports"));
+    assert_eq!(text(&desk, "out/run.report.json"), first);
+}
+
+#[test]
+fn the_charts_follow_each_series_and_undated_reports_stand_side_by_side() {
+    let desk = Desk::new();
+    site(desk.put("a.csv", answers(20, 0.9, 7)).put("b.csv", answers(20, 0.8, 7)), &["a.csv", "b.csv"]);
+    assert!(text(&desk, "out/index.html").contains("b.csv: +10.0 ("));
+    for date in ["2026-03-01", "2026-03-08"] {
+        site(&desk, &["a.csv", "b.csv", "--add", "--date", date]);
+    }
+    let index = text(&desk, "out/index.html");
+    for words in [r#"ink-0"></span>a.csv"#, r#"ink-1"></span>b.csv"#, "Not charted: 2 reports"] {
+        assert!(index.contains(words), "{words}");
+    }
 }
 
 #[test]
@@ -61,7 +85,9 @@ fn nothing_that_site_did_not_write_is_replaced() {
     fs::create_dir(desk.path("out")).unwrap();
     desk.put("run.csv", answers(20, 0.9, 7));
     let by_hand = r#"{"reports": [{"title": "Mine", "path": "mine.json"}]}"#;
-    for (name, content) in [("index.html", "<title>Credence</title>"), ("manifest.json", "{}"), ("manifest.json", by_hand)] {
+    for (name, content) in
+        [("index.html", "<title>Credence</title>"), ("manifest.json", "{}"), ("manifest.json", by_hand)]
+    {
         let path = format!("out/{name}");
         desk.put(&path, content).fails(&["site", "run.csv", "--output", "out"], 2, "did not write this file");
         assert_eq!((text(&desk, &path).as_str(), desk.path("out").read_dir().unwrap().count()), (content, 1));
@@ -84,7 +110,10 @@ fn a_site_of_0_1_0_takes_more_reports_and_loses_a_deleted_one() {
         .put("out/old.html", "as 0.1.0 drew it");
     site(desk.put("run.csv", answers(20, 0.9, 7)), &["run.csv", "--add"]);
     assert_eq!(listed(&desk, "page"), json!(["old.html", "run.html"]));
-    assert_eq!((listed(&desk, "audit"), text(&desk, "out/old.html")), (json!(["bias", "confidence"]), "as 0.1.0 drew it".into()));
+    assert_eq!(
+        (listed(&desk, "audit"), text(&desk, "out/old.html")),
+        (json!(["bias", "confidence"]), "as 0.1.0 drew it".into())
+    );
     fs::remove_file(desk.path("out/old.report.json")).unwrap();
     assert!(site(&desk, &["run.csv", "--add"]).contains("no longer listed"));
     assert_eq!(listed(&desk, "page"), json!(["run.html"]));
@@ -104,6 +133,7 @@ fn a_folder_makes_one_report_and_so_do_the_days_of_one_log() {
     desk.ok(&["verify", "out/mon.html", "mon.ndjson", "tue.ndjson"]);
     desk.ok(&["verify", "out/models.html", "models"]);
     // A site inside the folder is no part of its sources.
-    let inside = || (desk.ok(&["site", "models", "--output", "models/site"]), text(&desk, "models/site/models.report.json"));
+    let inside =
+        || (desk.ok(&["site", "models", "--output", "models/site"]), text(&desk, "models/site/models.report.json"));
     assert_eq!(inside(), inside());
 }

@@ -91,12 +91,13 @@ impl Site {
             return;
         }
         let plain = file_stem(stem);
-        let dated = report.review.date.as_ref().map(|date| format!("{plain}-{}", file_stem(date)));
+        let date = report.review.date.as_deref();
+        let dated = date.map(|date| format!("{plain}-{}", file_stem(date)));
         let mut stems = [plain.clone()].into_iter().chain(dated).chain((2..).map(|copy| format!("{plain}-{copy}")));
         let names = |stem: &str| [format!("{stem}.html"), format!("{stem}{JSON_ENDING}")];
         let is_free = |stem: &String| {
             !RESERVED.contains(&stem.as_str())
-                && names(stem).iter().zip([&html, &json]).all(|(name, text)| self.may_write(name, text, inputs))
+                && names(stem).iter().zip([&html, &json]).all(|(name, text)| self.may_write(name, text, date, inputs))
         };
         let [page, path] = names(&stems.find(is_free).unwrap_or_default());
         self.files.extend([(page.clone(), html), (path.clone(), json)]);
@@ -104,13 +105,16 @@ impl Site {
         self.entries.push(Entry { report, title, path, page: Some(page) });
     }
 
-    fn may_write(&self, name: &str, text: &str, inputs: &[Input]) -> bool {
+    fn may_write(&self, name: &str, text: &str, date: Option<&str>, inputs: &[Input]) -> bool {
         let path = self.folder.join(name);
         if self.entries.iter().any(|entry| entry.path == name || entry.page.as_deref() == Some(name)) {
             return false;
         }
+        // A report reviewed on another date is a record of its own, even if `--add` was forgotten.
+        let is_superseded = |listed: &Listed| listed.date().is_none_or(|earlier| Some(earlier) == date);
         let was_written = || {
-            self.earlier.reports.iter().any(|listed| listed.files().any(|file| file == name)) && is_own_report(&path)
+            self.earlier.reports.iter().any(|listed| listed.files().any(|file| file == name) && is_superseded(listed))
+                && is_own_report(&path)
         };
         !is_there(&path)
             || (path.is_file() && fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes()))
@@ -166,6 +170,10 @@ impl Manifest {
 }
 
 impl Listed {
+    fn date(&self) -> Option<&str> {
+        self.rest.get("date")?.as_str()
+    }
+
     fn page(&self) -> Option<String> {
         self.path.strip_suffix(JSON_ENDING).map(|stem| format!("{stem}.html"))
     }

@@ -2,8 +2,9 @@
 
 use super::dates::day_of;
 use crate::audit::finding::Tone;
+use crate::present::format::plural;
 use crate::present::html::answer::{status, subject, tone_class};
-use crate::present::present;
+use crate::present::{present, provenance};
 use crate::report::Report;
 use chrono::NaiveDate;
 use maud::{Markup, html};
@@ -27,6 +28,7 @@ impl Entry {
         // The covariance audit has no findings of its own, only the description that its page opens with.
         let worst = report.findings.first().cloned().or_else(|| present(report).findings.into_iter().next());
         let more_problems = report.findings.iter().skip(1).filter(|finding| finding.tone == Tone::Problem).count();
+        let signed = [("Date", &review.date), ("Decision", &review.decision), ("Reviewer", &review.reviewer)];
         html! {
             li class=(tone_class(report.status().unwrap_or(Tone::Note))) {
                 div.what {
@@ -36,15 +38,16 @@ impl Entry {
                         @if !subject.is_empty() && subject != *title { " of " (subject) }
                         " · " a href=(address(path)) { "JSON" }
                     }
+                    @if let Some(filter) = provenance::filter(report) { p.filtered { (filter) } }
                 }
                 div.found {
                     (status(report))
                     @if let Some(finding) = worst { p { strong { (finding.lead) } " " (finding.detail()) } }
-                    @if more_problems > 0 { p.subject { "And " (crate::words::plural(more_problems, "more problem")) "." } }
+                    @if more_problems > 0 { p.subject { "And " (plural(more_problems, "more problem")) "." } }
                 }
-                dl.signed {
-                    @for (label, text) in [("Date", &review.date), ("Decision", &review.decision), ("Reviewer", &review.reviewer)] {
-                        @if let Some(text) = text { div { dt { (label) } dd { (text) } } }
+                @if signed.iter().any(|(_, text)| text.is_some()) {
+                    dl.signed {
+                        @for (label, text) in signed { @if let Some(text) = text { div { dt { (label) } dd { (text) } } } }
                     }
                 }
             }

@@ -25,6 +25,13 @@ pub struct Figure {
     pub interval: Option<Interval>,
 }
 
+static ALERTS: Measure = Measure {
+    name: "Alerts",
+    meaning: "How many alerts the sentinels raised. A longer log has more room for them.",
+    axis: "Alerts",
+    format: Format::Count,
+    ideal: Some((0.0, "None")),
+};
 static GAP: Measure = Measure {
     name: "Gap",
     meaning: "What it says minus how often it is right. Above 0, its confidence is too high.",
@@ -97,12 +104,20 @@ static HALF_LIFE: Measure = Measure {
 };
 
 /// In the order in which they are charted.
-pub static ALL: [&Measure; 10] =
-    [&GAP, &BRIER, &ACCURACY, &AUROC, &SCALE, &SHIFT, &EFFECT, &GROUNDED, &DECAY, &HALF_LIFE];
+pub static ALL: [&Measure; 11] =
+    [&ALERTS, &GAP, &BRIER, &ACCURACY, &AUROC, &SCALE, &SHIFT, &EFFECT, &GROUNDED, &DECAY, &HALF_LIFE];
 
 impl Measure {
     fn of(&'static self, series: &str, n: Option<u64>, value: f64, interval: Option<Interval>) -> Figure {
         Figure { measure: self, series: series.to_owned(), n, value, interval }
+    }
+}
+
+impl Figure {
+    /// How far its whole interval lies from the ideal value; below 0 if it holds that value.
+    pub fn beyond_ideal(&self) -> f64 {
+        let [low, high] = self.interval.unwrap_or([self.value; 2]);
+        self.measure.ideal.map_or(0.0, |(at, _)| (low - at).max(at - high))
     }
 }
 
@@ -115,7 +130,10 @@ pub fn figures(report: &Report) -> Vec<Figure> {
             });
             result.series.iter().flat_map(of_probabilities).chain(ranks).collect()
         }
-        Body::AgentLog(log) => log.series.iter().flat_map(of_probabilities).collect(),
+        Body::AgentLog(log) => {
+            let alerts = ALERTS.of(&log.project, None, log.alerts.len() as f64, None);
+            log.series.iter().flat_map(of_probabilities).chain([alerts]).collect()
+        }
         Body::ErrorBars(result) => {
             let result = serde_json::json!(result);
             let of_series = |series: &serde_json::Value| {

@@ -2,6 +2,7 @@
 
 mod dates;
 mod entry;
+mod lines;
 mod measures;
 mod trend;
 
@@ -27,10 +28,12 @@ pub fn newest_first(entries: &mut [Entry]) {
 
 /// The page of entries that are in order already.
 pub fn index(entries: &[Entry]) -> String {
-    let newest = entries.first().and_then(Entry::day);
-    let (latest, older) = entries.split_at(entries.iter().take_while(|entry| entry.day() == newest).count());
-    let (earlier, undated) = older.split_at(older.iter().take_while(|entry| entry.day().is_some()).count());
-    let list = |id: &str, title: &str, entries: &[Entry]| {
+    // Each audit's newest reports come first, so that one audit's good week does not hide another's standing problem.
+    let newest = |audit: Audit| entries.iter().find(|entry| entry.report.audit() == audit).and_then(Entry::day);
+    let (latest, older): (Vec<_>, Vec<_>) =
+        entries.iter().partition(|entry| entry.day() == newest(entry.report.audit()));
+    let (earlier, undated): (Vec<&Entry>, Vec<_>) = older.iter().partition(|entry| entry.day().is_some());
+    let list = |id: &str, title: &str, entries: &[&Entry]| {
         let content = html! { ol.entries { @for entry in entries { (entry.markup()) } } };
         (!entries.is_empty()).then(|| Part { id: id.to_owned(), title: title.to_owned(), content })
     };
@@ -43,12 +46,13 @@ pub fn index(entries: &[Entry]) -> String {
             content: export::blocks(&blocks, export::Scope::default()),
         })
     });
-    let parts: Vec<Part> = list("latest", if older.is_empty() { "All reports" } else { "Latest" }, latest)
-        .into_iter()
-        .chain(charts)
-        .chain(list("earlier", "Earlier", earlier))
-        .chain(list("undated", "Without a date", undated))
-        .collect();
+    let parts: Vec<Part> =
+        list("latest", if older.is_empty() { "All reports" } else { "Latest of each audit" }, &latest)
+            .into_iter()
+            .chain(charts)
+            .chain(list("earlier", "Earlier", &earlier))
+            .chain(list("undated", "Without a date", &undated))
+            .collect();
     let body = html! {
         article.index {
             h2 { "Reports" }
