@@ -106,7 +106,7 @@ fn a_site_of_0_1_0_takes_more_reports_and_loses_a_deleted_one() {
     fs::create_dir(desk.path("out")).unwrap();
     fs::copy(root("tests/fixtures/saved/0.1.0/bias.json"), desk.path("out/old.report.json")).unwrap();
     desk.put("out/manifest.json", r#"{"reports": [{"path": "old.report.json", "title": "old.json"}]}"#)
-        .put("out/index.html", r#"<title>Reports · Credence</title><article class="index"></article>"#)
+        .put("out/index.html", r#"<title>Reports · Credence</title><article class="report"><h2>Reports</h2></article>"#)
         .put("out/old.html", "as 0.1.0 drew it");
     site(desk.put("run.csv", answers(20, 0.9, 7)), &["run.csv", "--add"]);
     assert_eq!(listed(&desk, "page"), json!(["old.html", "run.html"]));

@@ -19,7 +19,7 @@ use std::cmp::Reverse;
 
 const STYLE: &str = include_str!("index.css");
 /// What every version's index contains, and by which `site` knows that it may replace one.
-pub const INDEX_MARKS: [&str; 2] = ["<title>Reports · Credence</title>", r#"<article class="index">"#];
+pub const INDEX_MARKS: [&str; 2] = ["<title>Reports · Credence</title>", "<h2>Reports</h2>"];
 
 /// Undated reports come last. Those of one day keep their order.
 pub fn newest_first(entries: &mut [Entry]) {
