@@ -89,7 +89,8 @@ impl Lines {
         let mut sizes: BTreeMap<Name, u64> = BTreeMap::new();
         self.events.iter().for_each(|event| *sizes.entry(event.project).or_default() += 1);
         let text = |name: &Name| self.names.text(*name);
-        log.preview = Some(Preview { projects: sizes.keys().take(OFFERED).map(text).collect(), ..Preview::default() });
+        let offered = Preview { projects: sizes.keys().take(OFFERED).map(text).collect(), ..Preview::default() };
+        log.previews.iter_mut().for_each(|preview| preview.table = offered.clone());
         let ask = |cause: String| {
             let mut largest: Vec<&Name> = sizes.keys().collect();
             largest.sort_by_key(|name| std::cmp::Reverse(sizes[name]));
