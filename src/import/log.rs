@@ -54,8 +54,6 @@ pub struct Extraction {
 pub struct Log {
     pub notices: Vec<Notice>,
     pub read_as: Vec<ReadAs>,
-    /// The top of the table opened last, for the column picker.
-    pub preview: Option<Preview>,
     /// One for each file, in the order of `read_as`. Files that a refusal left unread have one too.
     pub previews: Vec<FilePreview>,
 }
@@ -69,7 +67,6 @@ impl Log {
             format: table.describe(),
             ..ReadAs::default()
         });
-        self.preview = Some(table.preview.clone());
     }
 
     pub fn notice(&mut self, notices: impl IntoIterator<Item = Notice>) {
