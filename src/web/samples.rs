@@ -34,7 +34,17 @@ pub static OFFERS: &[Offer] = &[
         samples: &[
             &PREDICTIONS,
             &sample!("Simulated forecasters", "simulated-forecasters.csv"),
+            &sample!("Simulated support desk", "simulated-support-desk.csv"),
             &sample!("Simulated Inspect log", "simulated-inspect-log.eval"),
+        ],
+    },
+    Offer {
+        title: "Error bars",
+        question: "When it says ± 2, is it within 2 that often?",
+        takes: "Estimates with deviations, intervals, quantiles or covariances, and the truth.",
+        samples: &[
+            &sample!("Simulated regression", "simulated-regression.csv"),
+            &sample!("Simulated trajectory", "simulated-trajectory.csv"),
         ],
     },
     Offer {

@@ -248,11 +248,21 @@ impl Session {
         } else {
             self.hash_beside(computing).await?;
         }
-        let show = Request::Ask(self.job(options.clone()), Query::Show(self.showing()));
-        match worker.ask(&show, &files, self.on_progress()).await? {
+        let draw = async |query: Query| match worker
+            .ask(&Request::Ask(self.job(options.clone()), query), &files, self.on_progress())
+            .await?
+        {
             (Reply::Shown(shown, parts), _) => Ok((*shown, parts)),
             _ => Err(Stop::Cancelled),
+        };
+        let (shown, parts) = draw(Query::Show(self.showing())).await?;
+        // The section that is being read must not vanish while it is computed again.
+        let is_missing =
+            |anchor: String| shown.overview.sections.iter().all(|section| self.anchor(&section.id) != anchor);
+        if shown.pending && self.section.get_untracked().is_some_and(is_missing) {
+            return draw(Query::Finish(self.showing())).await;
         }
+        Ok((shown, parts))
     }
 
     /// Its progress shows only once the stage is [`HASHING`].

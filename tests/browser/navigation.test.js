@@ -43,9 +43,11 @@ pageTest("a finding leads to its evidence, and the list of sections stays in vie
   await page.locator(".leading").getByRole("link", { name: "See the evidence" }).click();
   await page.locator(`section#${evidence}:focus`).waitFor();
   assert.equal(await sections(page).locator("[aria-current]").getAttribute("class"), tone);
-  await page.locator("#method").evaluate((section) => section.scrollIntoView());
-  await sections(page).locator("[aria-current]", { hasText: "Method and limits" }).waitFor();
-  assert.match(page.url(), /#\/report\/\d+\?section=method$/);
+  await page.locator("#recalibration").evaluate((section) => section.scrollIntoView());
+  await sections(page).locator("[aria-current]", { hasText: "Can it be fixed?" }).waitFor();
+  assert.match(page.url(), /#\/report\/\d+\?section=recalibration$/);
+  await page.keyboard.press("End");
+  await sections(page).locator("[aria-current]", { hasText: "Sources and options" }).waitFor();
   assert.ok(await isOnScreen(sections(page)));
 });
 
@@ -139,7 +141,7 @@ pageTest(
   "a planner link of 0.1.0 still fills in the planner",
   async (page) => {
     await page.locator("h2:focus", { hasText: "How many samples" }).waitFor();
-    assert.equal(await page.getByLabel("Noise", { exact: true }).inputValue(), "0.45");
+    assert.equal(await page.getByLabel("Noise", { exact: true }).last().inputValue(), "0.45");
   },
   { url: `${SINGLE_FILE}#/study?noise=0.45&candidates=4` },
 );

@@ -95,10 +95,9 @@ fn follow_reading(state: State) {
             let sections = session.shown.with_untracked(|shown| Some(shown.as_ref()?.overview.sections.clone()));
             sections.into_iter().flatten().map(|section| session.anchor(&section.id))
         });
+        let line = reading_line();
         let is_reached = |id: &String| {
-            document()
-                .get_element_by_id(id)
-                .is_some_and(|section| section.get_bounding_client_rect().top() <= READING_LINE)
+            document().get_element_by_id(id).is_some_and(|section| section.get_bounding_client_rect().top() <= line)
         };
         let current = anchors.rev().find(is_reached);
         for session in sessions.iter().filter(|session| session.section.with_untracked(|section| *section != current)) {
@@ -106,6 +105,14 @@ fn follow_reading(state: State) {
             address::replace(&address::with_section(&session.address(), current.as_deref()));
         }
     });
+}
+
+/// Near the page's end the line moves down the window, since the last sections can never reach its top.
+fn reading_line() -> f64 {
+    let Some(page) = document().document_element() else { return READING_LINE };
+    let window = f64::from(page.client_height());
+    let left = f64::from(page.scroll_height()) - window - dom::scrolled();
+    if left < dom::scrolled() { READING_LINE.max(window - 2.0 * left) } else { READING_LINE }
 }
 
 fn warn_before_leaving(state: State) {
