@@ -37,10 +37,35 @@
     }
   }
 
+  /**
+   * @param {FileSystemHandle} handle
+   * @param {string} [above] The path of its folder.
+   * @returns {Promise<Located[]>}
+   */
+  async function filesAt(handle, above = "") {
+    const path = above + handle.name;
+    if (handle instanceof FileSystemFileHandle) return [{ file: await handle.getFile(), path }];
+    const found = [];
+    for await (const inner of /** @type {FileSystemDirectoryHandle} */ (handle).values()) {
+      found.push(await filesAt(inner, `${path}/`));
+    }
+    return found.flat();
+  }
+
   window.credenceWalk = (drop) => {
     const entries = [...drop.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
     if (!entries.some((entry) => entry.isDirectory)) return undefined;
-    return Promise.all(entries.map(filesIn)).then((lists) => lists.flat());
+    // In a page opened from disk, Chromium lists a folder only through a handle, which must be asked for now.
+    const items = /** @type {{ getAsFileSystemHandle?(): Promise<FileSystemHandle> }[]} */ ([...drop.items]);
+    const handles = Promise.allSettled(items.map((item) => item.getAsFileSystemHandle?.()));
+    const byHandles = async (/** @type {unknown} */ error) => {
+      const given = (await handles).flatMap((handle) => (handle.status === "fulfilled" && handle.value) || []);
+      if (given.length < entries.length) throw error;
+      return Promise.all(given.map((handle) => filesAt(handle)));
+    };
+    return Promise.all(entries.map(filesIn))
+      .catch(byHandles)
+      .then((lists) => lists.flat());
   };
 
   /**

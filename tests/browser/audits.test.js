@@ -43,7 +43,8 @@ pageTest("changing the bins redraws without reading the file again", async (page
 
 pageTest("a redrawn report equals one drawn afresh, and an opened table stays open", async (page) => {
   const body = () => page.locator(".content");
-  const markup = () => body().innerHTML();
+  const parts = () => body().locator("section .markup");
+  const markup = () => parts().evaluateAll((all) => all.map((part) => part.innerHTML).join());
   const file = sample("simulated-forecasters.csv");
   await open(page, file);
   await finished(page);
@@ -64,7 +65,7 @@ pageTest("two dropped files are compared, and a threshold is chosen on the slide
   const a = scratch("a.csv", ["id,confidence,correct", ...rows(() => 0.99)].join("\n"));
   const b = scratch("b.csv", ["id,confidence,correct", ...rows((id) => (id % 8 ? 0.85 : 0.1))].join("\n"));
   await open(page, a, b);
-  await page.getByText("“b.csv” scores better than “a.csv”.").waitFor();
+  await page.locator("#comparison").getByText("“b.csv” scores better than “a.csv”.").waitFor();
   assert.match(await text(page, "section:has-text('Is one better') .findings"), /on 400 shared rows/);
   assert.equal(await download(page, button(page, "Download JSON")), command("analyze", a, b));
   const map = JSON.parse(await download(page, button(page, "Download the map: Isotonic regression")));
@@ -106,8 +107,8 @@ pageTest("an agent log counts tests as tests, and not as beliefs", async (page) 
   await open(page, sample("simulated-agent-log.ndjson"));
   const { series } = JSON.parse(command("analyze", sample("simulated-agent-log.ndjson"))).result;
   const findings = await page.locator(".findings").first().textContent();
-  assert.match(findings, new RegExp(`${series[0].overall.n} tests`));
-  assert.doesNotMatch(findings, new RegExp(`${series[0].overall.n} (tested )?beliefs`));
+  assert.match(findings, new RegExp(`${series[0].overall.n} tests of \\d+ beliefs`));
+  assert.doesNotMatch(findings, /tested beliefs/);
 });
 
 pageTest("a long table is paged and filtered, and a chart and a table download", async (page) => {

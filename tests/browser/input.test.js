@@ -66,10 +66,10 @@ pageTest("names from a file stay text", async (page) => {
   const rows = names.map((name) => JSON.stringify({ confidence: 0.7, correct: true, class: name }));
   await open(page, scratch("<b id=planted>.jsonl", rows.join("\n")));
   assert.equal(await page.locator("#planted").count(), 0);
-  assert.ok((await text(page, "section > .table")).includes("</script></svg>\\u{0}\\u{1b}\\u{202e}"));
+  assert.ok((await text(page, "#classes > .table")).includes("</script></svg>\\u{0}\\u{1b}\\u{202e}"));
   const csv = await download(
     page,
-    page.locator("section > .table").first().getByRole("button", { name: "Download CSV" }),
+    page.locator("#classes > .table").first().getByRole("button", { name: "Download CSV" }),
   );
   assert.ok(csv.includes(`"'=SUM(A1)"`));
   const svg = await download(page, page.locator("figure", { hasText: "Gap by class" }).getByRole("button").last());

@@ -145,3 +145,7 @@ pageTest(
   },
   { url: `${SINGLE_FILE}#/study?noise=0.45&candidates=4` },
 );
+
+pageTest("the first screen offers every sample", async (page) => {
+  assert.equal(await page.locator(".offers button").count(), readdirSync(sample("")).length);
+});

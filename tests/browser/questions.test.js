@@ -49,7 +49,7 @@ pageTest(
     await page.getByRole("group", { name: "Confidence columns" }).getByLabel("stars").check();
     assert.equal(await analyse(page), "error");
     assert.ok(await isOnScreen(page.locator(".doubt")));
-    await page.getByRole("radio", { name: /scale of 5/ }).check();
+    await page.getByRole("radio", { name: /5 is certain/ }).check();
     assert.equal(await analyse(page), "done");
     assert.match(await text(page, ".reading"), /stars/);
     await openColumns(page);
@@ -81,14 +81,16 @@ pageTest("two files get different columns", async (page) => {
 
 pageTest("any of 3,000 columns can be found and chosen", async (page) => {
   const row = (cell) => Array.from({ length: 3000 }, (_, column) => cell(column)).join(",");
-  const rows = [1, 2, 3].map((line) => `${row(() => `0.${line}`)},${line % 2}`);
-  const file = scratch("wide.csv", [`${row((column) => `f${column}`)},correct`, ...rows].join("\n"));
+  const rows = [1, 2, 3].map((line) => `${row((column) => `0.${line}${column}`)},${line % 2},${line >> 1}`);
+  const file = scratch("wide.csv", [`${row((column) => `f${column}`)},won,home`, ...rows].join("\n"));
   assert.equal(await open(page, file), "error");
   await page.getByRole("radio", { name: "Something else" }).check();
+  await page.getByLabel("Find a column").fill("won");
+  await page.getByLabel("Outcome column").selectOption("won");
   await page.getByLabel("Find a column").fill("f2987");
   await page.getByRole("group", { name: "Confidence columns" }).getByLabel("f2987").check();
   assert.equal(await analyse(page), "done");
-  assert.equal(await json(page), command("analyze", file, "--confidence", "f2987"));
+  assert.equal(await json(page), command("analyze", file, "--outcome", "won", "--confidence", "f2987"));
 });
 
 pageTest("questions do not pile up, and an empty table is an error without one", async (page) => {

@@ -18,7 +18,7 @@ pageTest(
     await page.goto(pathToFileURL(exported).href);
     assert.match(await text(page, ".findings"), /2,000 predictions/);
     assert.ok((await page.locator("figure svg").first().boundingBox()).width < 600, "its styles apply");
-    assert.match(await download(page, page.getByRole("link", { name: "Download CSV" }).first()), /"Class","Verdict"/);
+    assert.match(await download(page, page.getByRole("link", { name: "Download CSV" }).first()), /"Verdict","Rows"/);
   },
   { url: null, javaScriptEnabled: false },
 );
@@ -118,7 +118,7 @@ pageTest("an edit to the text of an exported page is named", async (page) => {
   const edited = readFileSync(exported, "utf8").replace("2,000 predictions", "9,000 predictions");
   await open(page, source, scratch("edited.html", edited));
   assert.match(await text(page, ".verification"), /changed after its export[\s\S]*9,000 predictions/);
-  assert.match(await text(page, ".findings"), /2,000 predictions/);
+  assert.match(await page.locator(".answer").textContent(), /2,000 predictions/);
 });
 
 pageTest("a study verifies without a source", async (page) => {
