@@ -1,3 +1,178 @@
-//! Estimates with their stated uncertainty, and the truth.
+//! Estimates with their stated uncertainty and the truth, a row each. A class is a selection of these rows.
 
-pub struct Estimates;
+use super::coded::Coded;
+
+/// One forecaster, or one axis of it.
+pub struct Estimates {
+    pub name: String,
+    /// What is estimated, if the table has several things, such as the axis `x`. Only series with one subject compare.
+    pub subject: String,
+    /// The file that it came from.
+    pub source: String,
+    pub rows_skipped: u64,
+    /// The table's rows behind it. An estimate with a row for each quantile has several.
+    pub rows_used: u64,
+    /// Whether the file gave the errors themselves, which it may have done without their signs.
+    pub has_given_errors: bool,
+    pub time_column: Option<String>,
+    /// Whether the times are seconds since 1970.
+    pub is_dated: bool,
+    pub bars: Bars,
+    pub labels: RowLabels,
+}
+
+pub enum Bars {
+    Deviations(Deviations),
+    States(States),
+    Quantiles(Quantiles),
+}
+
+#[derive(Default)]
+pub struct Deviations {
+    /// The truth minus the estimate, unless the file gave the errors itself.
+    pub errors: Vec<f64>,
+    /// Above 0.
+    pub deviations: Vec<f64>,
+}
+
+/// Estimates of several dimensions with a covariance P.
+#[derive(Default)]
+pub struct States {
+    pub axis_names: Vec<String>,
+    /// Each dimension alone.
+    pub axes: Vec<Deviations>,
+    /// For each dimension, its part of L⁻¹e, where P = LLᵀ.
+    pub whitened: Vec<Vec<f64>>,
+    pub log_determinants: Vec<f64>,
+}
+
+#[derive(Default)]
+pub struct Quantiles {
+    /// Rising, and at least two.
+    pub levels: Vec<f64>,
+    /// Whether they are the bounds of intervals, which promise nothing about the side on which they miss.
+    pub are_bounds: bool,
+    /// Row after row, each level's quantile minus the truth; NaN if the row lacks that level.
+    pub gaps: Vec<f64>,
+}
+
+/// What is known of each row beside its numbers. A column that the file lacks is empty, or `None`.
+#[derive(Default)]
+pub struct RowLabels {
+    pub classes: Option<Coded>,
+    /// A digest of each row's cluster, or 0 for a row that stands alone.
+    pub clusters: Vec<u64>,
+    /// A digest of the thing that is followed over time, such as a sensor or a place.
+    pub tracks: Vec<u64>,
+    /// NaN where missing.
+    pub times: Vec<f64>,
+    /// A digest of what pairs a row with one of another series. Never empty if the report has several series.
+    pub items: Vec<u64>,
+    /// A digest of the truth, which shows whether two rows with one item really are the same case.
+    pub truths: Vec<u64>,
+}
+
+/// Two quantiles that make an interval.
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub level: f64,
+    /// Positions among the levels.
+    pub lower: usize,
+    pub upper: usize,
+}
+
+/// A level without the last bits that a subtraction leaves, so that 0.95 − 0.05 is 0.9.
+pub fn rounded_level(level: f64) -> f64 {
+    (level * 1e9).round() / 1e9
+}
+
+/// The values of a column at these rows. A column that the table lacks stays empty.
+pub fn selected<T: Copy>(column: &[T], rows: &[u32]) -> Vec<T> {
+    if column.is_empty() { Vec::new() } else { rows.iter().map(|&row| column[row as usize]).collect() }
+}
+
+impl Quantiles {
+    #[inline]
+    pub fn row(&self, row: u32) -> &[f64] {
+        &self.gaps[row as usize * self.levels.len()..][..self.levels.len()]
+    }
+
+    pub fn position(&self, level: f64) -> Option<usize> {
+        self.levels.iter().position(|&own| own == rounded_level(level))
+    }
+
+    pub fn span(&self, lower: usize, upper: usize) -> Span {
+        Span { level: rounded_level(self.levels[upper] - self.levels[lower]), lower, upper }
+    }
+
+    /// The symmetric pairs by rising level. Without any, the two outermost quantiles.
+    pub fn spans(&self) -> Vec<Span> {
+        let pair = |lower: usize| Some(self.span(lower, self.position(1.0 - self.levels[lower]).filter(|&at| at > lower)?));
+        let pairs: Vec<Span> = (0..self.levels.len()).rev().filter_map(pair).collect();
+        if pairs.is_empty() { vec![self.span(0, self.levels.len() - 1)] } else { pairs }
+    }
+}
+
+impl Deviations {
+    fn append(&mut self, other: Self) {
+        self.errors.extend(other.errors);
+        self.deviations.extend(other.deviations);
+    }
+}
+
+impl Bars {
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Deviations(own) => own.errors.len(),
+            Self::States(own) => own.log_determinants.len(),
+            Self::Quantiles(own) => own.gaps.len() / own.levels.len().max(1),
+        }
+    }
+
+    /// Adds other rows after these. `None` if they have another form, other dimensions or other levels.
+    pub fn append(&mut self, other: Self) -> Option<()> {
+        match (self, other) {
+            (Self::Deviations(own), Self::Deviations(more)) => own.append(more),
+            (Self::States(own), Self::States(more)) if own.axes.len() == more.axes.len() => {
+                own.axes.iter_mut().zip(more.axes).for_each(|(own, more)| own.append(more));
+                own.whitened.iter_mut().zip(more.whitened).for_each(|(own, more)| own.extend(more));
+                own.log_determinants.extend(more.log_determinants);
+            }
+            (Self::Quantiles(own), Self::Quantiles(more)) if own.levels == more.levels => own.gaps.extend(more.gaps),
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+impl RowLabels {
+    /// Adds other rows after these; `lengths` are the numbers of both. `None` past `limit` classes.
+    pub fn append(&mut self, other: Self, lengths: [usize; 2], limit: usize) -> Option<()> {
+        fn join<T: Clone>(column: &mut Vec<T>, more: Vec<T>, neutral: T, [own, added]: [usize; 2]) {
+            if !column.is_empty() || !more.is_empty() {
+                column.resize(own, neutral.clone());
+                column.extend(more);
+                column.resize(own + added, neutral);
+            }
+        }
+        join(&mut self.clusters, other.clusters, 0, lengths);
+        join(&mut self.tracks, other.tracks, 0, lengths);
+        join(&mut self.times, other.times, f64::NAN, lengths);
+        join(&mut self.items, other.items, 0, lengths);
+        join(&mut self.truths, other.truths, 0, lengths);
+        self.classes.as_mut().zip(other.classes).map_or(Some(()), |(own, more)| own.append(more, limit))
+    }
+}
+
+impl Estimates {
+    /// The rows in the order of time, those of one time by their track. Without times, in the file's order.
+    pub fn in_order(&self) -> Vec<u32> {
+        let RowLabels { times, tracks, .. } = &self.labels;
+        let mut rows: Vec<u32> = (0..self.bars.len() as u32).collect();
+        if !times.is_sorted_by(|a, b| a < b) {
+            let track = |row: u32| tracks.get(row as usize).filter(|_| !times[row as usize].is_nan());
+            rows.sort_by(|&a, &b| times[a as usize].total_cmp(&times[b as usize]).then_with(|| track(a).cmp(&track(b))));
+        }
+        rows
+    }
+}

@@ -1,12 +1,50 @@
 //! The options of the error-bars audit.
 
-use super::shared::SEED;
+use super::gate::{AGAINST, MARGIN};
+use super::predictions::{IGNORE, POOL, TIME};
+use super::shared::{CLASS, CLUSTER, ON, SERIES};
 use super::spec::*;
 
-pub const ESTIMATE_COLUMNS: &[&Spec] = &[];
+specs! {
+    ACTUAL "actual" "Truth columns", Kind::Columns,
+        "The column of true values; for a state, one for each dimension";
+    ESTIMATE "estimate" "Estimate columns", Kind::Columns,
+        "The column of estimates; for a state, one for each dimension";
+    ERROR "error" "Error columns", Kind::Columns,
+        "A column of errors, in place of an estimate and the truth";
+    DEVIATION "deviation" "Deviation columns", Kind::Columns,
+        "A column of stated standard deviations; each one gives a series";
+    COVARIANCE "covariance" "Covariance columns", Kind::Columns,
+        "A column of covariance matrices or variances, or each column of the upper triangle, row by row";
+    LOWER "lower" "Lower bound column", Kind::Column,
+        "The column of the intervals' lower bounds";
+    UPPER "upper" "Upper bound column", Kind::Column,
+        "The column of the intervals' upper bounds";
+    LEVEL "level" "Level of the bounds", Kind::Share { min: 0.01, max: 0.999_999, default: None },
+        "How often the bounds promise to hold the truth, such as 0.9";
+}
+
+pub const ESTIMATE_COLUMNS: &[&Spec] = &[
+    &ACTUAL,
+    &ESTIMATE,
+    &ERROR,
+    &DEVIATION,
+    &COVARIANCE,
+    &LOWER,
+    &UPPER,
+    &LEVEL,
+    &CLASS,
+    &SERIES,
+    &CLUSTER,
+    &TIME,
+    &IGNORE,
+    &POOL,
+    &ON,
+];
 
 audit_options! {
     pub struct ErrorBarsOptions {
-        seed: u64 = SEED,
+        against: Option<String> = AGAINST,
+        margin: f64 = MARGIN,
     }
 }

@@ -1,9 +1,92 @@
 //! The error-bars audit, presented.
 
-use super::document::Document;
-use crate::audit::error_bars::ErrorBars;
+mod charts;
+mod parts;
+
+use super::document::{Block, Document, Explorer, SERIES, Section, Tone};
+use super::format::name;
+use crate::audit::error_bars::{ErrorBars, Metrics, Picture, Series};
 use crate::report::Report;
 
-pub fn present<'a>(_: &'a ErrorBars, report: &'a Report) -> Document<'a> {
-    Document { findings: report.findings.clone(), sections: Vec::new() }
+/// An export shows this many series in detail, and beyond them up to `MOST_EXPORTED` that have a problem.
+const EXPORTED: usize = 6;
+const MOST_EXPORTED: usize = 50;
+
+fn has_problem(series: &Series) -> bool {
+    let mut all = [&series.overall].into_iter().chain(&series.classes).chain(&series.axes);
+    all.any(|metrics| metrics.verdict.tone() == Tone::Problem)
 }
+
+pub fn present<'a>(result: &'a ErrorBars, report: &'a Report) -> Document<'a> {
+    let mut all: Vec<&Series> = result.series.iter().collect();
+    all.sort_by_key(|series| !has_problem(series));
+    let exported = all.iter().filter(|series| has_problem(series)).count().clamp(EXPORTED, MOST_EXPORTED);
+    let each = |id, title, view: fn(&'a Series) -> Vec<Block<'a>>| {
+        let (all, names) = (all.clone(), all.iter().map(|series| series.name.clone()).collect());
+        Section { id, title, blocks: Explorer::menu(SERIES, names, exported, move |index| view(all[index])) }
+    };
+    let mut sections: Vec<Section<'_>> = result.gate.iter().map(super::gate::section).collect();
+    sections.push(Section { id: "coverage", title: "Coverage", blocks: coverage(&all) });
+    if all.iter().any(|series| !series.classes.is_empty()) {
+        sections.push(each("classes", "By class", |series| breakdown("Class", series, &series.classes)));
+    }
+    if all.iter().any(|series| !series.axes.is_empty()) {
+        sections.push(each("axes", "By axis", |series| breakdown("Axis", series, &series.axes)));
+    }
+    sections.push(each("errors", "The errors", errors));
+    if !result.comparisons.is_empty() {
+        let blocks = parts::comparisons(&result.comparisons);
+        sections.push(Section { id: "comparison", title: "Is one better than another?", blocks });
+    }
+    sections.push(Section { id: "method", title: "Method and limits", blocks: vec![Block::terms(METHOD)] });
+    Document { findings: report.findings.clone(), sections }
+}
+
+fn coverage<'a>(all: &[&'a Series]) -> Vec<Block<'a>> {
+    if let [only] = all {
+        return vec![charts::coverage(all), parts::facts(&only.overall, only.score)];
+    }
+    let listed: Vec<parts::Part<'_>> = all.iter().map(|series| (series.name.as_str(), &series.overall)).collect();
+    vec![Block::Grid(vec![charts::coverage(all), parts::forest("Series", &listed)]), parts::table("Series", listed)]
+}
+
+fn breakdown<'a>(kind: &'static str, series: &Series, all: &'a [Metrics]) -> Vec<Block<'a>> {
+    if all.is_empty() {
+        return vec![Block::text(format!("{} has nothing to show here.", name(&series.name)))];
+    }
+    let listed: Vec<parts::Part<'_>> = all.iter().map(|part| (part.label(), part)).collect();
+    vec![parts::forest(kind, &listed), parts::table(kind, listed)]
+}
+
+fn errors(series: &Series) -> Vec<Block<'_>> {
+    let names = series.pictures.iter().map(|picture| picture.axis.clone().unwrap_or_default()).collect();
+    let figures = move |index: usize| {
+        let picture: &Picture = &series.pictures[index];
+        let pair = Block::Grid(vec![charts::histogram(series, picture), charts::spread(series, picture)]);
+        vec![charts::course(series, picture), pair]
+    };
+    Explorer::menu("Axis", names, EXPORTED, figures)
+}
+
+const METHOD: &[(&str, &str)] = &[
+    (
+        "Errors",
+        "An error is the truth minus the estimate, unless the file gives it. For bounds and quantiles the estimate is the median, or else the middle of the interval. Angles are not wrapped: 359° is 358° away from 1°.",
+    ),
+    (
+        "Verdicts",
+        "A deviation or a covariance is judged by the mean squared error in its own units (NEES), and bounds and quantiles by how often they miss. Error bars are off when chance cannot explain that, and only slightly if they are within a tenth of the right width. They hold when they are not off, and a need to widen them by a quarter or narrow them by a fifth is ruled out.",
+    ),
+    (
+        "Errors that follow one another",
+        "A filter's errors are far from independent, and a plain χ² test would fail an honest one. Their memory is estimated in the order of time or of the rows, and within clusters. Every interval and verdict rests on the effective number of rows that is left.",
+    ),
+    (
+        "False alarms",
+        "All the tests of a report share one risk of 5%, so honest error bars get a problem in at most one report in twenty. Each interval is still 95% on its own.",
+    ),
+    (
+        "Limits",
+        "A deviation or a covariance is read as that of a normal distribution, and the truth as exact. An error that barely changes during the whole run cannot be told from a steady offset.",
+    ),
+];

@@ -1,1 +1,8 @@
-//! Methods for errors beside their stated size.
+//! Methods for errors that come with a stated size.
+
+pub mod chi_square;
+pub mod dependence;
+pub mod memory;
+pub mod normal;
+pub mod share;
+pub mod width;

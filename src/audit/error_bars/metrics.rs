@@ -1,0 +1,107 @@
+//! The metrics of any selection of a series' rows.
+
+use super::normal::Standardised;
+use super::quantiles;
+use super::result::{Metrics, Score};
+use crate::model::estimates::{Bars, Deviations, Estimates, Quantiles, RowLabels, selected};
+use crate::stats::errors::dependence::Dependence;
+use crate::stats::errors::normal::crps;
+
+/// `rows` are in the order of time, here and below.
+pub fn dependence(labels: &RowLabels, rows: &[u32]) -> Dependence {
+    Dependence::new(&selected(&labels.times, rows), &selected(&labels.tracks, rows), &selected(&labels.clusters, rows))
+}
+
+pub fn score_of(bars: &Bars) -> Score {
+    match bars {
+        Bars::Deviations(_) => Score::Crps,
+        Bars::States(_) => Score::LogScore,
+        Bars::Quantiles(quantiles) if quantiles.are_bounds => Score::IntervalScore,
+        Bars::Quantiles(_) => Score::Pinball,
+    }
+}
+
+/// The mean pinball loss of a row's quantiles at the positions that `counts`, or for bounds their mean interval score.
+///
+/// The interval score of bounds at the levels α/2 and 1 − α/2 is the sum of their pinball losses over α/2.
+#[inline]
+pub fn quantile_score(quantiles: &Quantiles, row: u32, counts: impl Fn(usize) -> bool) -> Option<f64> {
+    let (mut total, mut count) = (0.0, 0.0);
+    for (position, (&gap, &level)) in quantiles.row(row).iter().zip(&quantiles.levels).enumerate() {
+        if !gap.is_nan() && counts(position) {
+            let loss = (gap * (1.0 - level)).max(-gap * level);
+            total += if quantiles.are_bounds { 2.0 * loss / level.min(1.0 - level) } else { loss };
+            count += 1.0;
+        }
+    }
+    (count > 0.0).then(|| total / count)
+}
+
+/// One row's proper score.
+#[inline]
+pub fn score(bars: &Bars, row: u32) -> f64 {
+    let at = row as usize;
+    match bars {
+        Bars::Deviations(bars) => crps(bars.errors[at], bars.deviations[at]),
+        Bars::States(states) => {
+            const LOG_TAU: f64 = 1.837_877_066_409_345_3;
+            let terms = states.whitened.iter().map(|axis| axis[at] * axis[at] + LOG_TAU);
+            (terms.sum::<f64>() + states.log_determinants[at]) / 2.0
+        }
+        Bars::Quantiles(quantiles) => quantile_score(quantiles, row, |_| true).unwrap_or_default(),
+    }
+}
+
+fn standardised(bars: &Bars, rows: &[u32]) -> Option<Standardised> {
+    match bars {
+        Bars::Deviations(bars) => Some(Standardised::of_deviations(bars, rows)),
+        Bars::States(states) => Some(Standardised::of_states(states, rows)),
+        Bars::Quantiles(_) => None,
+    }
+}
+
+/// Some rows of a series. There is at least one.
+pub struct Selection<'a> {
+    series: &'a Estimates,
+    rows: &'a [u32],
+    dependence: Dependence,
+    pub standardised: Option<Standardised>,
+}
+
+impl<'a> Selection<'a> {
+    pub fn new(series: &'a Estimates, rows: &'a [u32]) -> Self {
+        Self { series, rows, dependence: dependence(&series.labels, rows), standardised: standardised(&series.bars, rows) }
+    }
+
+    fn named(&self, name: Option<&str>, metrics: Metrics) -> Metrics {
+        Metrics { name: name.map(str::to_owned), n: self.rows.len() as u64, clusters: self.dependence.clusters(), ..metrics }
+    }
+
+    fn mean(&self, value: impl Fn(u32) -> f64) -> Option<f64> {
+        Some(self.rows.iter().map(|&row| value(row)).sum::<f64>() / self.rows.len() as f64)
+    }
+
+    pub fn metrics(&self, name: Option<&str>) -> Metrics {
+        let bars = &self.series.bars;
+        let mut metrics = match (bars, &self.standardised) {
+            (Bars::Quantiles(quantiles), _) => quantiles::metrics(quantiles, self.rows, &self.dependence),
+            (_, errors) => errors
+                .as_ref()
+                .map_or_else(Metrics::default, |errors| errors.metrics(&self.dependence, self.series.has_given_errors)),
+        };
+        *match score_of(bars) {
+            Score::Crps => &mut metrics.crps,
+            Score::LogScore => &mut metrics.log_score,
+            Score::IntervalScore => &mut metrics.interval_score,
+            Score::Pinball => &mut metrics.pinball,
+        } = self.mean(|row| score(bars, row));
+        self.named(name, metrics)
+    }
+
+    /// The metrics of one dimension of a state.
+    pub fn axis(&self, name: &str, axis: &Deviations) -> Metrics {
+        let metrics = Standardised::of_deviations(axis, self.rows).metrics(&self.dependence, false);
+        let crps = self.mean(|row| crps(axis.errors[row as usize], axis.deviations[row as usize]));
+        self.named(Some(name), Metrics { crps, ..metrics })
+    }
+}

@@ -1,0 +1,75 @@
+//! The metrics of errors with a deviation or a covariance.
+
+use super::result::{Coverage, Metrics};
+use crate::model::estimates::{Deviations, States, selected};
+use crate::stats::errors::dependence::Dependence;
+use crate::stats::errors::width::Width;
+use crate::stats::errors::{chi_square, share};
+
+pub const LEVELS: [f64; 5] = [0.5, 0.8, 0.9, 0.95, 0.99];
+pub const QUOTED_LEVEL: f64 = 0.9;
+/// Further levels, for the chart alone.
+const CURVE: [f64; 6] = [0.1, 0.2, 0.3, 0.4, 0.6, 0.7];
+/// With this many errors and none below 0, the file gives their sizes.
+const UNSIGNED_ROWS: usize = 20;
+
+/// Standardised errors in the order of time.
+pub struct Standardised {
+    /// A list for each dimension.
+    axes: Vec<Vec<f64>>,
+    /// Each row's eᵀP⁻¹e.
+    squares: Vec<f64>,
+    mean_deviation: Option<f64>,
+}
+
+impl Standardised {
+    pub fn of_deviations(bars: &Deviations, rows: &[u32]) -> Self {
+        let errors: Vec<f64> = rows.iter().map(|&row| bars.errors[row as usize] / bars.deviations[row as usize]).collect();
+        let total: f64 = rows.iter().map(|&row| bars.deviations[row as usize]).sum();
+        let squares = errors.iter().map(|z| z * z).collect();
+        Self { axes: vec![errors], squares, mean_deviation: Some(total / rows.len() as f64) }
+    }
+
+    pub fn of_states(states: &States, rows: &[u32]) -> Self {
+        let axes: Vec<Vec<f64>> = states.whitened.iter().map(|axis| selected(axis, rows)).collect();
+        let squares = (0..rows.len()).map(|row| axes.iter().map(|axis| axis[row] * axis[row]).sum()).collect();
+        Self { axes, squares, mean_deviation: None }
+    }
+
+    /// The largest eᵀP⁻¹e inside the region of this level, and the share of the rows that are inside.
+    fn inside(&self, level: f64) -> (f64, f64) {
+        let limit = chi_square::quantile(level, self.axes.len() as f64);
+        (limit, self.squares.iter().filter(|&&square| square <= limit).count() as f64 / self.squares.len() as f64)
+    }
+
+    pub fn curve(&self) -> Vec<[f64; 2]> {
+        CURVE.map(|level| [level, self.inside(level).1]).into()
+    }
+
+    /// `may_be_sizes` says that the file gave the errors itself, perhaps without their signs.
+    pub fn metrics(&self, dependence: &Dependence, may_be_sizes: bool) -> Metrics {
+        let width = Width::of(&self.axes, &self.squares, dependence);
+        let coverage = |level: f64| {
+            let (limit, share) = self.inside(level);
+            let mean_width = self.mean_deviation.map(|deviation| 2.0 * limit.sqrt() * deviation);
+            Coverage { level, share, interval: share::interval(share, width.effective_n), mean_width, test: None }
+        };
+        let are_sizes =
+            may_be_sizes && self.squares.len() >= UNSIGNED_ROWS && self.axes.iter().flatten().all(|&z| z >= 0.0);
+        let excess = width.scale * width.scale - 1.0;
+        Metrics {
+            effective_n: width.effective_n,
+            dimensions: self.axes.len(),
+            nees: Some(width.nees),
+            scale: Some(width.scale),
+            scale_interval: Some(width.interval),
+            p_value: width.p_value,
+            coverage: LEVELS.map(coverage).into(),
+            level: QUOTED_LEVEL,
+            offset: (!are_sizes).then_some(width.offset),
+            offset_p_value: (!are_sizes).then_some(width.offset_p_value),
+            offset_explains: if excess > 0.0 && !are_sizes { (width.offset * width.offset / excess).min(1.0) } else { 0.0 },
+            ..Metrics::default()
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The metrics of bounds and quantiles. They assume no shape of the errors, and rest on counts of misses.
+
+use super::result::{Coverage, LevelTest, Metrics};
+use crate::model::estimates::{Quantiles, Span};
+use crate::stats::errors::dependence::Dependence;
+use crate::stats::errors::memory::Caution;
+use crate::stats::errors::{normal, share};
+use crate::stats::special::t_tail;
+
+/// The levels nearest to these are tested, and the first is quoted. Testing every level would cost power.
+const TESTED: [f64; 3] = [0.9, 0.5, 0.98];
+/// The reach of a truth outside an interval of no width.
+const UNREACHABLE: f64 = 1e12;
+/// Reaches are cut off this far from their median for judging their memory, so that one wild row does not hide it.
+const FAR: f64 = 6.0;
+
+/// One row's interval, seen from its middle: the median, or else halfway between the bounds.
+#[derive(Clone, Copy)]
+pub struct Centred {
+    pub error: f64,
+    pub band: [f64; 2],
+}
+
+impl Centred {
+    /// The error in units of the interval's arm on its side. It is inside from −1 to 1.
+    fn reach(self) -> f64 {
+        let arm = if self.error > 0.0 { self.band[1] } else { -self.band[0] };
+        if self.error == 0.0 { 0.0 } else { (self.error / arm.abs()).clamp(-UNREACHABLE, UNREACHABLE) }
+    }
+}
+
+/// The rows of one interval of a series.
+#[derive(Clone, Copy)]
+pub struct Intervals<'a> {
+    quantiles: &'a Quantiles,
+    pub span: Span,
+    median: Option<usize>,
+}
+
+impl<'a> Intervals<'a> {
+    fn new(quantiles: &'a Quantiles, span: Span) -> Self {
+        let median = quantiles.position(0.5).filter(|&median| span.lower < median && median < span.upper);
+        Self { quantiles, span, median }
+    }
+
+    /// Those that any of the rows has, by rising level. Rows without a symmetric pair give their outermost quantiles.
+    fn all(quantiles: &'a Quantiles, rows: &[u32]) -> Vec<Self> {
+        let mut all: Vec<Self> = quantiles.spans().into_iter().map(|span| Self::new(quantiles, span)).collect();
+        all.retain(|intervals| rows.iter().any(|&row| intervals.at(row).is_some()));
+        if all.is_empty() {
+            let mut given = (0..quantiles.levels.len()).filter(|&level| !quantiles.row(rows[0])[level].is_nan());
+            let (lower, upper) = (given.next().unwrap_or(0), given.next_back().unwrap_or(0));
+            all.push(Self::new(quantiles, quantiles.span(lower, upper)));
+        }
+        all
+    }
+
+    fn nearest(all: &[Self], level: f64) -> usize {
+        let distance = |index: usize| (all[index].span.level - level).abs();
+        (0..all.len()).rev().min_by(|&a, &b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+    }
+
+    /// The one that findings and charts quote.
+    pub fn quoted(quantiles: &'a Quantiles, rows: &[u32]) -> Self {
+        let all = Self::all(quantiles, rows);
+        all[Self::nearest(&all, TESTED[0])]
+    }
+
+    /// `None` if the row lacks a bound.
+    #[inline]
+    pub fn at(&self, row: u32) -> Option<Centred> {
+        let gaps = self.quantiles.row(row);
+        let (lower, upper) = (gaps[self.span.lower], gaps[self.span.upper]);
+        let median = self.median.map(|median| gaps[median]).filter(|median| !median.is_nan());
+        let middle = median.unwrap_or((lower + upper) / 2.0);
+        (!(lower + upper).is_nan()).then_some(Centred { error: -middle, band: [lower - middle, upper - middle] })
+    }
+
+    fn reaches(&self, rows: &[u32]) -> Vec<f64> {
+        rows.iter().filter_map(|&row| Some(self.at(row)?.reach())).collect()
+    }
+
+    fn count(&self, rows: &[u32]) -> Counts {
+        let mut counts = Counts::default();
+        for gaps in rows.iter().map(|&row| self.quantiles.row(row)) {
+            let (lower, upper) = (gaps[self.span.lower], gaps[self.span.upper]);
+            if !(lower + upper).is_nan() {
+                counts.rows += 1.0;
+                counts.below += f64::from(lower > 0.0);
+                counts.above += f64::from(upper < 0.0);
+                counts.on_a_bound += f64::from(lower == 0.0 || upper == 0.0);
+                counts.widths += upper - lower;
+            }
+        }
+        counts
+    }
+
+    fn test(&self, rows: &[u32], counts: &Counts, effective: f64, among: usize) -> LevelTest {
+        let (level, strictly) = (self.span.level, counts.share() - counts.on_a_bound / counts.rows);
+        let strictly = strictly.max(0.0);
+        let tail = share::at_most(counts.share(), level, effective).min(share::at_least(strictly, level, effective));
+        let mut sizes: Vec<f64> = self.reaches(rows).into_iter().map(f64::abs).collect();
+        let rank = ((level * counts.rows).ceil() as usize).clamp(1, sizes.len()) - 1;
+        let widen = Some(*sizes.select_nth_unstable_by(rank, f64::total_cmp).1).filter(|&widen| widen < UNREACHABLE);
+        LevelTest { p_value: (2.0 * tail * among as f64).min(1.0), widen, at_most: share::interval(strictly, effective)[1] }
+    }
+
+    /// The p-value for the truth's falling below and above as often as the two levels say.
+    fn lopsided(&self, counts: &Counts, inflation: f64) -> f64 {
+        let (below, above) = (self.quantiles.levels[self.span.lower], 1.0 - self.quantiles.levels[self.span.upper]);
+        let excess = (counts.below - counts.above - (below - above) * counts.rows).abs() - counts.on_a_bound - 1.0;
+        let misses = (counts.below + counts.above).max((below + above) * counts.rows);
+        t_tail(excess.max(0.0) / (misses * inflation).sqrt(), f64::INFINITY)
+    }
+}
+
+/// Where the truth fell.
+#[derive(Default)]
+struct Counts {
+    rows: f64,
+    below: f64,
+    above: f64,
+    on_a_bound: f64,
+    widths: f64,
+}
+
+impl Counts {
+    fn share(&self) -> f64 {
+        (self.rows - self.below - self.above) / self.rows
+    }
+}
+
+pub fn metrics(quantiles: &Quantiles, rows: &[u32], dependence: &Dependence) -> Metrics {
+    let all = Intervals::all(quantiles, rows);
+    let tested: std::collections::BTreeSet<usize> = TESTED.map(|level| Intervals::nearest(&all, level)).into();
+    let quoted = Intervals::nearest(&all, TESTED[0]);
+    let level = all[quoted].span.level;
+
+    let mut reaches = all[quoted].reaches(rows);
+    let middle = reaches.len() / 2;
+    let shift = *reaches.select_nth_unstable_by(middle, f64::total_cmp).1;
+    let reach = |row: u32| all[quoted].at(row).map_or(shift, Centred::reach);
+    let near: Vec<f64> = rows.iter().map(|&row| (reach(row) - shift).clamp(-FAR, FAR)).collect();
+    let missed: Vec<f64> = rows.iter().map(|&row| f64::from(reach(row).abs() > 1.0)).collect();
+    let inflation = dependence.inflation(&near, Caution::Raised);
+    let rows_per_effective = inflation.squares.max(dependence.inflation(&missed, Caution::AsSeen).mean);
+
+    let counts: Vec<Counts> = all.iter().map(|intervals| intervals.count(rows)).collect();
+    let coverage = |(index, (intervals, counts)): (usize, (&Intervals<'_>, &Counts))| {
+        let effective = (counts.rows / rows_per_effective).max(1.0);
+        Coverage {
+            level: intervals.span.level,
+            share: counts.share(),
+            interval: share::interval(counts.share(), effective),
+            mean_width: Some(counts.widths / counts.rows),
+            test: tested.contains(&index).then(|| intervals.test(rows, counts, effective, tested.len())),
+        }
+    };
+    let coverage: Vec<Coverage> = all.iter().zip(&counts).enumerate().map(coverage).collect();
+
+    let if_centred = reaches.iter().filter(|&reach| (reach - shift).abs() <= 1.0).count() as f64 / reaches.len() as f64;
+    let (held, sided) = (counts[quoted].share(), Intervals::nearest(&all, 0.5));
+    Metrics {
+        effective_n: rows.len() as f64 / rows_per_effective,
+        dimensions: 1,
+        p_value: coverage.iter().filter_map(|coverage| coverage.test).map(|test| test.p_value).fold(1.0, f64::min),
+        coverage,
+        level,
+        offset: (shift.abs() < UNREACHABLE).then(|| shift * normal::reach(level) + 0.0),
+        offset_p_value: Some(all[sided].lopsided(&counts[sided], inflation.mean)),
+        offset_explains: if held < level { ((if_centred - held) / (level - held)).clamp(0.0, 1.0) } else { 0.0 },
+        ..Metrics::default()
+    }
+}

@@ -1,0 +1,228 @@
+//! The result of an error-bars audit, as it is saved. Nothing in it grows with the rows.
+
+use crate::audit::finding::Tone;
+use crate::audit::gate::Gate;
+use crate::stats::interval::Interval;
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub struct ErrorBars {
+    pub series: Vec<Series>,
+    pub comparisons: Vec<Comparison>,
+    pub gate: Option<Gate>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Series {
+    pub name: String,
+    /// What is estimated, if the table has several things. Only series with one subject are compared.
+    pub subject: String,
+    /// The proper score of its form.
+    pub score: Score,
+    pub rows_used: u64,
+    pub rows_skipped: u64,
+    pub time_column: Option<String>,
+    /// Whether the times are seconds since 1970.
+    pub is_dated: bool,
+    pub overall: Metrics,
+    pub classes: Vec<Metrics>,
+    /// For a state, each dimension alone.
+    pub axes: Vec<Metrics>,
+    /// How often intervals of further levels hold, each as `[level, share]`.
+    pub curve: Vec<[f64; 2]>,
+    /// Where the share of honest intervals falls 95% of the time, each as `[level, low, high]`.
+    pub band: Vec<[f64; 3]>,
+    /// One, or one for each of a state's first dimensions.
+    pub pictures: Vec<Picture>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Score {
+    Crps,
+    LogScore,
+    IntervalScore,
+    Pinball,
+}
+
+impl Score {
+    /// As a sentence has it.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Crps => "CRPS",
+            Self::LogScore => "log score",
+            Self::IntervalScore => "interval score",
+            Self::Pinball => "pinball loss",
+        }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Metrics {
+    /// The class or axis; absent overall.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    pub n: u64,
+    pub effective_n: f64,
+    pub clusters: Option<u64>,
+    pub dimensions: usize,
+    pub nees: Option<f64>,
+    pub scale: Option<f64>,
+    pub scale_interval: Option<Interval>,
+    /// For the width's being right. With quantiles it is the lowest of the levels tested, times their number.
+    pub p_value: f64,
+    pub coverage: Vec<Coverage>,
+    /// The level that the findings quote.
+    pub level: f64,
+    /// Where the errors centre, in stated deviations. Absent if the errors have no signs.
+    pub offset: Option<f64>,
+    /// For the offset's being 0.
+    pub offset_p_value: Option<f64>,
+    /// The share of the excess error, or of the excess misses, that the offset accounts for.
+    pub offset_explains: f64,
+    pub crps: Option<f64>,
+    pub pinball: Option<f64>,
+    pub interval_score: Option<f64>,
+    pub log_score: Option<f64>,
+    pub verdict: Verdict,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Coverage {
+    pub level: f64,
+    pub share: f64,
+    pub interval: Interval,
+    pub mean_width: Option<f64>,
+    /// For the levels of bounds or quantiles that the verdict rests on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub test: Option<LevelTest>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct LevelTest {
+    /// Two-sided, and multiplied by the number of levels tested.
+    pub p_value: f64,
+    /// The stretch about their middle that would make the intervals hold as promised. Absent if none would.
+    pub widen: Option<f64>,
+    /// The upper end of the share's interval if a truth on a bound counts as outside, as it may for counts.
+    pub at_most: f64,
+}
+
+/// Of several verdicts on one series, the earliest here counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    TooNarrow,
+    TooWide,
+    OffCentre,
+    Slight,
+    Holds,
+    #[default]
+    TooFew,
+}
+
+impl Verdict {
+    pub fn tone(self) -> Tone {
+        match self {
+            Self::TooNarrow | Self::TooWide | Self::OffCentre => Tone::Problem,
+            Self::Slight | Self::Holds => Tone::Ok,
+            Self::TooFew => Tone::Unknown,
+        }
+    }
+
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::TooNarrow => "too_narrow",
+            Self::TooWide => "too_wide",
+            Self::OffCentre => "off_centre",
+            Self::Slight => "slight",
+            Self::Holds => "holds",
+            Self::TooFew => "too_few",
+        }
+    }
+}
+
+impl Metrics {
+    pub fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+
+    /// The coverage at the level that the findings quote.
+    pub fn quoted(&self) -> Option<&Coverage> {
+        self.coverage.iter().find(|coverage| coverage.level == self.level)
+    }
+
+    /// The factor by which to widen the error bars.
+    pub fn widen(&self) -> Option<f64> {
+        self.scale.or_else(|| self.quoted()?.test?.widen)
+    }
+
+    /// The one proper score that it has.
+    pub fn score(&self) -> Option<f64> {
+        self.crps.or(self.pinball).or(self.interval_score).or(self.log_score)
+    }
+}
+
+/// What three of the charts need, for one dimension.
+#[derive(Serialize, Deserialize)]
+pub struct Picture {
+    pub axis: Option<String>,
+    /// The level of the band in `course`.
+    pub level: f64,
+    /// Rows at even steps, in the order of time.
+    pub course: Vec<Moment>,
+    /// For stretches of all the rows: `[from, to, share outside the band]`.
+    pub misses: Vec<[f64; 3]>,
+    /// Of the standardised errors, or for quantiles of the level at which the truth fell.
+    pub histogram: Vec<Bar>,
+    pub spread: Vec<SpreadBin>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Moment {
+    /// The time, or else the row's number.
+    pub at: f64,
+    pub error: f64,
+    pub band: Interval,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Bar {
+    pub from: f64,
+    pub to: f64,
+    pub share: f64,
+    pub expected: f64,
+}
+
+/// Rows with about the same stated deviation. Both sizes are root mean squares.
+#[derive(Serialize, Deserialize)]
+pub struct SpreadBin {
+    pub n: u64,
+    pub stated: f64,
+    pub actual: f64,
+}
+
+/// The score of `a` minus that of `b`.
+#[derive(Serialize, Deserialize)]
+pub struct Comparison {
+    pub a: String,
+    pub b: String,
+    pub score: Score,
+    pub paired: bool,
+    pub n_paired: Option<u64>,
+    pub difference: f64,
+    pub interval: Interval,
+    pub p_value: f64,
+}
+
+impl Comparison {
+    /// Whether the scores differ beyond chance, when this is one of `among` such questions.
+    pub fn is_clear(&self, among: usize) -> bool {
+        self.p_value * among as f64 <= 0.05
+    }
+
+    /// The name of the series with the lower score, and then the other's.
+    pub fn ranked(&self) -> [&str; 2] {
+        if self.difference <= 0.0 { [&self.a, &self.b] } else { [&self.b, &self.a] }
+    }
+}

@@ -1,0 +1,124 @@
+//! Series, classes or axes side by side, and the figures of one.
+
+use crate::audit::error_bars::{Comparison, Metrics, Score, factor, promised};
+use crate::present::document::{Block, Cell, Fact, Table, Tone};
+use crate::present::forest::{Estimate, Plot};
+use crate::present::format::Format::{Count, Decimal, Measure, Percent, Points, Signed};
+use crate::present::format::{count_cell, plural};
+
+/// A set of metrics under the name that it is listed by.
+pub type Part<'a> = (&'a str, &'a Metrics);
+
+fn label(score: Score) -> &'static str {
+    match score {
+        Score::Crps => "CRPS",
+        Score::LogScore => "Log score",
+        Score::IntervalScore => "Interval score",
+        Score::Pinball => "Pinball loss",
+    }
+}
+
+pub fn facts<'a>(metrics: &Metrics, score: Score) -> Block<'a> {
+    let held = metrics.quoted().map(|coverage| {
+        let detail = format!("promised {}; {}", promised(coverage.level), Percent.named_range(coverage.interval));
+        Fact::new("Held", Percent.show(coverage.share), detail)
+    });
+    let widen = metrics.widen().map(|widen| {
+        let interval = metrics.scale_interval.map(|[low, high]| format!("95% interval {} to {}", factor(low), factor(high)));
+        Fact::new("Widen by", format!("× {}", factor(widen)), interval.unwrap_or("about their middle".to_owned()))
+    });
+    let clusters = metrics.clusters.map_or(String::new(), |clusters| format!(" in {}", plural(clusters, "cluster")));
+    let facts = [
+        held,
+        widen,
+        metrics.nees.map(|nees| Fact::new("NEES", Measure.show(nees), format!("honest: {}", metrics.dimensions))),
+        metrics.offset.map(|offset| Fact::new("Offset", Signed.show(offset), "stated deviations")),
+        Some(Fact::new("Effective rows", Count.show(metrics.effective_n), format!("of {}{clusters}", plural(metrics.n, "row")))),
+        metrics.score().map(|value| Fact::new(label(score), Measure.show(value), "lower is better")),
+    ];
+    Block::Facts(facts.into_iter().flatten().collect())
+}
+
+/// Each part's scale, or if some have none, how much more often than promised it holds. `kind` heads the names.
+pub fn forest<'a>(kind: &'static str, parts: &[Part<'_>]) -> Block<'a> {
+    let by_scale = parts.iter().all(|(_, metrics)| metrics.scale.is_some());
+    let estimate = |&(name, metrics): &Part<'_>| {
+        let gap = metrics.quoted().map(|held| (held.share - held.level, held.interval.map(|share| share - held.level)));
+        let (value, interval) = if by_scale { metrics.scale.zip(metrics.scale_interval) } else { gap }?;
+        let alarming = metrics.verdict.tone() == Tone::Problem;
+        Some(Estimate { name: name.to_owned(), n: metrics.n, value, interval, alarming, rows: None })
+    };
+    let by = kind.to_lowercase();
+    let plot = if by_scale {
+        Plot {
+            title: format!("Actual over stated error, by {by}"),
+            description: "Right of 1 the error bars are too narrow, by that factor.".to_owned(),
+            kind,
+            measure: "Widen by",
+            axis: "Factor by which to widen",
+            format: Decimal,
+            line: Some((1.0, "As stated")),
+            alarm: "Off by more than chance",
+        }
+    } else {
+        Plot {
+            title: format!("Held minus promised, by {by}"),
+            description: "Left of 0 the intervals hold less often than they promise.".to_owned(),
+            kind,
+            measure: "Held minus promised",
+            axis: "Percentage points",
+            format: Points,
+            line: Some((0.0, "As promised")),
+            alarm: "Off by more than chance",
+        }
+    };
+    plot.draw(parts.iter().filter_map(estimate).collect())
+}
+
+/// Those with a problem come first.
+pub fn table<'a>(kind: &'static str, mut parts: Vec<Part<'a>>) -> Block<'a> {
+    parts.sort_by_key(|(_, metrics)| metrics.verdict.tone() != Tone::Problem);
+    let problems = parts.iter().filter(|(_, metrics)| metrics.verdict.tone() == Tone::Problem).count();
+    let row = |&(name, metrics): &Part<'_>| {
+        let held = metrics.quoted();
+        let head = [
+            Cell::text(name),
+            metrics.verdict.tone().mark(metrics.verdict_words()),
+            count_cell(metrics.n),
+            Count.cell(metrics.effective_n.round()),
+            Percent.cell(metrics.level),
+            Percent.cell(held.map(|held| held.share)),
+            Decimal.cell(metrics.widen()),
+            Decimal.interval(metrics.scale_interval),
+            Signed.cell(metrics.offset),
+        ];
+        let scores = [metrics.crps, metrics.log_score, metrics.interval_score, metrics.pinball];
+        head.into_iter().chain(scores.map(|score| Measure.cell(score))).collect()
+    };
+    let head = [kind, "Verdict", "Rows", "Effective rows", "Promised", "Held", "Widen by", "95% interval", "Offset"];
+    let scores = [Score::Crps, Score::LogScore, Score::IntervalScore, Score::Pinball].map(label);
+    let table = Table::of(format!("Every {}", kind.to_lowercase()), &[&head[..], &scores].concat(), parts, row);
+    Block::Table(table.without_empty_columns().keeping(problems))
+}
+
+pub fn comparisons(pairs: &[Comparison]) -> Vec<Block<'_>> {
+    let row = |pair: &&Comparison| {
+        let better = if pair.difference < 0.0 { "A is better" } else { "B is better" };
+        vec![
+            Cell::text(&pair.a),
+            Cell::text(&pair.b),
+            if pair.is_clear(pairs.len()) { Tone::Note.mark(better) } else { Cell::text("Cannot tell") },
+            Cell::text(label(pair.score)),
+            count_cell(pair.n_paired),
+            Measure.cell(pair.difference),
+            Measure.interval(pair.interval),
+        ]
+    };
+    let columns = ["A", "B", "Verdict", "Score", "Paired rows", "A minus B", "95% interval"];
+    vec![
+        Block::Table(Table::of("Scores, A minus B", &columns, pairs, row)),
+        Block::text(
+            "A lower score rewards estimates that are close and error bars that are honest, both at once. Series are paired where they have the same cases, and are then compared on those only. Each interval is 95% on its own, and the verdicts allow for the number of pairs.",
+        ),
+    ]
+}

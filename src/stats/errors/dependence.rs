@@ -1,0 +1,141 @@
+//! Rows that depend on one another: along time, along tracks that run side by side, and within clusters.
+
+use super::memory::{self, Caution, Inflation};
+use foldhash::HashMap;
+use std::ops::Range;
+
+/// By how many standard errors the likeness of a cluster's rows is raised.
+const MARGIN: f64 = 1.5;
+
+/// Which of some rows may be alike. The rows are in the order of time.
+#[derive(Default)]
+pub struct Dependence {
+    /// The rows track after track, if tracks are interleaved.
+    by_track: Vec<u32>,
+    /// The runs of several rows with one time.
+    moments: Vec<Range<usize>>,
+    /// Each row's cluster, and each cluster's size.
+    clusters: Vec<u32>,
+    sizes: Vec<f64>,
+}
+
+impl Dependence {
+    /// Each list has a value for each row, or is empty. Cluster 0 means that a row stands alone.
+    pub fn new(times: &[f64], tracks: &[u64], clusters: &[u64]) -> Self {
+        let (mut dependence, mut start) = (Self::default(), 0);
+        for run in times.chunk_by(|a, b| a == b) {
+            dependence.moments.extend((run.len() > 1).then_some(start..start + run.len()));
+            start += run.len();
+        }
+        if !tracks.is_empty() || !dependence.moments.is_empty() {
+            dependence.by_track = by_track(times, tracks);
+        }
+        let mut numbers = HashMap::<u64, usize>::default();
+        for &cluster in clusters {
+            let next = dependence.sizes.len();
+            let number = if cluster == 0 { next } else { *numbers.entry(cluster).or_insert(next) };
+            dependence.sizes.resize(next.max(number + 1), 0.0);
+            dependence.sizes[number] += 1.0;
+            dependence.clusters.push(number as u32);
+        }
+        dependence
+    }
+
+    pub fn clusters(&self) -> Option<u64> {
+        (!self.sizes.is_empty()).then_some(self.sizes.len() as u64)
+    }
+
+    /// The inflation for one value of each row.
+    pub fn inflation(&self, values: &[f64], caution: Caution) -> Inflation {
+        let mut found = memory::inflation(values, caution);
+        if !self.by_track.is_empty() {
+            let along = memory::inflation(&self.along_tracks(values), caution);
+            // Blocks of time already hold all tracks, so they see what the tracks add to a mean. Squares they do not see.
+            let squares = (found.squares * along.squares).min(values.len() as f64);
+            found = Inflation { mean: found.mean.max(along.mean), squares };
+        }
+        found.max(self.within_clusters(values, caution))
+    }
+
+    /// The values track after track, less what the rows of one moment share, which the order of time accounts for.
+    fn along_tracks(&self, values: &[f64]) -> Vec<f64> {
+        let mut own = values.to_vec();
+        let (mean, variance) = memory::moments(values);
+        for moment in &self.moments {
+            let shared = memory::moments(&values[moment.clone()]).0 - mean;
+            own[moment.clone()].iter_mut().for_each(|value| *value -= shared);
+        }
+        let is_left = memory::moments(&own).1 > variance * 1e-12;
+        if is_left { self.by_track.iter().map(|&row| own[row as usize]).collect() } else { vec![0.0] }
+    }
+
+    /// Kish's design effect, from the correlation within clusters that an analysis of variance gives.
+    fn within_clusters(&self, values: &[f64], caution: Caution) -> Inflation {
+        let (n, count) = (values.len() as f64, self.sizes.len() as f64);
+        if count == 0.0 || count == n {
+            return Inflation::NONE;
+        }
+        let (mean, variance) = memory::moments(values);
+        let mut totals = vec![0.0; self.sizes.len()];
+        self.clusters.iter().zip(values).for_each(|(&cluster, value)| totals[cluster as usize] += value - mean);
+        let size = self.sizes.iter().map(|size| size * size).sum::<f64>() / n;
+        let between: f64 = totals.iter().zip(&self.sizes).map(|(total, size)| total * total / size).sum();
+        let within = (n * variance - between).max(0.0) / (n - count);
+        let correlation = if count < 2.0 || variance <= 0.0 {
+            f64::from(caution == Caution::Raised)
+        } else {
+            // The margin is on the ratio of the two mean squares, whose logarithm has about this standard error.
+            let margin = MARGIN * (2.0 / (count - 1.0) + 2.0 / (n - count)).sqrt();
+            let raised = if caution == Caution::Raised { libm::exp(margin) } else { 1.0 };
+            let shared = (raised * between / (count - 1.0) - within).max(0.0) * (count - 1.0) / (n - size);
+            shared / (shared + within)
+        };
+        Inflation { mean: 1.0 + (size - 1.0) * correlation, squares: 1.0 + (size - 1.0) * correlation * correlation }
+    }
+}
+
+/// The rows in the order of their tracks, or nothing if they already come track after track. Where one track has
+/// several rows at a time, the first of each time make one track, the second another, and so on.
+fn by_track(times: &[f64], tracks: &[u64]) -> Vec<u32> {
+    let mut rows = HashMap::<(u64, u32), Vec<u32>>::default();
+    let (mut previous, mut changes) = (None, 0);
+    for row in 0..times.len().max(tracks.len()) {
+        let track = tracks.get(row).copied().unwrap_or(0);
+        let same_time = row > 0 && !times.is_empty() && times[row - 1] == times[row];
+        let key = match previous {
+            Some((before, rank)) if before == track && same_time => (track, rank + 1),
+            _ => (track, 0),
+        };
+        changes += usize::from(previous != Some(key));
+        rows.entry(key).or_default().push(row as u32);
+        previous = Some(key);
+    }
+    if changes == rows.len() {
+        return Vec::new();
+    }
+    let mut rows: Vec<_> = rows.into_iter().collect();
+    rows.sort_unstable_by_key(|(key, _)| *key);
+    rows.into_iter().flat_map(|(_, rows)| rows).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stats::rng::Rng;
+
+    #[test]
+    fn copies_of_a_row_count_as_one_wherever_they_stand() {
+        let mut rng = Rng::stream(2, "clusters", 0);
+        let values: Vec<f64> = (0..101).map(|_| rng.normal()).collect::<Vec<_>>().repeat(5);
+        let clusters: Vec<u64> = (1..=101).collect::<Vec<_>>().repeat(5);
+        let found = Dependence::new(&[], &[], &clusters).inflation(&values, Caution::Raised);
+        assert!((found.squares - 5.0).abs() < 1e-9, "{found:?}");
+    }
+
+    #[test]
+    fn rows_with_one_time_are_dealt_out_to_tracks() {
+        assert_eq!(by_track(&[0.0, 0.0, 1.0, 1.0, 2.0], &[]), [0, 2, 4, 1, 3]);
+        assert_eq!(by_track(&[], &[7, 3, 7, 3]), [1, 3, 0, 2]);
+        assert!(by_track(&[], &[7, 7, 3, 3]).is_empty());
+    }
+}
