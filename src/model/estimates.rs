@@ -107,7 +107,8 @@ impl Quantiles {
 
     /// The symmetric pairs by rising level. Without any, the two outermost quantiles.
     pub fn spans(&self) -> Vec<Span> {
-        let pair = |lower: usize| Some(self.span(lower, self.position(1.0 - self.levels[lower]).filter(|&at| at > lower)?));
+        let pair =
+            |lower: usize| Some(self.span(lower, self.position(1.0 - self.levels[lower]).filter(|&at| at > lower)?));
         let pairs: Vec<Span> = (0..self.levels.len()).rev().filter_map(pair).collect();
         if pairs.is_empty() { vec![self.span(0, self.levels.len() - 1)] } else { pairs }
     }
@@ -171,7 +172,9 @@ impl Estimates {
         let mut rows: Vec<u32> = (0..self.bars.len() as u32).collect();
         if !times.is_sorted_by(|a, b| a < b) {
             let track = |row: u32| tracks.get(row as usize).filter(|_| !times[row as usize].is_nan());
-            rows.sort_by(|&a, &b| times[a as usize].total_cmp(&times[b as usize]).then_with(|| track(a).cmp(&track(b))));
+            rows.sort_by(|&a, &b| {
+                times[a as usize].total_cmp(&times[b as usize]).then_with(|| track(a).cmp(&track(b)))
+            });
         }
         rows
     }

@@ -165,7 +165,10 @@ impl<'a> Rivals<'a> {
     fn by_class(&self) -> Vec<(&'a str, Difference)> {
         let mut pairs = BTreeMap::<&str, Vec<[u32; 2]>>::new();
         for &[a, b] in &self.shared {
-            self.class(0, a).or(self.class(1, b)).into_iter().for_each(|class| pairs.entry(class).or_default().push([a, b]));
+            self.class(0, a)
+                .or(self.class(1, b))
+                .into_iter()
+                .for_each(|class| pairs.entry(class).or_default().push([a, b]));
         }
         let mut apart = BTreeMap::<&str, [Vec<u32>; 2]>::new();
         for side in (0..2).filter(|_| !self.is_paired()) {
@@ -201,7 +204,8 @@ pub fn all(results: &[Series], sides: &[Side<'_>]) -> Vec<Comparison> {
     let mut comparisons = Vec::new();
     for field in fields.values() {
         let score = |at: usize| results[field[at]].overall.score().unwrap_or(f64::INFINITY);
-        let best = (0..field.len()).min_by(|&a, &b| score(a).total_cmp(&score(b))).filter(|&best| best > 0 && field.len() > 6);
+        let best =
+            (0..field.len()).min_by(|&a, &b| score(a).total_cmp(&score(b))).filter(|&best| best > 0 && field.len() > 6);
         let with_best = best.into_iter().flat_map(|best| {
             (1..field.len()).filter(move |&other| other != best).map(move |other| (best.min(other), best.max(other)))
         });
@@ -218,7 +222,8 @@ fn references(wanted: &str, sides: &[Side<'_>]) -> Result<Vec<usize>> {
     if in_file.len() > 1 && subjects.len() == in_file.len() && in_file.len() < sides.len() {
         return Ok(in_file);
     }
-    let named: Vec<_> = sides.iter().map(|side| (side.series.name.as_str(), Some(side.series.source.as_str()))).collect();
+    let named: Vec<_> =
+        sides.iter().map(|side| (side.series.name.as_str(), Some(side.series.source.as_str()))).collect();
     Ok(vec![find_reference(wanted, &named)?])
 }
 

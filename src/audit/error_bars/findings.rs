@@ -93,7 +93,11 @@ fn evidence(metrics: &Metrics, coverage: &Coverage) -> String {
             factor(high),
             extent(metrics)
         ),
-        None => format!("The true share is likely {} (95% interval; {}).", Percent.range(coverage.interval), extent(metrics)),
+        None => format!(
+            "The true share is likely {} (95% interval; {}).",
+            Percent.range(coverage.interval),
+            extent(metrics)
+        ),
     }
 }
 
@@ -160,7 +164,8 @@ fn parts(all: &[Metrics], noun: &str, code: &str) -> Option<Finding> {
     let Some((worst, rest)) = off.split_first() else {
         let thin: Vec<&Metrics> = all.iter().filter(|part| part.verdict == Verdict::TooFew).collect();
         let lead = format!("Too little data to judge {} of {} alone.", count(thin.len()), plural(all.len(), noun));
-        return (!thin.is_empty()).then(|| Tone::Note.says("parts_too_few", lead, format!("That is {}.", names(&thin))));
+        return (!thin.is_empty())
+            .then(|| Tone::Note.says("parts_too_few", lead, format!("That is {}.", names(&thin))));
     };
     let lead = format!("For {} the error bars are {}.", name(worst.label()), worst.verdict_words().to_lowercase());
     let also = if rest.is_empty() { String::new() } else { format!(" They are also off for {}.", names(rest)) };
@@ -181,13 +186,20 @@ fn shape(metrics: &Metrics) -> Option<Finding> {
     let shortfall = |coverage: &Coverage| coverage.level - coverage.share;
     let worst = metrics.coverage.iter().filter(is_clear).max_by(|a, b| shortfall(a).total_cmp(&shortfall(b)))?;
     let tone = if shortfall(worst) >= 0.05 && worst.level >= 0.8 { Tone::Unknown } else { Tone::Note };
-    let detail = format!("{} The width is about right overall, and the errors have another shape than stated.", holding(metrics, worst));
+    let detail = format!(
+        "{} The width is about right overall, and the errors have another shape than stated.",
+        holding(metrics, worst)
+    );
     let lead = "Not every level keeps its promise.";
     (metrics.verdict.tone() == Tone::Ok).then(|| tone.says("shape", lead, detail).shown_in("errors"))
 }
 
 fn memory(metrics: &Metrics) -> Option<Finding> {
-    let cause = if metrics.clusters.is_some() { "Errors are alike within clusters or over time." } else { "Errors follow one another." };
+    let cause = if metrics.clusters.is_some() {
+        "Errors are alike within clusters or over time."
+    } else {
+        "Errors follow one another."
+    };
     let detail = format!("There are {}. Intervals and verdicts allow for that.", extent(metrics));
     (metrics.n >= 30 && metrics.effective_n < metrics.n as f64 / 2.0)
         .then(|| Tone::Note.says("dependent_errors", cause, detail).shown_in("errors"))
@@ -195,7 +207,10 @@ fn memory(metrics: &Metrics) -> Option<Finding> {
 
 fn unsigned(metrics: &Metrics) -> Option<Finding> {
     let detail = "They were taken as sizes, so a steady offset would show only as error bars that are too narrow.";
-    metrics.offset_p_value.is_none().then(|| Tone::Note.says("no_signs", "No error is below 0.", detail).shown_in("errors"))
+    metrics
+        .offset_p_value
+        .is_none()
+        .then(|| Tone::Note.says("no_signs", "No error is below 0.", detail).shown_in("errors"))
 }
 
 /// For each subject, the series with the lowest score, which is called best only if it beats every other beyond chance.

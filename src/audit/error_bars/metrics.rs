@@ -70,11 +70,21 @@ pub struct Selection<'a> {
 
 impl<'a> Selection<'a> {
     pub fn new(series: &'a Estimates, rows: &'a [u32]) -> Self {
-        Self { series, rows, dependence: dependence(&series.labels, rows), standardised: standardised(&series.bars, rows) }
+        Self {
+            series,
+            rows,
+            dependence: dependence(&series.labels, rows),
+            standardised: standardised(&series.bars, rows),
+        }
     }
 
     fn named(&self, name: Option<&str>, metrics: Metrics) -> Metrics {
-        Metrics { name: name.map(str::to_owned), n: self.rows.len() as u64, clusters: self.dependence.clusters(), ..metrics }
+        Metrics {
+            name: name.map(str::to_owned),
+            n: self.rows.len() as u64,
+            clusters: self.dependence.clusters(),
+            ..metrics
+        }
     }
 
     fn mean(&self, value: impl Fn(u32) -> f64) -> Option<f64> {

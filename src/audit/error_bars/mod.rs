@@ -48,7 +48,9 @@ fn one_series(side: Side<'_>) -> Series {
     let whole = Selection::new(series, rows);
     let overall = whole.metrics(None);
     let axes = match &series.bars {
-        Bars::States(states) => states.axis_names.iter().zip(&states.axes).map(|(name, axis)| whole.axis(name, axis)).collect(),
+        Bars::States(states) => {
+            states.axis_names.iter().zip(&states.axes).map(|(name, axis)| whole.axis(name, axis)).collect()
+        }
         _ => Vec::new(),
     };
     let curve = whole.standardised.map_or(Vec::new(), |errors| errors.curve());

@@ -24,7 +24,8 @@ pub struct Standardised {
 
 impl Standardised {
     pub fn of_deviations(bars: &Deviations, rows: &[u32]) -> Self {
-        let errors: Vec<f64> = rows.iter().map(|&row| bars.errors[row as usize] / bars.deviations[row as usize]).collect();
+        let errors: Vec<f64> =
+            rows.iter().map(|&row| bars.errors[row as usize] / bars.deviations[row as usize]).collect();
         let total: f64 = rows.iter().map(|&row| bars.deviations[row as usize]).sum();
         let squares = errors.iter().map(|z| z * z).collect();
         Self { axes: vec![errors], squares, mean_deviation: Some(total / rows.len() as f64) }
@@ -68,7 +69,11 @@ impl Standardised {
             level: QUOTED_LEVEL,
             offset: (!are_sizes).then_some(width.offset),
             offset_p_value: (!are_sizes).then_some(width.offset_p_value),
-            offset_explains: if excess > 0.0 && !are_sizes { (width.offset * width.offset / excess).min(1.0) } else { 0.0 },
+            offset_explains: if excess > 0.0 && !are_sizes {
+                (width.offset * width.offset / excess).min(1.0)
+            } else {
+                0.0
+            },
             ..Metrics::default()
         }
     }

@@ -41,9 +41,13 @@ pub fn all(series: &Estimates, rows: &[u32]) -> Vec<Picture> {
     };
     match &series.bars {
         Bars::Deviations(bars) => vec![of_normal(None, bars)],
-        Bars::States(states) => {
-            states.axis_names.iter().zip(&states.axes).take(AXES).map(|(name, axis)| of_normal(Some(name), axis)).collect()
-        }
+        Bars::States(states) => states
+            .axis_names
+            .iter()
+            .zip(&states.axes)
+            .take(AXES)
+            .map(|(name, axis)| of_normal(Some(name), axis))
+            .collect(),
         Bars::Quantiles(quantiles) => {
             let intervals = Intervals::quoted(quantiles, rows);
             let picture = picture(rows, times, intervals.span.level, |row| intervals.at(row));
@@ -59,7 +63,8 @@ fn evenly(length: usize, count: usize) -> impl Iterator<Item = usize> {
 }
 
 fn picture(rows: &[u32], times: &[f64], level: f64, at: impl Fn(u32) -> Option<Centred>) -> Picture {
-    let timed = if times.is_empty() { rows } else { &rows[..rows.partition_point(|&row| !times[row as usize].is_nan())] };
+    let timed =
+        if times.is_empty() { rows } else { &rows[..rows.partition_point(|&row| !times[row as usize].is_nan())] };
     let place = |position: usize| times.get(timed[position] as usize).copied().unwrap_or(position as f64 + 1.0);
     let moment = |position: usize| {
         at(timed[position]).map(|Centred { error, band }| Moment { at: place(position), error, band })
@@ -68,7 +73,8 @@ fn picture(rows: &[u32], times: &[f64], level: f64, at: impl Fn(u32) -> Option<C
     let mut from = 0;
     for end in evenly(timed.len(), (timed.len() / ROWS_PER_BIN).min(STRETCHES) + 1).skip(1) {
         // The rows of one time stay in one stretch.
-        let end = if times.is_empty() { end + 1 } else { timed.partition_point(|&row| times[row as usize] <= place(end)) };
+        let end =
+            if times.is_empty() { end + 1 } else { timed.partition_point(|&row| times[row as usize] <= place(end)) };
         if end > from {
             let is_miss = |row: &Centred| row.error < row.band[0] || row.error > row.band[1];
             let missed = timed[from..end].iter().filter_map(|&row| at(row)).filter(is_miss).count();
@@ -84,7 +90,8 @@ fn picture(rows: &[u32], times: &[f64], level: f64, at: impl Fn(u32) -> Option<C
 fn spread(rows: &[u32], level: f64, at: impl Fn(u32) -> Option<Centred>) -> Vec<SpreadBin> {
     let per_width = 0.5 / reach(level);
     let deviation = |row: Centred| (row.band[1] - row.band[0]) * per_width;
-    let mut sample: Vec<f64> = evenly(rows.len(), EDGE_SAMPLE).filter_map(|index| at(rows[index])).map(deviation).collect();
+    let mut sample: Vec<f64> =
+        evenly(rows.len(), EDGE_SAMPLE).filter_map(|index| at(rows[index])).map(deviation).collect();
     sample.sort_unstable_by(f64::total_cmp);
     let count = (sample.len() / ROWS_PER_BIN).clamp(1, BINS);
     let edges: Vec<f64> = (1..count).map(|edge| sample[edge * sample.len() / count]).collect();
@@ -127,8 +134,10 @@ fn standardised(bars: &Deviations) -> Vec<Bar> {
 /// A bar for each gap between two levels. A truth that equals a quantile is spread over the gaps that it touches.
 fn where_truth_fell(quantiles: &Quantiles, rows: &[u32]) -> Vec<Bar> {
     let edges: Vec<f64> = [0.0].into_iter().chain(quantiles.levels.iter().copied()).chain([1.0]).collect();
-    let mut bars: Vec<Bar> =
-        edges.windows(2).map(|ends| Bar { from: ends[0], to: ends[1], share: 0.0, expected: ends[1] - ends[0] }).collect();
+    let mut bars: Vec<Bar> = edges
+        .windows(2)
+        .map(|ends| Bar { from: ends[0], to: ends[1], share: 0.0, expected: ends[1] - ends[0] })
+        .collect();
     for gaps in rows.iter().map(|&row| quantiles.row(row)) {
         let first = gaps.iter().rposition(|&gap| gap < 0.0).map_or(0, |below| below + 1);
         let last = gaps.iter().position(|&gap| gap > 0.0).unwrap_or(gaps.len());

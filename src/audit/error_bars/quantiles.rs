@@ -102,7 +102,11 @@ impl<'a> Intervals<'a> {
         let mut sizes: Vec<f64> = self.reaches(rows).into_iter().map(f64::abs).collect();
         let rank = ((level * counts.rows).ceil() as usize).clamp(1, sizes.len()) - 1;
         let widen = Some(*sizes.select_nth_unstable_by(rank, f64::total_cmp).1).filter(|&widen| widen < UNREACHABLE);
-        LevelTest { p_value: (2.0 * tail * among as f64).min(1.0), widen, at_most: share::interval(strictly, effective)[1] }
+        LevelTest {
+            p_value: (2.0 * tail * among as f64).min(1.0),
+            widen,
+            at_most: share::interval(strictly, effective)[1],
+        }
     }
 
     /// The p-value for the truth's falling below and above as often as the two levels say.

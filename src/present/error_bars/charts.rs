@@ -14,11 +14,14 @@ pub fn coverage<'a>(all: &[&'a Series]) -> Block<'a> {
     let mut chart = Chart::new(Axis::share("Promised"), Axis::share("How often the truth was inside"));
     let thinnest = shown.iter().min_by(|a, b| a.overall.effective_n.total_cmp(&b.overall.effective_n));
     let band = if shown.len() > 1 { "Honest range (95%), for the thinnest series" } else { "Honest range (95%)" };
-    chart.add(Mark::Band(thinnest.map_or(Vec::new(), |series| series.band.clone())), Ink::Grey, band).diagonal("As promised");
+    chart
+        .add(Mark::Band(thinnest.map_or(Vec::new(), |series| series.band.clone())), Ink::Grey, band)
+        .diagonal("As promised");
     for (index, series) in shown.iter().enumerate() {
         let (levels, ink) = (&series.overall.coverage, Ink::Series(index));
         let points: Vec<Point> = levels.iter().map(|level| (level.level, level.share)).collect();
-        let mut line: Vec<Point> = series.curve.iter().map(|&[level, share]| (level, share)).chain(points.clone()).collect();
+        let mut line: Vec<Point> =
+            series.curve.iter().map(|&[level, share]| (level, share)).chain(points.clone()).collect();
         line.extend((!series.curve.is_empty()).then_some((0.0, 0.0)));
         line.sort_by(|a, b| a.0.total_cmp(&b.0));
         if shown.len() <= 2 {
@@ -67,7 +70,8 @@ impl Clock {
             (None, _) => plain("Row".to_owned(), 0.0),
             (Some(_), Some(start)) if series.is_dated => {
                 let units = [("Days", 86_400.0), ("Hours", 3600.0), ("Minutes", 60.0)];
-                let (words, unit) = units.into_iter().find(|unit| last - first >= 3.0 * unit.1).unwrap_or(("Seconds", 1.0));
+                let (words, unit) =
+                    units.into_iter().find(|unit| last - first >= 3.0 * unit.1).unwrap_or(("Seconds", 1.0));
                 let form = match first {
                     0.0..86_400.0 => "%H:%M:%S",
                     _ if first % 86_400.0 == 0.0 => "%Y-%m-%d",
@@ -96,8 +100,10 @@ pub fn course<'a>(series: &Series, picture: &'a Picture) -> Block<'a> {
     let (clock, course) = (Clock::of(series, &picture.course), &picture.course);
     let level = promised(picture.level);
     let heights = course.iter().flat_map(|moment| [moment.error, moment.band[0], moment.band[1]]);
-    let mut chart =
-        Chart::new(Axis::linear(&clock.title, course.iter().map(|moment| clock.place(moment.at))), Axis::linear("Error", heights));
+    let mut chart = Chart::new(
+        Axis::linear(&clock.title, course.iter().map(|moment| clock.place(moment.at))),
+        Axis::linear("Error", heights),
+    );
     let is_inside = |moment: &Moment| (moment.band[0]..=moment.band[1]).contains(&moment.error);
     let points = |inside: bool| {
         let own = course.iter().filter(|moment| is_inside(moment) == inside);
@@ -118,11 +124,13 @@ pub fn course<'a>(series: &Series, picture: &'a Picture) -> Block<'a> {
         n => plural(n, "row"),
     };
     let strip = if chart.strip.is_some() { " The bars below show where the misses of all rows fall." } else { "" };
-    let description = format!("{}: {rows}. {level} of the errors should lie in the band.{strip}", subject(series, picture));
+    let description =
+        format!("{}: {rows}. {level} of the errors should lie in the band.{strip}", subject(series, picture));
     let row = move |moment: &&Moment| {
         vec![Measure.cell(clock.place(moment.at)), Measure.cell(moment.error), Measure.interval(moment.band)]
     };
-    let twin = Table::of(format!("Errors of {}", subject(series, picture)), &["At", "Error", "Stated band"], course, row);
+    let twin =
+        Table::of(format!("Errors of {}", subject(series, picture)), &["At", "Error", "Stated band"], course, row);
     Block::figure("The error inside its stated band", description, chart, twin)
 }
 
@@ -136,11 +144,16 @@ pub fn histogram<'a>(series: &Series, picture: &'a Picture) -> Block<'a> {
         let lesson = "Honest errors follow the dashed curve. The outer bars hold everything beyond 4.";
         ("Standardised errors", lesson, Chart::new(across, Axis::linear("Share of rows", heights).percent()))
     } else {
-        let lesson = "Honest quantiles give level bars. High ends mean too narrow, a hump too wide, and a slope an offset.";
+        let lesson =
+            "Honest quantiles give level bars. High ends mean too narrow, a hump too wide, and a slope an offset.";
         let chart = Chart::new(Axis::share("Stated quantile"), Axis::linear("Rows, over those expected", heights));
         ("Where the truth fell", lesson, chart)
     };
-    chart.add(Mark::Bars(bars.iter().map(|bar| [bar.from, bar.to, height(bar.share, bar)]).collect()), BLUE, "Observed");
+    chart.add(
+        Mark::Bars(bars.iter().map(|bar| [bar.from, bar.to, height(bar.share, bar)]).collect()),
+        BLUE,
+        "Observed",
+    );
     if is_normal {
         let curve = bars.iter().map(|bar| (bar.from.midpoint(bar.to), bar.expected)).collect();
         chart.add(Mark::Dashes(curve), Ink::Black, "Normal, as stated");
@@ -154,11 +167,13 @@ pub fn histogram<'a>(series: &Series, picture: &'a Picture) -> Block<'a> {
         (from, to) => format!("{from} to {to}").replace('-', "−"),
     };
     for bar in bars {
-        let text = format!("{}: {} of rows, expected {}", span(bar), Percent.show(bar.share), Percent.show(bar.expected));
+        let text =
+            format!("{}: {} of rows, expected {}", span(bar), Percent.show(bar.share), Percent.show(bar.expected));
         chart.hover((bar.from.midpoint(bar.to), f64::NAN), text);
     }
     let row = move |bar: &&Bar| vec![Cell::text(span(bar)), Percent.cell(bar.share), Percent.cell(bar.expected)];
-    let twin = Table::of(format!("{title}: {}", subject(series, picture)), &["Range", "Observed", "Expected"], bars, row);
+    let twin =
+        Table::of(format!("{title}: {}", subject(series, picture)), &["Range", "Observed", "Expected"], bars, row);
     Block::figure(title, format!("{}. {lesson}", subject(series, picture)), chart, twin)
 }
 
@@ -170,9 +185,18 @@ pub fn spread<'a>(series: &Series, picture: &'a Picture) -> Block<'a> {
     let up = Axis::linear("Actual error (root mean square)", bins.iter().flat_map(|bin| [0.0, bin.actual, end]));
     let mut chart = Chart::new(across, up);
     chart.add(Mark::Dashes(vec![(0.0, 0.0), (end, end)]), Ink::Grey, "As stated");
-    chart.estimates(&bins.iter().map(|bin| (bin.stated, bin.actual, None)).collect::<Vec<_>>(), BLUE, "Rows of about one width");
+    chart.estimates(
+        &bins.iter().map(|bin| (bin.stated, bin.actual, None)).collect::<Vec<_>>(),
+        BLUE,
+        "Rows of about one width",
+    );
     for bin in bins {
-        let text = format!("Stated {}, actual {}, {}", Measure.show(bin.stated), Measure.show(bin.actual), plural(bin.n, "row"));
+        let text = format!(
+            "Stated {}, actual {}, {}",
+            Measure.show(bin.stated),
+            Measure.show(bin.actual),
+            plural(bin.n, "row")
+        );
         chart.hover((bin.stated, bin.actual), text);
     }
     let lesson = match bins.len() {

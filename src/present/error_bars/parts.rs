@@ -24,7 +24,8 @@ pub fn facts<'a>(metrics: &Metrics, score: Score) -> Block<'a> {
         Fact::new("Held", Percent.show(coverage.share), detail)
     });
     let widen = metrics.widen().map(|widen| {
-        let interval = metrics.scale_interval.map(|[low, high]| format!("95% interval {} to {}", factor(low), factor(high)));
+        let interval =
+            metrics.scale_interval.map(|[low, high]| format!("95% interval {} to {}", factor(low), factor(high)));
         Fact::new("Widen by", format!("× {}", factor(widen)), interval.unwrap_or("about their middle".to_owned()))
     });
     let clusters = metrics.clusters.map_or(String::new(), |clusters| format!(" in {}", plural(clusters, "cluster")));
@@ -33,7 +34,11 @@ pub fn facts<'a>(metrics: &Metrics, score: Score) -> Block<'a> {
         widen,
         metrics.nees.map(|nees| Fact::new("NEES", Measure.show(nees), format!("honest: {}", metrics.dimensions))),
         metrics.offset.map(|offset| Fact::new("Offset", Signed.show(offset), "stated deviations")),
-        Some(Fact::new("Effective rows", Count.show(metrics.effective_n), format!("of {}{clusters}", plural(metrics.n, "row")))),
+        Some(Fact::new(
+            "Effective rows",
+            Count.show(metrics.effective_n),
+            format!("of {}{clusters}", plural(metrics.n, "row")),
+        )),
         metrics.score().map(|value| Fact::new(label(score), Measure.show(value), "lower is better")),
     ];
     Block::Facts(facts.into_iter().flatten().collect())

@@ -34,9 +34,10 @@ pub enum Caution {
 /// Blocks that are more alike than this are passed over for longer ones. A smooth series forgets much sooner than
 /// the correlation of its neighbours suggests.
 const TOO_ALIKE: f64 = 0.8;
-/// How many standard errors put a correlation beyond chance, and how many make the margin.
+/// How many standard errors put a correlation beyond chance.
 const CLEAR: f64 = 2.0;
-const MARGIN: f64 = 1.0;
+/// The margin is one standard error, and up to this many more for a memory that lies under fast noise.
+const NOISE_MARGIN: f64 = 2.0;
 
 /// The mean, and the variance with divisor n.
 pub fn moments(values: &[f64]) -> (f64, f64) {
@@ -66,6 +67,16 @@ fn autoregressive(correlation: f64, count: f64) -> f64 {
     (1.0 + correlation) / gap - 2.0 * correlation * (1.0 - libm::pow(correlation, count)) / (count * gap * gap)
 }
 
+/// A cautious rate of forgetting, from the correlation `seen` between `count` neighbours. If those are blocks,
+/// `share` is the part of the rows' variance that is left in them.
+fn raised(seen: f64, count: f64, share: Option<f64>) -> f64 {
+    // Neighbouring blocks touch, which makes them more alike than the rate says: for a slow autoregression the rate
+    // is their correlation to the power 3/2. Fast noise makes them less alike, and gets a wider margin.
+    let rate = share.map_or(seen, |share| libm::pow(seen, 1.0 + share * seen / 2.0));
+    let margin = 1.0 + share.map_or(0.0, |share| NOISE_MARGIN * (1.0 - share).max(0.0));
+    (rate + 3.0 * rate.max(0.0) / count + margin * ((1.0 - rate * rate).max(0.0) / count).sqrt()).clamp(0.0, 1.0)
+}
+
 /// The inflation for values in the order in which they came.
 pub fn inflation(values: &[f64], caution: Caution) -> Inflation {
     let n = values.len() as f64;
@@ -86,14 +97,10 @@ pub fn inflation(values: &[f64], caution: Caution) -> Inflation {
         let counts = seen * count.sqrt() > CLEAR || (size == 1.0 && caution == Caution::Raised);
         if counts && (seen <= TOO_ALIKE || blocks.len() < 64 || is_last) {
             let share = variance / whole;
-            // Neighbouring blocks touch, which makes them more alike than the rate of forgetting says. For a slow
-            // autoregression that rate is their correlation to the power 3/2.
-            let seen = if size > 1.0 { libm::pow(seen, 1.0 + share * seen / 2.0) } else { seen };
-            let raised = |seen: f64| match caution {
-                Caution::AsSeen => seen,
-                Caution::Raised => seen + 3.0 * seen.max(0.0) / count + MARGIN * ((1.0 - seen * seen) / count).sqrt(),
-            };
-            let (signed, sized) = (raised(seen).clamp(0.0, 1.0), raised(seen.abs()).min(1.0));
+            let [signed, sized] = [seen, seen.abs()].map(|seen| match caution {
+                Caution::AsSeen => seen.min(1.0),
+                Caution::Raised => raised(seen, count, (size > 1.0).then_some(share)),
+            });
             found = found.max(Inflation {
                 mean: size * share * autoregressive(signed, count),
                 squares: size * share * share * autoregressive(sized * sized, count) + (1.0 - share).max(0.0),

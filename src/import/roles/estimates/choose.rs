@@ -72,7 +72,8 @@ pub fn recognises(columns: &Columns) -> bool {
         let varies = profile(column).values.len() > 1 && profile(column).spread.top(columns[column].percent).is_some();
         let is_forecast = columns[column].normal == "forecast" && !profile(column).nearly_all(profile(column).shares);
         let name = &columns[column].name;
-        let says_so = names::says_probability(name) || names::says_logarithm(name) || columns[column].normal == "logits";
+        let says_so =
+            names::says_probability(name) || names::says_logarithm(name) || columns[column].normal == "logits";
         says_so && (varies || profile(column).lists > 0) && !is_forecast && !is_stated(column)
     };
     let is_share = |column: usize| {

@@ -64,7 +64,10 @@ fn pool(mut files: Vec<Vec<Estimates>>, options: &Options) -> Result<Vec<Estimat
                     .in_file(&one.source)
                     .remedy("Leave out --pool to give each file a series.")
             })?;
-            whole.labels.append(one.labels, lengths, limits::GROUPS).ok_or_else(|| limits::too_many_groups("classes"))?;
+            whole
+                .labels
+                .append(one.labels, lengths, limits::GROUPS)
+                .ok_or_else(|| limits::too_many_groups("classes"))?;
             whole.rows_skipped += one.rows_skipped;
             whole.rows_used += one.rows_used;
         }

@@ -129,7 +129,8 @@ fn sentence(chosen: &EstimateColumns, columns: &Columns) -> String {
             }
             Form::State { centre, covariance } => format!("{} as the covariance of {}", all(covariance), of(centre)),
             Form::Wide { levels, columns, are_bounds: true } => {
-                let levels = levels[..levels.len() / 2].iter().rev().map(|low| words::Format::Percent.show(1.0 - 2.0 * low));
+                let levels =
+                    levels[..levels.len() / 2].iter().rev().map(|low| words::Format::Percent.show(1.0 - 2.0 * low));
                 format!("{} as {} bounds on {truth}", all(columns), join(levels).replace(".0%", "%"))
             }
             Form::Wide { columns, .. } => format!("{} as quantiles of {truth}", all(columns)),
@@ -155,14 +156,20 @@ fn value_notices(chosen: &EstimateColumns, all: &Gathered, columns: &Columns) ->
     let stated = chosen.stated.iter().flat_map(Stated::roles).map(|role| &columns[role.1].name);
     let angles: Vec<&String> = stated.filter(|name| names::has_word(name, known::ANGLE_WORDS)).collect();
     if !angles.is_empty() {
-        let message = format!("Angles are not wrapped, so 359° is 358° away from 1°. This may affect {}.", listed(angles));
+        let message =
+            format!("Angles are not wrapped, so 359° is 358° away from 1°. This may affect {}.", listed(angles));
         notices.push(Notice::new("angles_not_wrapped", message));
     }
     notices
 }
 
 /// Refuses a named time column without a time, and tells of what was assumed.
-fn label_notices(chosen: &EstimateColumns, series: &[Estimates], columns: &Columns, options: &Options) -> Result<Vec<Notice>> {
+fn label_notices(
+    chosen: &EstimateColumns,
+    series: &[Estimates],
+    columns: &Columns,
+    options: &Options,
+) -> Result<Vec<Notice>> {
     let mut notices = Vec::new();
     if let Some(column) = chosen.labels.models.map(|column| &columns[column].name) {
         let message = format!(

@@ -56,7 +56,8 @@ pub fn quantiles(finder: Finder<'_>) -> Result<Vec<Stated>> {
         placed.retain(|(level, _)| *level > 0.0 && *level < 1.0);
         let has = |level: f64| placed.iter().any(|own| own.0 == rounded_level(level));
         let is_symmetric = placed.iter().any(|&(level, _)| level < 0.5 && has(1.0 - level));
-        let are_shares = || set.iter().all(|one| finder.columns[one.1].profile.mostly(finder.columns[one.1].profile.shares));
+        let are_shares =
+            || set.iter().all(|one| finder.columns[one.1].profile.mostly(finder.columns[one.1].profile.shares));
         let are_classes = ["1", "2", "3"].iter().all(|number| written.contains(number)) && are_shares();
         let are_plain = placed.len() > 1 && written.iter().all(|number| number.starts_with("0."));
         if (is_symmetric || are_plain) && !are_classes {

@@ -11,8 +11,8 @@ use crate::import::roles::repeats::{combined, digest};
 use crate::import::table::Row;
 use crate::model::coded::Coded;
 use crate::model::estimates::RowLabels;
-use crate::options::catalogue::{CLASS, CLUSTER, SERIES, TIME};
 use crate::options::Spec;
+use crate::options::catalogue::{CLASS, CLUSTER, SERIES, TIME};
 
 #[derive(PartialEq)]
 pub struct LabelColumns {
@@ -55,7 +55,8 @@ impl LabelColumns {
         let class = first(names::CLASS).or_else(|| columns.matches_among(names::CLASS, is_free).first().copied());
         let unnamed_models = models.filter(|_| !options.is_set(&SERIES));
         let class = optional(&CLASS, class.filter(|&class| Some(class) != series).or(unnamed_models))?;
-        let time = time_column(columns, known::TIME, is_own).or_else(|| time_column(columns, known::LOOSE_TIME, is_own));
+        let time =
+            time_column(columns, known::TIME, is_own).or_else(|| time_column(columns, known::LOOSE_TIME, is_own));
         let time = optional(&TIME, time)?;
         let id = first(names::ID).or_else(|| first(names::QUESTION)).or_else(|| first(&["sample_id", "example_id"]));
         let track = first(known::TRACK);

@@ -23,11 +23,22 @@ pub struct Stated {
 #[derive(PartialEq)]
 pub enum Form {
     /// `centre` holds the estimates, or else the errors.
-    Deviation { centre: usize, spread: usize, is_variance: bool },
+    Deviation {
+        centre: usize,
+        spread: usize,
+        is_variance: bool,
+    },
     /// Each list is one column of lists, or a column for each entry.
-    State { centre: Vec<usize>, covariance: Vec<usize> },
+    State {
+        centre: Vec<usize>,
+        covariance: Vec<usize>,
+    },
     /// By rising level.
-    Wide { levels: Vec<f64>, columns: Vec<usize>, are_bounds: bool },
+    Wide {
+        levels: Vec<f64>,
+        columns: Vec<usize>,
+        are_bounds: bool,
+    },
     Long(LongColumns),
 }
 
@@ -142,7 +153,8 @@ impl Finder<'_> {
             Err(_) if self.is_probing => return Ok(Vec::new()),
             named => return named,
         }
-        let twin = |&own: &usize| (0..self.from_truth_file).find(|&at| self.columns[at].normal == self.columns[own].normal);
+        let twin =
+            |&own: &usize| (0..self.from_truth_file).find(|&at| self.columns[at].normal == self.columns[own].normal);
         let twins = estimates.iter().map(twin).collect::<Option<Vec<usize>>>().unwrap_or_default();
         let mut found = self.called(&[known::TRUTH], &ACTUAL, within.clone())?;
         if !twins.is_empty() && found.is_none() {
@@ -161,7 +173,11 @@ impl Finder<'_> {
         if !self.is_probing && found.iter().any(|column| estimates.contains(column)) {
             return Err(self.lacks_truth("--actual names the column of the estimates themselves"));
         }
-        if found.is_empty() && !self.is_probing { Err(self.lacks_truth("no column holds the truth")) } else { Ok(found) }
+        if found.is_empty() && !self.is_probing {
+            Err(self.lacks_truth("no column holds the truth"))
+        } else {
+            Ok(found)
+        }
     }
 
     fn lacks_truth(&self, cause: &str) -> Error {
@@ -172,7 +188,8 @@ impl Finder<'_> {
                 && (roles.iter().any(|words| names::has_word(self.name(column), words))
                     || fields.iter().any(|field| names::position(field, &self.columns[column].normal).is_some()))
         };
-        let possible = |&column: &usize| self.has_values(column) && !names::is_id(self.name(column)) && !has_role(column);
+        let possible =
+            |&column: &usize| self.has_values(column) && !names::is_id(self.name(column)) && !has_role(column);
         let possible = self.truth_range().filter(possible).take(20).map(|column| self.name(column));
         let file = if self.from_truth_file > 0 { "" } else { ", or give the file that holds it as well" };
         Error::unclear(cause)

@@ -64,7 +64,8 @@ impl Forecasts {
             Some(rounded_level(level)).filter(|&level| level > 0.0 && level < 1.0)
         })?;
         let (value, truth) = (notation.number(row, long.value)?, notation.number(row, truth)?);
-        let key = key.iter().fold(combined(1, truth.to_bits()), |key, &column| combined(key, digest(&row.cell(column))));
+        let key =
+            key.iter().fold(combined(1, truth.to_bits()), |key, &column| combined(key, digest(&row.cell(column))));
         let forecast = *self.numbers.entry(key).or_insert(self.heads.len() as u32);
         if forecast as usize == self.heads.len() {
             self.heads.push((label(u64::from(forecast) + 1)?, truth));

@@ -86,8 +86,12 @@ fn deviation(finder: Finder<'_>, centre: usize, spread: usize, truth: Option<usi
     let compared = [Some(centre), truth, Some(spread).filter(|_| !is_variance)];
     let mut units = compared.into_iter().flatten().map(|at| without_unit(finder.name(at)).1).filter(|u| !u.is_empty());
     if let Some((first, other)) = units.next().and_then(|first| Some((first, units.find(|unit| *unit != first)?))) {
-        return Err(Error::input(format!("its columns are in different units, {} and {}", quoted(first), quoted(other)))
-            .remedy("Convert them to one."));
+        return Err(Error::input(format!(
+            "its columns are in different units, {} and {}",
+            quoted(first),
+            quoted(other)
+        ))
+        .remedy("Convert them to one."));
     }
     let (name, form) = (finder.name(centre).to_owned(), Form::Deviation { centre, spread, is_variance });
     Ok(Stated { name, subject: String::new(), form, truth: truth.into_iter().collect() })
@@ -142,7 +146,9 @@ fn tagged(finder: Finder<'_>) -> Result<Vec<Stated>> {
     let mut all = Vec::<Stated>::new();
     for spread in finder.candidates() {
         let name = finder.name(spread);
-        let Some(tag) = tag(name, known::DEVIATION_WORDS).or_else(|| tag(name, known::VARIANCE_WORDS)) else { continue };
+        let Some(tag) = tag(name, known::DEVIATION_WORDS).or_else(|| tag(name, known::VARIANCE_WORDS)) else {
+            continue;
+        };
         if tag.is_empty() || all.iter().any(|other| other.name == tag) {
             continue;
         }

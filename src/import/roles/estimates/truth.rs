@@ -188,7 +188,8 @@ fn read_truth(
 ) -> Result<(HashMap<u64, Group>, Kept)> {
     let filter = Filter::where_possible(&options.texts(&WHERE), &truth.columns);
     let output_type = truth.columns.first(&["output_type"]);
-    let compared: Vec<usize> = (0..added.len()).filter(|&at| !names::is_index(&truth.columns[added[at]].name)).collect();
+    let compared: Vec<usize> =
+        (0..added.len()).filter(|&at| !names::is_index(&truth.columns[added[at]].name)).collect();
     let (mut groups, mut lines) = (HashMap::<u64, Group>::default(), Vec::new());
     let mut kept = Kept { width: added.len(), bytes: Vec::new(), starts: vec![0] };
     truth.each(&mut |row, place| {
@@ -272,7 +273,8 @@ impl Rows for WithTruth<'_> {
     }
 
     fn notices(&self) -> Vec<Notice> {
-        let unmatched = self.groups.values().flat_map(|group| &group.rows).filter(|row| !self.is_matched[row.1]).count();
+        let unmatched =
+            self.groups.values().flat_map(|group| &group.rows).filter(|row| !self.is_matched[row.1]).count();
         let message = format!("Rows of {} that no row here matches: {unmatched}.", quoted(&self.truth_name));
         let own = (unmatched > 0).then(|| Notice::new("key_unmatched", message).times(unmatched as u64));
         self.table.notices().into_iter().chain(own).collect()

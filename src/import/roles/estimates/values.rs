@@ -45,7 +45,13 @@ fn flawed(row: &Row<'_>, column: usize, cause: &'static str) -> BadRow {
 
 /// Adds a row to `bars`, and gives a digest of its truth, or 0 if it has only an error.
 #[inline]
-pub fn push(stated: &Stated, row: &Row<'_>, notation: Notation, scratch: &mut Scratch, bars: &mut Bars) -> Result<u64, BadRow> {
+pub fn push(
+    stated: &Stated,
+    row: &Row<'_>,
+    notation: Notation,
+    scratch: &mut Scratch,
+    bars: &mut Bars,
+) -> Result<u64, BadRow> {
     let truth = || stated.truth.first().map(|&column| notation.number(row, column)).transpose();
     match (&stated.form, bars) {
         (&Form::Deviation { centre, spread, is_variance }, Bars::Deviations(bars)) => {
@@ -130,7 +136,8 @@ fn push_state(scratch: &mut Scratch, states: &mut States) -> Result<(), &'static
     }
     whitened.clone_from(errors);
     let logarithm = whiten(matrix, whitened).filter(|logarithm| logarithm.is_finite());
-    let logarithm = logarithm.filter(|_| whitened.iter().all(|z| z.abs() < FURTHEST)).ok_or("is not positive definite")?;
+    let logarithm =
+        logarithm.filter(|_| whitened.iter().all(|z| z.abs() < FURTHEST)).ok_or("is not positive definite")?;
     states.axes.resize_with(size, Deviations::default);
     states.whitened.resize_with(size, Vec::new);
     for axis in 0..size {
