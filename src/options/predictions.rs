@@ -12,6 +12,8 @@ specs! {
         "The outcome's value that the number is the chance of, such as late";
     PREDICTED "predicted" "Predicted column", Kind::Column,
         "The column of predicted labels; a row is correct when it agrees with the outcome column";
+    FIRST_LABEL "first_label" "Labels count from", detected(&["0", "1"]),
+        "The number that a label gives to the first of several choices";
     IGNORE "ignore" "Columns to ignore", Kind::Columns,
         "A column that is no forecast, outcome or attribute";
     POOL "pool" "Pool the files", Kind::Flag,
@@ -33,6 +35,7 @@ pub const PREDICTION_COLUMNS: &[&Spec] = &[
     &OUTCOME,
     &POSITIVE,
     &PREDICTED,
+    &FIRST_LABEL,
     &READING,
     &SCALE,
     &CLASS,

@@ -154,3 +154,14 @@ fn series_read_in_different_ways_are_not_ranked() {
     let mixed = page_of(&format!("p,obs,{sharp}"), vague);
     assert!(mixed.contains("cannot be ranked together") && !mixed.contains("scores better"));
 }
+
+#[test]
+fn labels_that_could_count_from_one_are_asked_about() {
+    let table = |labels: [u8; 2]| {
+        "probs,label\n".to_owned() + &format!("[0.8 0.1 0.1],{}\n[0.1 0.8 0.1],{}\n", labels[0], labels[1]).repeat(3)
+    };
+    assert_refused(table([1, 2]), &[], "--first-label 1");
+    let accuracy = |labels, options| series(table(labels), options)["overall"]["accuracy"].take();
+    assert_eq!([accuracy([1, 2], &[("first-label", "1")]), accuracy([1, 2], &[("first-label", "0")])], [1.0, 0.0]);
+    assert_eq!([accuracy([1, 1], &[]), accuracy([3, 2], &[])], [0.5, 0.5]);
+}

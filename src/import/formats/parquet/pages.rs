@@ -137,7 +137,7 @@ fn unpack(page: &mut Page, compression: Compression, size: u64) -> Result<()> {
         Compression::GZIP(_) => Box::new(flate2::bufread::MultiGzDecoder::new(packed)),
         _ => return Ok(()),
     };
-    let mut unpacked = Vec::new();
+    let mut unpacked = Vec::with_capacity(size.min(1 << 22) as usize + 1);
     Read::chain(levels, decoder).take(size + 1).read_to_end(&mut unpacked).map_err(|_| unpackable())?;
     *bytes = unpacked.into();
     if bytes.len() as u64 == size { Ok(()) } else { Err(unpackable()) }

@@ -14,7 +14,7 @@ use crate::import::notice::{Notice, Skips, listed, quoted};
 use crate::import::table::{Cell, Columns, Meaning};
 use crate::model::predictions::{Distributions, Origin, Predictions, Rows};
 use crate::options::Options;
-use crate::options::catalogue::INCLUDE_SYNTHETIC;
+use crate::options::catalogue::{FIRST_LABEL, INCLUDE_SYNTHETIC};
 use crate::question::Question;
 use crate::stats::sum::OrderFreeSum;
 
@@ -54,6 +54,7 @@ pub fn read(
     let columns = &file.table.columns;
     log.current_preview().into_iter().for_each(|preview| preview.extractions = std::mem::take(&mut all.extractions));
     check_labels(&chosen, &all, columns)?;
+    check_first_label(&chosen, &all, columns, options)?;
     let Kept { numbers, left_out, mut notices } = keep_numbers(&chosen, &mut all, columns)?;
     let (width, table) = (chosen.stated.width(), log.read_as.len() - 1);
     let shared_skips = pass.skips.count() - all.skipped.iter().sum::<u64>();
@@ -129,6 +130,22 @@ fn check_labels(chosen: &PredictionColumns, all: &Gathered, columns: &Columns) -
     let likeliest =
         |labels: &[Cell<'_>]| likeliest_event(numbers.as_deref().unwrap_or_default(), &columns[column].profile, labels);
     all.unread.check(all.judged, columns, column, numbers.is_some().then_some(likeliest))
+}
+
+/// Labels that use neither 0 nor the number of choices could count from 0 or from 1. They are read from 0,
+/// unless the likeliest choice then tends to stand just before the label.
+fn check_first_label(chosen: &PredictionColumns, all: &Gathered, columns: &Columns, options: &Options) -> Result<()> {
+    let Outcome::Choice(label) = &chosen.outcome else { return Ok(()) };
+    let column = &columns[label.column];
+    let in_doubt = label.form == LabelForm::Position { first: 0 }
+        && column.profile.lowest >= Some(1.0)
+        && !options.is_set(&FIRST_LABEL);
+    if in_doubt && all.label_past_top > all.label_at_top.max(2) {
+        return Err(Error::unclear(format!("{} could count the choices from 0 or from 1", quoted(&column.name)))
+            .remedy("From 1 is likelier, as it then agrees more often with the likeliest choice. Give --first-label 1, or 0.")
+            .asking(Question::among(FIRST_LABEL.key, ["1", "0"])));
+    }
+    Ok(())
 }
 
 /// The columns of numbers that give a series, each in its place, and what is to be said of the others.

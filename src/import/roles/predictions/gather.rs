@@ -55,6 +55,9 @@ pub struct Gathered {
     /// For each value of the series column, the rows that were skipped for all of its series.
     pub skipped: Vec<u64>,
     pub extractions: Vec<Extraction>,
+    /// The rows whose label is the position of the likeliest choice, and those in which it is one more.
+    pub label_at_top: u64,
+    pub label_past_top: u64,
     shares: Vec<f64>,
 }
 
@@ -171,6 +174,8 @@ impl Gathered {
             return Ok(self.add(series, number, hit, entry).map(drop)?);
         };
         let right = self.note(label.read(entry.row, width), entry)?;
+        self.label_at_top += u64::from(right == top);
+        self.label_past_top += u64::from(right == top + 1);
         if self.add(series, number, followed == right, entry)? {
             let one = &mut self.series[series];
             let miss = |(index, share): (usize, &f64)| {

@@ -10,7 +10,7 @@ use crate::import::roles::predictions::layout::Outcome;
 use crate::import::roles::predictions::yes_no::{YesNo, holds_yes_or_no, is_undecided, labels_of};
 use crate::import::table::Cell;
 use crate::model::predictions::Reading;
-use crate::options::catalogue::{CONFIDENCE, OUTCOME, POSITIVE};
+use crate::options::catalogue::{CONFIDENCE, FIRST_LABEL, OUTCOME, POSITIVE};
 use crate::question::{Answer, Question};
 
 /// Words that mark one of two choices as the event, and as its absence.
@@ -124,7 +124,8 @@ impl Chooser<'_> {
         let fitting =
             |form: &LabelForm| profile.count(|cell| form.position(cell).is_some_and(|position| position < width));
         // The listed values may lack the lowest and the highest label.
-        let from_one = profile.lowest == Some(1.0) && profile.spread.largest == width as f64;
+        let reaches_last = profile.lowest >= Some(1.0) && profile.spread.largest == width as f64;
+        let from_one = self.options.text(&FIRST_LABEL).map_or(reaches_last, |first| first == "1");
         let forms = [
             LabelForm::Name(ChoiceNames::of(distribution, self.columns)),
             LabelForm::Position { first: from_one.into() },
