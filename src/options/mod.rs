@@ -13,6 +13,7 @@ mod shared;
 mod spec;
 
 pub use catalogue::Audit;
+pub use releases::keeps_recorded_columns;
 pub use spec::{Kind, Spec, as_texts};
 
 use crate::error::{Error, Result};

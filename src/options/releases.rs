@@ -23,3 +23,10 @@ pub const WHEN_UNRECORDED: &[(&str, &str)] = &[
     ("shuffles", "400"),
     ("power_method", "shuffled"),
 ];
+
+/// Whether to recompute a report with the confidence columns that it `recorded` for a file, and not with those
+/// taken `today`. 0.1.0 made a series of every column of probabilities. Today's rules keep only those with a telling
+/// name if there are any, and one of two identical columns, which leaves its other series as right as they were.
+pub fn keeps_recorded_columns(recorded: &[&str], today: &[&str]) -> bool {
+    !today.is_empty() && today.len() < recorded.len() && today.iter().all(|column| recorded.contains(column))
+}

@@ -10,8 +10,9 @@ use crate::audit::covariance::{AGGREGATES, Artifact, RATIOS};
 use crate::error::{Error, Result};
 use crate::import::belief;
 use crate::import::detect::{Content, detect};
+use crate::import::log::ReadAs;
 use crate::import::source::Source;
-use crate::options::{Audit, Options};
+use crate::options::{Audit, Options, catalogue::FOR_FILE, keeps_recorded_columns};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -98,22 +99,42 @@ pub fn verify(saved: &Report, given: &[(&dyn Source, &str)], progress: Progress<
     let mut ours = match (saved.audit(), sources.is_empty()) {
         (Audit::Study | Audit::Plan, true) => Report::simulated(saved.audit(), &options, progress)?,
         (_, true) => return Err(Error::input("the report is damaged: it names no source")),
-        _ => {
-            let contents = sources
-                .iter()
-                .map(|source| Ok((source as &dyn Source, detect(source, &options)?)))
-                .collect::<Result<_>>();
-            match contents.and_then(|contents| Report::of(contents, &options, progress)) {
-                Ok(report) => report,
-                Err(error) => {
-                    let details = [error.to_string()].into_iter().chain(correction(saved)).collect();
-                    return Ok(Verdict::failed("the sources give no report under the recorded options", details));
-                }
+        _ => match recompute(saved, &sources, options, progress) {
+            Ok(report) => report,
+            Err(error) => {
+                let details = [error.to_string()].into_iter().chain(correction(saved)).collect();
+                return Ok(Verdict::failed("the sources give no report under the recorded options", details));
             }
-        }
+        },
     };
     ours.seal(&wanted.iter().map(|(_, hash)| (*hash).to_owned()).collect::<Vec<_>>());
     compare_reports(saved, ours)
+}
+
+fn recompute(saved: &Report, sources: &[Renamed<'_>], mut options: Options, progress: Progress<'_>) -> Result<Report> {
+    let compute = |options: &Options| {
+        let contents = sources.iter().map(|source| Ok((source as &dyn Source, detect(source, options)?)));
+        Report::of(contents.collect::<Result<_>>()?, options, progress)
+    };
+    let ours = compute(&options)?;
+    /// The columns of a file that were read as shares from 0 to 1.
+    fn stated(file: &ReadAs) -> Vec<&str> {
+        let shares = file.columns.iter().filter(|role| role.role == "confidence" && role.scale == Some(1.0));
+        shares.map(|role| role.column.as_str()).collect()
+    }
+    let narrowed = saved
+        .read_as
+        .iter()
+        .zip(&ours.read_as)
+        .filter(|(recorded, today)| keeps_recorded_columns(&stated(recorded), &stated(today)));
+    let named: Vec<String> = narrowed
+        .flat_map(|(file, _)| stated(file).into_iter().map(|column| format!("{}:confidence={column}", file.source)))
+        .collect();
+    if named.is_empty() || saved.options.contains_key(FOR_FILE.key) {
+        return Ok(ours);
+    }
+    options.set(&FOR_FILE, &named)?;
+    compute(&options)
 }
 
 /// What a failure means for a report from an earlier version.
