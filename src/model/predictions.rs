@@ -36,7 +36,7 @@ pub struct Predictions {
     pub time_column: Option<String>,
     pub rows: Rows,
     /// Filled on first use, by `samples()`.
-    pub samples: std::cell::OnceCell<Samples>,
+    pub samples: std::sync::OnceLock<Samples>,
 }
 
 /// The selections that every report needs. They are kept, so that new bins need no new sort.
@@ -44,6 +44,16 @@ pub struct Samples {
     pub overall: Sample,
     /// Sorted by name.
     pub classes: Vec<(String, Sample)>,
+}
+
+impl Samples {
+    /// The whole series, without a name, and then each class.
+    pub fn all(&self) -> Vec<(Option<&str>, &Sample)> {
+        [(None, &self.overall)]
+            .into_iter()
+            .chain(self.classes.iter().map(|(name, sample)| (Some(name.as_str()), sample)))
+            .collect()
+    }
 }
 
 /// Columns of one length. One that the file lacks is empty, or `None`.

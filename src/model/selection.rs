@@ -1,7 +1,9 @@
 //! Any selection of a series' rows, as the statistics take it.
 
+use super::coded::Coded;
 use super::predictions::{Predictions, Rows, Samples};
 use crate::stats::clustered::Unit;
+use crate::stats::cores;
 use crate::stats::forecasts::{Forecast, Forecasts};
 use crate::stats::sample::{Observation, Sample};
 
@@ -45,7 +47,10 @@ impl Rows {
         if self.may_be_dependent() {
             Sample::of(rows.map(|(row, forecast)| Observation { forecast, unit: self.unit(row) }).collect())
         } else if self.counts.is_empty() {
-            Forecasts::new(rows.map(|(_, forecast)| forecast).collect()).into()
+            // Nearly every row has a forecast, so this is all the room that will be needed.
+            let mut forecasts = Vec::with_capacity(rows.size_hint().1.unwrap_or(0));
+            forecasts.extend(rows.map(|(_, forecast)| forecast));
+            Forecasts::new(forecasts).into()
         } else {
             Forecasts::weighted(rows.map(|(row, forecast)| (forecast, self.count(row) as f64)).collect()).into()
         }
@@ -56,11 +61,15 @@ impl Predictions {
     pub fn samples(&self) -> &Samples {
         self.samples.get_or_init(|| {
             let rows = &self.rows;
-            let groups = rows.classes.iter().flat_map(|classes| classes.groups());
-            let classes: Vec<_> = groups.map(|(name, selection)| (name.to_owned(), rows.sample(selection))).collect();
+            let groups = rows.classes.as_ref().map_or(Vec::new(), Coded::groups);
+            let classes = cores::map(&groups, &|_| {}, |_, (name, selection)| {
+                ((*name).to_owned(), rows.sample(selection.iter().copied()))
+            });
+            drop(groups);
             let overall = match rows.classes.as_ref().filter(|_| !rows.may_be_dependent()) {
                 Some(coded) => {
-                    let classless = rows.sample(rows.all().filter(|&row| coded.codes[row as usize] == 0));
+                    let classless =
+                        rows.sample(rows.all().filter(|&row| coded.codes[row as usize] == 0).collect::<Vec<_>>());
                     let parts = classes.iter().map(|(_, sample)| sample).chain([&classless]);
                     Forecasts::merged(parts.map(|sample| &sample.forecasts)).into()
                 }

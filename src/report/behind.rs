@@ -19,10 +19,25 @@ impl Analysis {
     }
 
     /// Some of a subset's rows, the most confident mistakes first, and how many it has in all.
-    pub fn rows_behind(&self, sources: &[&dyn Source], options: &Options, subset: &Subset, range: Range<usize>) -> Result<(SourceRows, usize)> {
-        let found = self.series_of(subset).and_then(|series| Some((&series.rows, behind::rows(series, subset, &options.typed())?)));
+    pub fn rows_behind(
+        &self,
+        sources: &[&dyn Source],
+        options: &Options,
+        subset: &Subset,
+        range: Range<usize>,
+    ) -> Result<(SourceRows, usize)> {
+        let found = self
+            .series_of(subset)
+            .and_then(|series| Some((&series.rows, behind::rows(series, subset, &options.typed())?)));
         let (rows, found) = found.ok_or_else(|| Error::input("this report has no rows to show for that"))?;
-        let ends: Vec<usize> = rows.origins.iter().scan(0, |end, origin| { *end += origin.rows; Some(*end) }).collect();
+        let ends: Vec<usize> = rows
+            .origins
+            .iter()
+            .scan(0, |end, origin| {
+                *end += origin.rows;
+                Some(*end)
+            })
+            .collect();
         let address = |&row: &u32| {
             let origin = rows.origins[ends.partition_point(|&end| end <= row as usize)];
             RowAddress { table: origin.table, place: rows.places[row as usize] }
@@ -37,11 +52,22 @@ impl Analysis {
         let series = self.series_of(subset)?;
         let roles = &self.log.read_as.get(series.rows.origins.first()?.table)?.columns;
         let stated: Vec<_> = roles.iter().filter(|role| role.role == "confidence").collect();
-        let own = stated.iter().filter(|role| stated.len() == 1 || series.name.ends_with(&role.column)).max_by_key(|role| role.column.len());
-        let added = behind::conditions(series, subset, &options.typed(), own.map(|role| (role.column.as_str(), role.scale.unwrap_or(1.0))))?;
+        let own = stated
+            .iter()
+            .filter(|role| stated.len() == 1 || series.name.ends_with(&role.column))
+            .max_by_key(|role| role.column.len());
+        let added = behind::conditions(
+            series,
+            subset,
+            &options.typed(),
+            own.map(|role| (role.column.as_str(), role.scale.unwrap_or(1.0))),
+        )?;
         // Equalities on one column are alternatives, so an earlier one would let other rows back in.
-        let column = |condition: &str| Some(condition.split_once('=')?.0.trim().to_owned()).filter(|column| !column.ends_with(['<', '>', '!']));
-        let replaced = |old: &String| added.iter().any(|new| new == old || (column(new).is_some() && column(new) == column(old)));
+        let column = |condition: &str| {
+            Some(condition.split_once('=')?.0.trim().to_owned()).filter(|column| !column.ends_with(['<', '>', '!']))
+        };
+        let replaced =
+            |old: &String| added.iter().any(|new| new == old || (column(new).is_some() && column(new) == column(old)));
         let kept: Vec<String> = options.texts(&catalogue::WHERE).into_iter().filter(|old| !replaced(old)).collect();
         Some([kept, added].concat())
     }
@@ -52,12 +78,14 @@ mod tests {
     use super::*;
     use crate::import::log::Log;
 
-    const FILE: (&str, &[u8]) = ("a.csv", b"class,confidence,correct\nx,95,yes\ny,92,no\nx,55,no\nx,91,no\nx,99,no\nz,50,no\n");
+    const FILE: (&str, &[u8]) =
+        ("a.csv", b"class,confidence,correct\nx,95,yes\ny,92,no\nx,55,no\nx,91,no\nx,99,no\nz,50,no\n");
 
     fn opened(subset: Subset) -> (Vec<u64>, Option<Vec<String>>) {
         let mut options = Options::default();
         options.set_all(&[("where", "class=x"), ("where", "class=y")]).unwrap();
-        let analysis = Analysis::read(vec![(&FILE, detect(&FILE, &options).unwrap())], &options, &mut Log::default()).unwrap();
+        let analysis =
+            Analysis::read(vec![(&FILE, detect(&FILE, &options).unwrap())], &options, &mut Log::default()).unwrap();
         let subset = Subset { series: "confidence".to_owned(), ..subset };
         let (found, total) = analysis.rows_behind(&[&FILE], &options, &subset, 0..usize::MAX).unwrap();
         assert_eq!((found.columns.len(), found.rows.len()), (3, total));

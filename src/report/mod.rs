@@ -2,7 +2,7 @@
 
 mod analysis;
 mod artifact;
-#[cfg(any(feature = "web", test))]
+#[cfg_attr(not(feature = "web"), allow(dead_code, reason = "only the page shows rows"))]
 mod behind;
 mod canonical;
 mod conclude;

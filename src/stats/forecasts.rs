@@ -1,7 +1,7 @@
 //! Stated probabilities with their outcomes, sorted once for every statistic.
 
 use super::runs::{self, Run};
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 /// A probability and its outcome, packed so that integer order is the order of the probabilities.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,14 +38,14 @@ pub struct Forecasts {
     /// Empty when every row counts once.
     counts: Vec<f64>,
     n: f64,
-    runs: OnceCell<Vec<Run>>,
+    runs: OnceLock<Vec<Run>>,
 }
 
 impl Forecasts {
     pub fn new(mut rows: Vec<Forecast>) -> Self {
         rows.shrink_to_fit();
         rows.sort_unstable();
-        Self { n: rows.len() as f64, rows, counts: Vec::new(), runs: OnceCell::new() }
+        Self { n: rows.len() as f64, rows, counts: Vec::new(), runs: OnceLock::new() }
     }
 
     /// Several samples as one. Their sorted rows are merged, not sorted again.
@@ -55,7 +55,7 @@ impl Forecasts {
         }
         let mut rows = parts.map(|part| part.rows.as_slice()).collect::<Vec<_>>().concat();
         rows.sort();
-        Self { n: rows.len() as f64, rows, counts: Vec::new(), runs: OnceCell::new() }
+        Self { n: rows.len() as f64, rows, counts: Vec::new(), runs: OnceLock::new() }
     }
 
     /// From rows that each count this much: a whole number of identical rows, or a weight.
@@ -63,7 +63,7 @@ impl Forecasts {
         rows.retain(|&(_, mass)| mass > 0.0);
         rows.sort_unstable_by_key(|&(row, mass)| (row, mass.to_bits()));
         let (rows, counts): (_, Vec<f64>) = rows.into_iter().unzip();
-        Self { rows, n: counts.iter().sum(), counts, runs: OnceCell::new() }
+        Self { rows, n: counts.iter().sum(), counts, runs: OnceLock::new() }
     }
 
     pub fn from_points(points: &[Point]) -> Self {

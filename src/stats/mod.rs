@@ -5,6 +5,7 @@
 pub mod band;
 pub mod bins;
 pub mod clustered;
+pub mod cores;
 pub mod coverage;
 pub mod divergence;
 mod entropy;

@@ -26,6 +26,7 @@ use crate::import::notice::{listed, quoted};
 use crate::model::predictions::{Predictions, Reading};
 use crate::options::catalogue::{ConfidenceOptions, REFERENCE};
 use crate::question::Question;
+use crate::stats::cores;
 use metrics::Request;
 use verdict::{Judge, Levels, RISK};
 
@@ -95,12 +96,17 @@ fn measure(
     let mut largest: Vec<usize> = (0..samples.classes.len()).collect();
     largest.sort_by_key(|&class| std::cmp::Reverse(samples.classes[class].1.rows as u64));
     largest.truncate(CHARTED_CLASSES);
-    let class = |(class, (name, sample)): (usize, &(String, _))| {
-        progress(class as f64 / samples.classes.len() as f64);
-        let earlier = earlier.and_then(|earlier| earlier.classes.get(class));
-        Metrics::of(sample, Request { name: Some(name), charted: largest.contains(&class), earlier }, options)
-    };
-    let overall = Request { name: None, charted: true, earlier: earlier.map(|earlier| &earlier.overall) };
+    let mut classes = cores::map(&samples.all(), progress, |index, &(name, sample)| {
+        let class = index.checked_sub(1);
+        let earlier =
+            earlier.and_then(|earlier| class.map_or(Some(&earlier.overall), |class| earlier.classes.get(class)));
+        Metrics::of(
+            sample,
+            Request { name, charted: class.is_none_or(|class| largest.contains(&class)), earlier },
+            options,
+        )
+    });
+    let overall = classes.remove(0);
     let group = |name: &str, rows: &[u32]| {
         Metrics::of(&series.rows.sample(rows.iter().copied()), Request::named(name), options)
     };
@@ -111,9 +117,9 @@ fn measure(
         rows_skipped: series.rows_skipped,
         synthetic_excluded: series.synthetic_excluded,
         multiclass_brier: series.multiclass_brier,
-        classes: samples.classes.iter().enumerate().map(class).collect(),
+        classes,
         classes_by_outcome: series.class_is_outcome,
-        overall: Metrics::of(&samples.overall, overall, options),
+        overall,
         coverage: None,
         groups: groups::all(series, options, group),
         slices: Vec::new(),
@@ -131,11 +137,13 @@ pub fn decide(result: &mut Confidence, data: &[Predictions], options: &Confidenc
         (Levels::of(&result.series, result.risk_of_probabilities()).named_slices, RISK / data.len() as f64);
     for (index, (series, data)) in result.series.iter_mut().zip(&probabilities).enumerate() {
         let (rows, samples) = (&data.rows, data.samples());
-        series.overall.recalibration = recalibration::of_series(&series.overall, data, options);
-        for (done, (class, (_, sample))) in series.classes.iter_mut().zip(&samples.classes).enumerate() {
-            progress((index as f64 + done as f64 / samples.classes.len() as f64) / probabilities.len() as f64);
-            class.recalibration = recalibration::of_sample(class, sample, options);
-        }
+        let progress = |share: f64| progress((index as f64 + share) / probabilities.len() as f64);
+        let methods = cores::map(&samples.all(), &progress, |index, (_, sample)| match index.checked_sub(1) {
+            None => recalibration::of_series(&series.overall, data, options),
+            Some(class) => recalibration::of_sample(&series.classes[class], sample, options),
+        });
+        let all = [&mut series.overall].into_iter().chain(&mut series.classes);
+        all.zip(methods).for_each(|(metrics, methods)| metrics.recalibration = methods);
         series.coverage =
             (series.reading == Reading::TopLabel).then(|| Coverage::of(&samples.overall, options.target_accuracy));
         let level = if series.groups.is_empty() { unnamed } else { named };

@@ -1,0 +1,19 @@
+//! Spreads independent pieces of work over the machine's cores. A worker of the page has only its own.
+
+/// `work` on each item with its index, in the items' order. `progress` is told what share is done.
+pub fn map<T: Sync, R: Send>(items: &[T], progress: &dyn Fn(f64), work: impl Fn(usize, &T) -> R + Sync) -> Vec<R> {
+    let mut results = Vec::with_capacity(items.len());
+    for batch in items.chunks(if cfg!(target_family = "wasm") { 1 } else { 256 }) {
+        let done = results.len();
+        progress(done as f64 / items.len() as f64);
+        let work = |(index, item)| work(done + index, item);
+        #[cfg(target_family = "wasm")]
+        results.extend(batch.iter().enumerate().map(work));
+        #[cfg(not(target_family = "wasm"))]
+        {
+            use rayon::prelude::*;
+            results.par_extend(batch.par_iter().enumerate().with_max_len(1).map(work));
+        }
+    }
+    results
+}
