@@ -50,6 +50,7 @@ pub enum Block<'a> {
     Action(Action),
 }
 
+#[cfg_attr(not(feature = "web"), allow(dead_code))]
 pub enum Action {
     Link {
         label: &'static str,

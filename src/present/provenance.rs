@@ -10,13 +10,6 @@ const TITLE: &str = "Sources and options";
 /// The most files that are described one by one.
 const LISTED: usize = 100;
 
-impl Report {
-    /// A numeric option as the report recorded it.
-    pub(super) fn setting(&self, spec: &crate::options::Spec) -> f64 {
-        self.options.get(spec.key).cloned().unwrap_or_else(|| spec.default()).as_f64().unwrap_or_default()
-    }
-}
-
 /// What was read, for the line under a report's title. Files that were read alike share a sentence.
 pub fn summary(report: &Report) -> String {
     let named = |file: &ReadAs| format!("{}: {}", shortened(&file.source, 60), reading(file));

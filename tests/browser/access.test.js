@@ -57,6 +57,11 @@ for (const [colorScheme, width] of [
         await open(page, file);
         await check(page, file);
       }
+      await tab(page, "simulated-predictions.jsonl").click();
+      await page.locator("button.rows:visible").first().click();
+      await page.getByRole("dialog").locator("table").waitFor();
+      await check(page, "the rows behind a number");
+      await button(page, "Close").click();
       await page.getByRole("link", { name: "Study and planner" }).click();
       await setOption(page, "Bias worth catching (β)", "4");
       for (const name of ["Run study", "Plan the budget"]) await button(page, name).click();

@@ -1,5 +1,6 @@
 // Each audit, from a drop on the single file to charts and a download.
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { readdirSync, statSync } from "node:fs";
 import { test } from "node:test";
 import { finished, SINGLE_FILE } from "./chromium.js";
@@ -44,7 +45,7 @@ pageTest("changing the bins redraws without reading the file again", async (page
 pageTest("a redrawn report equals one drawn afresh, and an opened table stays open", async (page) => {
   const body = () => page.locator(".content");
   const parts = () => body().locator("section .markup");
-  const markup = () => parts().evaluateAll((all) => all.map((part) => part.innerHTML).join());
+  const markup = () => parts().evaluateAll((all) => all.map((part) => part.innerHTML.replace("<!---->", "")).join());
   const file = sample("simulated-forecasters.csv");
   await open(page, file);
   await finished(page);
@@ -69,7 +70,7 @@ pageTest("two dropped files are compared, and a threshold is chosen on the slide
   assert.match(await text(page, "section:has-text('Is one better') .findings"), /on 400 shared rows/);
   assert.equal(await download(page, button(page, "Download JSON")), command("analyze", a, b));
   const map = JSON.parse(await download(page, button(page, "Download the map: Isotonic regression")));
-  assert.deepEqual(map, { kind: "isotonic", x: [0.99], y: [0.75] });
+  assert.deepEqual(map, { kind: "isotonic", series: "a.csv", x: [0.99], y: [0.75] });
 
   const handover = page.locator("section", { hasText: "Where should a person take over?" });
   await handover.getByRole("combobox").selectOption("b.csv");
@@ -103,12 +104,29 @@ pageTest("an alert's marker opens its chain, a short list has a filter, and its 
   assert.ok((await download(page, table.getByRole("button", { name: "Download CSV" }))).includes(line));
 });
 
-pageTest("an agent log counts tests as tests, and not as beliefs", async (page) => {
-  await open(page, sample("simulated-agent-log.ndjson"));
-  const { series } = JSON.parse(command("analyze", sample("simulated-agent-log.ndjson"))).result;
-  const findings = await page.locator(".findings").first().textContent();
-  assert.match(findings, new RegExp(`${series[0].overall.n} tests of \\d+ beliefs`));
-  assert.doesNotMatch(findings, /tested beliefs/);
+pageTest("an agent log tells tests from the beliefs that they test", async (page) => {
+  // The keys are in the order in which a payload is hashed.
+  const belief = (id) => ({ calibration_class: "k", claim_id: "c", confidence: 0.9, id, truth_status: "supported" });
+  const refuted = (id) => ({ axis: "truth_status", belief_id: id, to_value: "contradicted" });
+  const steps = [
+    ...[..."ab"].map((id) => ["belief.adopted", belief(id)]),
+    ...[..."aaaab"].map((id) => ["belief.transitioned", refuted(id)]),
+  ];
+  const envelope = {
+    schema_version: "1",
+    project_id: "p",
+    session_id: "s",
+    actor_id: "a",
+    timestamp: "2026-01-01T00:00:00Z",
+    causal_parent_ids: [],
+    versions: {},
+  };
+  const line = ([type, payload], seq) => {
+    const hash = createHash("sha256").update(JSON.stringify(payload)).digest("hex");
+    return JSON.stringify({ ...envelope, id: `e${seq}`, seq, logical_clock: seq, type, payload, payload_hash: hash });
+  };
+  await open(page, scratch("beliefs.ndjson", steps.map(line).join("\n")));
+  assert.match(await page.locator(".answer").textContent(), /5 tests.* 2 tested beliefs/);
 });
 
 pageTest("a long table is paged and filtered, and a chart and a table download", async (page) => {

@@ -29,7 +29,7 @@ export function launch(args = []) {
  * @param {number} [timeout]
  */
 export async function finished(page, timeout) {
-  for (const words of ["Working out comparisons", "still being computed"]) {
+  for (const words of ["Working out ", "still being computed"]) {
     await page.getByText(words).waitFor({ state: "detached", timeout });
   }
 }

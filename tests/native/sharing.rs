@@ -163,7 +163,11 @@ fn an_export_shows_the_series_that_is_off_and_names_those_left_out() {
     // Every series is right three times in four, and only the last says otherwise.
     let row = |index: usize| {
         let series = index % 30;
-        format!("m{series:02},{},{}\n", if series == 29 { 0.99 } else { 0.75 }, u8::from(index / 30 % 4 > 0))
+        format!(
+            "m{series:02},{},{}\n",
+            if series == 29 { 0.99 } else { 0.75 },
+            u8::from(!(index / 30).is_multiple_of(4))
+        )
     };
     let table = format!("system,confidence,correct\n{}", (0..30 * 400).map(row).collect::<String>());
     let html = Desk::new().put("in", table).ok(&["report", "in", "--series", "system", "--output", "-"]);

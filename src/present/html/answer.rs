@@ -1,6 +1,5 @@
 //! The top of a report: what it is of, its status, its findings and its notices.
 
-use super::blocks::terms;
 use crate::import::notice::Notice;
 use crate::options::in_page_words;
 use crate::present::document::{Document, Finding, Tone};
@@ -9,9 +8,10 @@ use crate::report::review::Review;
 use crate::report::{Body, Report};
 use maud::{Markup, html};
 
-/// How many findings follow the leading one before the rest are folded away, live and in an export.
-const NEXT_LIVE: usize = 3;
-const NEXT_EXPORTED: usize = 8;
+/// How many findings follow the leading one before the rest are folded away.
+const NEXT: usize = 3;
+/// An export shows more, as long as they are verdicts and not notes.
+const EXPORTED_VERDICTS: usize = 12;
 const NOTICES: usize = 200;
 const HASHES: usize = 8;
 
@@ -105,7 +105,8 @@ pub fn answer(document: &Document<'_>, report: &Report, live: Option<Live<'_>>) 
         }
     };
     let (leading, others) = document.findings.split_at(document.findings.len().min(1));
-    let room = if live.is_some() { NEXT_LIVE } else { NEXT_EXPORTED };
+    let verdicts = others.iter().filter(|finding| finding.tone != Tone::Note).count();
+    let room = if live.is_some() { NEXT } else { verdicts.clamp(NEXT, EXPORTED_VERDICTS) };
     let (next, rest) = others.split_at(if others.len() > room + 1 { room } else { others.len() });
     let folded = |finding: &Finding| {
         let id = format!("finding/{}/{}", finding.code, finding.lead);
@@ -214,8 +215,7 @@ pub fn hashes(report: &Report) -> Markup {
     html! {
         @if !known.is_empty() {
             div.hashes {
-                h4 { "SHA-256 of the sources" }
-                (terms(known.iter().copied().take(HASHES)))
+                @for (name, hash) in known.iter().take(HASHES) { p { (name) ": SHA-256 " (hash) } }
                 @if known.len() > HASHES { p { "The other " (count(known.len() - HASHES)) " are in the last section." } }
             }
         }

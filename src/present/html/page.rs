@@ -87,10 +87,10 @@ fn without_data(report: &Report, subject: Markup) -> String {
             }
             div.content {
                 @if !reading.is_empty() { p.reading { (reading) } }
+                (hashes(report))
                 (review(&report.review))
                 (answer(&document, report, None))
                 (notices(report, None))
-                (hashes(report))
                 @for section in &document.sections {
                     section id=(section.id) { h3 { (section.title) } (export::blocks(&section.blocks, scope)) }
                 }

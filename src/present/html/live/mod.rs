@@ -47,8 +47,8 @@ pub fn draw(report: &Report, view: &View, address: &str, only: Option<&str>) -> 
         filter: provenance::filter(report).as_deref().map(printable),
         reading: printable(&provenance::summary(report)),
         status: answer::settled_status(report),
-        answer: finished(answer::answer(&document, report, live)),
-        notices: finished(html! { (answer::notices(report, live)) (answer::hashes(report)) }),
+        answer: finished(html! { (answer::hashes(report)) (answer::answer(&document, report, live)) }),
+        notices: finished(answer::notices(report, live)),
         sections: headings.collect(),
     };
     let clicks = Clicks { find: true, open_rows: report.saved.is_none() && report.audit() == Audit::Confidence };
