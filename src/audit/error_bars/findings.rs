@@ -20,21 +20,25 @@ pub fn findings(result: &ErrorBars, _: &ErrorBarsOptions) -> Vec<Finding> {
     for tone in [Tone::Problem, Tone::Unknown, Tone::Ok] {
         let own: Vec<&Series> = worst_first.iter().copied().filter(|one| one.overall.verdict.tone() == tone).collect();
         let (named, rest) = own.split_at(if own.len() > NAMED + 1 { NAMED } else { own.len() });
-        findings.extend(named.iter().map(|series| of(series, overall(&series.overall))));
+        findings.extend(named.iter().map(|series| of(series, overall(series))));
         findings.extend(others(rest));
     }
     for series in &worst_first {
+        let axes_differ = series.axes.iter().any(|axis| axis.verdict != series.overall.verdict);
         let own = [
-            parts(&series.classes, "class|classes", "class_off").map(|finding| finding.shown_in("classes")),
-            parts(&series.axes, "axis|axes", "axis_off").map(|finding| finding.shown_in("axes")),
+            parts(series, &series.classes, "class|classes", "class_off").map(|finding| finding.shown_in("classes")),
+            parts(series, &series.axes, "axis|axes", "axis_off").filter(|_| axes_differ).map(|finding| finding.shown_in("axes")),
             many_skipped(series.rows_skipped, series.rows_used),
             shape(&series.overall),
-            memory(&series.overall),
+            
             unsigned(&series.overall),
         ];
         findings.extend(own.into_iter().flatten().map(|finding| of(series, finding)));
     }
     findings.extend(best(result));
+    let share = |series: &Series| series.overall.effective_n / series.overall.n as f64;
+    let most_alike = result.series.iter().min_by(|a, b| share(a).total_cmp(&share(b)));
+    findings.extend(most_alike.and_then(|series| Some(of(series, memory(&series.overall)?))));
     if let Some(gate) = &result.gate { gate.lead(findings) } else { findings }
 }
 
@@ -101,21 +105,22 @@ fn evidence(metrics: &Metrics, coverage: &Coverage) -> String {
     }
 }
 
-fn offset(metrics: &Metrics) -> String {
+fn offset(series: &Series, metrics: &Metrics) -> String {
     match metrics.offset {
         Some(offset) if metrics.dimensions > 1 => {
             format!("Errors centre {} stated deviations from 0 on a typical axis.", factor(offset))
         }
         Some(offset) => {
             let side = if offset > 0.0 { "above" } else { "below" };
-            format!("Errors centre {} stated deviations {side} 0.", factor(offset.abs()))
+            let (what, beside) = if series.has_given_errors { ("The error", "0") } else { ("The truth", "the estimate") };
+            format!("{what} typically lies {} stated deviations {side} {beside}.", factor(offset.abs()))
         }
         None => "The misses fall on one side.".to_owned(),
     }
 }
 
 /// What is said after the lead.
-fn detail(metrics: &Metrics) -> String {
+fn detail(series: &Series, metrics: &Metrics) -> String {
     let Some(coverage) = metrics.quoted() else { return String::new() };
     let remedy = match (metrics.verdict, metrics.widen()) {
         (Verdict::TooNarrow, _) if metrics.scale.is_some() && coverage.share > coverage.level - 0.02 => {
@@ -125,22 +130,26 @@ fn detail(metrics: &Metrics) -> String {
         (Verdict::TooNarrow | Verdict::TooWide, Some(widen)) if widen > 0.0 => {
             format!(" They should be about {}.", as_wide(widen))
         }
-        (Verdict::OffCentre, _) => format!(" {} Mend that before the width.", offset(metrics)),
-        (Verdict::Slight, _) if metrics.verdict_words().ends_with("centre") => format!(" {}", offset(metrics)),
+        (Verdict::OffCentre, _) => format!(" {}", offset(series, metrics)),
+        (Verdict::Slight, _) if metrics.verdict_words().ends_with("centre") => format!(" {}", offset(series, metrics)),
         (Verdict::Slight, _) => " Their width is within a tenth of the right one.".to_owned(),
+        (Verdict::Holds, _) if coverage.test.is_some_and(|test| test.at_most < coverage.share) => {
+            " Many truths lie on a bound, and count as inside.".to_owned()
+        }
         _ => String::new(),
     };
     format!("{}{remedy} {}", holding(metrics, coverage), evidence(metrics, coverage))
 }
 
-fn overall(metrics: &Metrics) -> Finding {
+fn overall(series: &Series) -> Finding {
+    let metrics = &series.overall;
     let lead = match metrics.verdict {
         Verdict::OffCentre => "The estimates are off centre.".to_owned(),
         Verdict::Holds => "The error bars hold.".to_owned(),
         Verdict::TooFew => "Too little data to tell whether the error bars hold.".to_owned(),
         _ => format!("The error bars are {}.", metrics.verdict_words().to_lowercase()),
     };
-    metrics.verdict.tone().says(metrics.verdict.code(), lead, detail(metrics)).shown_in("coverage")
+    metrics.verdict.tone().says(metrics.verdict.code(), lead, detail(series, metrics)).shown_in("coverage")
 }
 
 /// One finding for further series whose verdicts have one tone.
@@ -157,7 +166,7 @@ fn others(rest: &[&Series]) -> Option<Finding> {
 }
 
 /// The classes or axes with a problem, or else those too thin to judge.
-fn parts(all: &[Metrics], noun: &str, code: &str) -> Option<Finding> {
+fn parts(series: &Series, all: &[Metrics], noun: &str, code: &str) -> Option<Finding> {
     let mut off: Vec<&Metrics> = all.iter().filter(|part| part.verdict.tone() == Tone::Problem).collect();
     off.sort_by(|a, b| stake(b).total_cmp(&stake(a)));
     let names = |parts: &[&Metrics]| join(parts.iter().map(|part| name(part.label())));
@@ -167,9 +176,10 @@ fn parts(all: &[Metrics], noun: &str, code: &str) -> Option<Finding> {
         return (!thin.is_empty())
             .then(|| Tone::Note.says("parts_too_few", lead, format!("That is {}.", names(&thin))));
     };
-    let lead = format!("For {} the error bars are {}.", name(worst.label()), worst.verdict_words().to_lowercase());
+    let what = if worst.verdict == Verdict::OffCentre { "estimates" } else { "error bars" };
+    let lead = format!("For {} the {what} are {}.", name(worst.label()), worst.verdict_words().to_lowercase());
     let also = if rest.is_empty() { String::new() } else { format!(" They are also off for {}.", names(rest)) };
-    Some(Tone::Problem.says(code, lead, detail(worst) + &also))
+    Some(Tone::Problem.says(code, lead, detail(series, worst) + &also))
 }
 
 /// How often normal errors would fall inside error bars that need to be a tenth wider.

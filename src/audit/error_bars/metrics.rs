@@ -9,7 +9,10 @@ use crate::stats::errors::normal::crps;
 
 /// `rows` are in the order of time, here and below.
 pub fn dependence(labels: &RowLabels, rows: &[u32]) -> Dependence {
+    let classes = labels.classes.as_ref().map_or(Vec::new(), |classes| selected(&classes.codes, rows));
+    let are_several = classes.iter().any(|&class| class != classes[0]);
     Dependence::new(&selected(&labels.times, rows), &selected(&labels.tracks, rows), &selected(&labels.clusters, rows))
+        .within(if are_several { classes } else { Vec::new() })
 }
 
 pub fn score_of(bars: &Bars) -> Score {

@@ -60,6 +60,7 @@ fn one_series(side: Side<'_>) -> Series {
         score: metrics::score_of(&series.bars),
         rows_used: series.rows_used,
         rows_skipped: series.rows_skipped,
+        has_given_errors: series.has_given_errors,
         time_column: series.time_column.clone(),
         is_dated: series.is_dated,
         classes: classes(side).iter().map(|(name, rows)| Selection::new(series, rows).metrics(Some(name))).collect(),

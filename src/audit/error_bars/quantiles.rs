@@ -147,7 +147,7 @@ pub fn metrics(quantiles: &Quantiles, rows: &[u32], dependence: &Dependence) -> 
     let near: Vec<f64> = rows.iter().map(|&row| (reach(row) - shift).clamp(-FAR, FAR)).collect();
     let missed: Vec<f64> = rows.iter().map(|&row| f64::from(reach(row).abs() > 1.0)).collect();
     let inflation = dependence.inflation(&near, Caution::Raised);
-    let rows_per_effective = inflation.squares.max(dependence.inflation(&missed, Caution::AsSeen).mean);
+    let rows_per_effective = inflation.squares.max(dependence.of_sizes(&missed));
 
     let counts: Vec<Counts> = all.iter().map(|intervals| intervals.count(rows)).collect();
     let coverage = |(index, (intervals, counts)): (usize, (&Intervals<'_>, &Counts))| {

@@ -21,6 +21,8 @@ pub struct Series {
     pub score: Score,
     pub rows_used: u64,
     pub rows_skipped: u64,
+    /// Whether the file gave the errors. Otherwise they are the truth minus the estimate.
+    pub has_given_errors: bool,
     pub time_column: Option<String>,
     /// Whether the times are seconds since 1970.
     pub is_dated: bool,

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 /// By how many standard errors the likeness of a cluster's rows is raised.
 const MARGIN: f64 = 1.5;
+const LARGE_CLASS: f64 = 50.0;
 
 /// Which of some rows may be alike. The rows are in the order of time.
 #[derive(Default)]
@@ -17,6 +18,8 @@ pub struct Dependence {
     /// Each row's cluster, and each cluster's size.
     clusters: Vec<u32>,
     sizes: Vec<f64>,
+    /// Each row's class, if there are several.
+    classes: Vec<u16>,
 }
 
 impl Dependence {
@@ -41,6 +44,24 @@ impl Dependence {
         dependence
     }
 
+    /// Classes are chosen and not drawn, so what sets one apart from the next is no memory.
+    pub fn within(self, classes: Vec<u16>) -> Self {
+        Self { classes, ..self }
+    }
+
+    /// The inflation that the sizes of errors show, whatever their signs. Each large class is taken about its own mean.
+    pub fn of_sizes(&self, sizes: &[f64]) -> f64 {
+        let Some(&last) = self.classes.iter().max() else { return self.inflation(sizes, Caution::AsSeen).mean };
+        let (mut sums, mean) = (vec![[0.0; 2]; usize::from(last) + 1], memory::moments(sizes).0);
+        for (&class, size) in self.classes.iter().zip(sizes) {
+            let [rows, total] = &mut sums[usize::from(class)];
+            (*rows, *total) = (*rows + 1.0, *total + size);
+        }
+        let means: Vec<f64> = sums.iter().map(|&[rows, total]| if rows < LARGE_CLASS { mean } else { total / rows }).collect();
+        let own: Vec<f64> = self.classes.iter().zip(sizes).map(|(&class, size)| size - means[usize::from(class)]).collect();
+        self.inflation(&own, Caution::AsSeen).mean
+    }
+
     pub fn clusters(&self) -> Option<u64> {
         (!self.sizes.is_empty()).then_some(self.sizes.len() as u64)
     }
@@ -50,8 +71,13 @@ impl Dependence {
         let mut found = memory::inflation(values, caution);
         if !self.by_track.is_empty() {
             let along = memory::inflation(&self.along_tracks(values), caution);
-            // Blocks of time already hold all tracks, so they see what the tracks add to a mean. Squares they do not see.
-            let squares = (found.squares * along.squares).min(values.len() as f64);
+            // Blocks of time hold all tracks, so they already see what the tracks add to a mean. What each adds to
+            // the squares they do not see, and neighbouring tracks that are alike add it together.
+            let widest = self.moments.iter().map(Range::len).max();
+            let squares = widest.map_or(found.squares.max(along.squares), |widest| {
+                let added = (along.squares - 1.0) * memory::of_neighbours(values).min(widest as f64);
+                (found.squares + added).min(values.len() as f64)
+            });
             found = Inflation { mean: found.mean.max(along.mean), squares };
         }
         found.max(self.within_clusters(values, caution))
@@ -97,6 +123,9 @@ impl Dependence {
 /// The rows in the order of their tracks, or nothing if they already come track after track. Where one track has
 /// several rows at a time, the first of each time make one track, the second another, and so on.
 fn by_track(times: &[f64], tracks: &[u64]) -> Vec<u32> {
+    if times.is_sorted_by(|a, b| a < b) && tracks.iter().all(|&track| track == tracks[0]) {
+        return Vec::new();
+    }
     let mut rows = HashMap::<(u64, u32), Vec<u32>>::default();
     let (mut previous, mut changes) = (None, 0);
     for row in 0..times.len().max(tracks.len()) {

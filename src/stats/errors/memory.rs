@@ -67,13 +67,19 @@ fn autoregressive(correlation: f64, count: f64) -> f64 {
     (1.0 + correlation) / gap - 2.0 * correlation * (1.0 - libm::pow(correlation, count)) / (count * gap * gap)
 }
 
+/// What the likeness of neighbours alone adds to the variance of a mean of squares.
+pub fn of_neighbours(values: &[f64]) -> f64 {
+    let seen = neighbours(values, moments(values).0).1.clamp(0.0, 1.0);
+    autoregressive(seen * seen, values.len() as f64)
+}
+
 /// A cautious rate of forgetting, from the correlation `seen` between `count` neighbours. If those are blocks,
 /// `share` is the part of the rows' variance that is left in them.
 fn raised(seen: f64, count: f64, share: Option<f64>) -> f64 {
     // Neighbouring blocks touch, which makes them more alike than the rate says: for a slow autoregression the rate
     // is their correlation to the power 3/2. Fast noise makes them less alike, and gets a wider margin.
     let rate = share.map_or(seen, |share| libm::pow(seen, 1.0 + share * seen / 2.0));
-    let margin = 1.0 + share.map_or(0.0, |share| NOISE_MARGIN * (1.0 - share).max(0.0));
+    let margin = 1.0 + share.map_or(0.0, |share| NOISE_MARGIN * (1.0 - share) * (1.0 - share));
     (rate + 3.0 * rate.max(0.0) / count + margin * ((1.0 - rate * rate).max(0.0) / count).sqrt()).clamp(0.0, 1.0)
 }
 

@@ -35,7 +35,7 @@ impl Width {
             last_mean = mean;
         }
         let (nees, variance) = moments(squares);
-        let as_seen = dependence.inflation(squares, Caution::AsSeen).mean;
+        let as_seen = dependence.of_sizes(squares);
         let seen_degrees = if variance > 0.0 { 2.0 * nees * nees / variance * n / as_seen } else { f64::INFINITY };
         let degrees = (dimensions * n / if_normal).min(seen_degrees).max(1.0);
         // Errors that stayed small seem to forget sooner than they do, since their steps are as large as ever.

@@ -53,6 +53,13 @@ pub fn probe(columns: &Columns, options: &Options) -> Result<Vec<Stated>> {
     find(Finder { columns, options, from_truth_file: 0, is_probing: true })
 }
 
+/// Whether a table has a probability and a yes-or-no outcome under their usual names, as no truth file has.
+pub fn has_confidence(columns: &Columns) -> bool {
+    let is_stated = |column: usize| columns[column].profile.mostly(columns[column].profile.shares);
+    columns.first(names::CONFIDENCE).is_some_and(is_stated)
+        && columns.first(names::CORRECT).is_some_and(|column| columns[column].profile.is_binary())
+}
+
 /// Whether a table has error bars by its names, and no probability with a yes-or-no outcome.
 pub fn recognises(columns: &Columns) -> bool {
     let options = Options::default();

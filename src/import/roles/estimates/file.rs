@@ -10,10 +10,11 @@ use crate::import::notice::{Notice, listed, quoted};
 use crate::import::roles::repeats::any_repeats;
 use crate::import::table::Columns;
 use crate::import::{File, names};
-use crate::model::estimates::{Bars, Estimates};
+use crate::model::estimates::{Bars, Estimates, RowLabels};
 use crate::options::Options;
 use crate::options::catalogue::{CLUSTER, SERIES, TIME};
 use crate::question::Answer;
+use crate::stats::rng::fingerprint;
 use crate::words::{self, join};
 
 pub fn read(
@@ -49,6 +50,7 @@ pub fn read(
         }
         name_axes(&mut bars, stated, columns);
         labels.classes.iter_mut().for_each(|classes| classes.names = all_names(&all.classes));
+        classes_as_tracks(&mut labels);
         if !options.is_set(&CLUSTER) && !labels.clusters.is_empty() && !any_repeats(&labels.clusters) {
             labels.clusters = Vec::new();
         }
@@ -88,6 +90,14 @@ pub fn read(
 
 fn all_names(labels: &Labels) -> Vec<String> {
     (0..labels.len()).map(|number| labels.name(number)).collect()
+}
+
+/// Where nothing else tells tracks apart, each class may be one, as with a row for each sensor and time.
+fn classes_as_tracks(labels: &mut RowLabels) {
+    if let Some(classes) = labels.classes.as_ref().filter(|_| labels.tracks.is_empty()) {
+        let digests: Vec<u64> = [0].into_iter().chain(classes.names.iter().map(|name| fingerprint([name.as_bytes()]))).collect();
+        labels.tracks = classes.codes.iter().map(|&code| digests[usize::from(code)]).collect();
+    }
 }
 
 fn name_axes(bars: &mut Bars, stated: &Stated, columns: &Columns) {
@@ -171,7 +181,9 @@ fn label_notices(
     options: &Options,
 ) -> Result<Vec<Notice>> {
     let mut notices = Vec::new();
-    if let Some(column) = chosen.labels.models.map(|column| &columns[column].name) {
+    // The sample holds only rows that --where keeps.
+    let has_several = |&column: &usize| columns[column].profile.sample.windows(2).any(|two| two[0].value != two[1].value);
+    if let Some(column) = chosen.labels.models.filter(has_several).map(|column| &columns[column].name) {
         let message = format!(
             "{} names several models, whose rows count together overall. --series {column} compares them.",
             quoted(column)

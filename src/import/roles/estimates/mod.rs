@@ -42,8 +42,13 @@ fn find_truth_file(files: &[File<'_>], options: &Options) -> Result<Option<usize
         let (options, columns) = (options.for_file(&file.name)?, &file.table.columns);
         let lacks = |spec: &&Spec| options.texts(spec).iter().any(|name| columns.named(name, spec).is_err());
         let lacks_named = [&DEVIATION, &COVARIANCE, &LOWER, &UPPER].iter().any(lacks);
-        if choose::probe(columns, &options).map_or(lacks_named, |found| found.is_empty()) {
-            without.push(index);
+        let lacks_bars = choose::probe(columns, &options).map_or(lacks_named, |found| found.is_empty());
+        without.extend(lacks_bars.then_some(index));
+        let is_told = options.audit().is_some() || TELLING.iter().any(|spec| options.is_set(spec));
+        if !is_told && if lacks_bars { choose::has_confidence(columns) } else { !recognises(&file.table) } {
+            return Err(Error::input("it is for the confidence audit, and another file is for the error-bars audit")
+                .in_file(&file.name)
+                .remedy("One report holds one audit: analyse them separately."));
         }
     }
     match without[..] {

@@ -1,0 +1,75 @@
+//! How often a report has a problem, on simulated errors whose truth is known.
+
+use super::{errors, normal, table, three_forms};
+use crate::support::*;
+
+/// A table whose errors are `scale` times their stated size.
+type Simulate = fn(&mut Dice, f64) -> String;
+
+fn form(dice: &mut Dice, n: usize, memory: f64, scale: f64, form: usize) -> String {
+    three_forms(&errors(dice, n, memory).iter().map(|z| scale * z).collect::<Vec<_>>())[form].clone()
+}
+
+fn drift_under_noise(dice: &mut Dice, scale: f64) -> String {
+    let slow = errors(dice, 500, 0.99);
+    table("error,std", slow, |z| format!("{:.4},{}", scale * (z + normal(dice)), 2.0_f64.sqrt()))
+}
+
+fn heavy_tails(dice: &mut Dice, scale: f64) -> String {
+    let mut student = || normal(dice) / ((0..5).map(|_| normal(dice).powi(2)).sum::<f64>() / 3.0).sqrt();
+    table("error,std", 0..300, |_| format!("{:.4},1", scale * student()))
+}
+
+fn clusters(dice: &mut Dice, scale: f64) -> String {
+    let shared = errors(dice, 12, 0.0);
+    table("id,error,std", 0..120, |row| format!("{},{:.4},5", row % 12, scale * (4.0 * shared[row % 12] + 3.0 * normal(dice))))
+}
+
+fn sensors(dice: &mut Dice, scale: f64) -> String {
+    let all: Vec<Vec<f64>> = (0..10).map(|_| errors(dice, 100, 0.9)).collect();
+    table("t,class,error,std", 0..1000, |row| format!("{},s{},{:.4},1", row / 10, row % 10, scale * all[row % 10][row / 10]))
+}
+
+fn states(dice: &mut Dice, scale: f64) -> String {
+    let axes = [(); 3].map(|()| errors(dice, 500, 0.9));
+    let line = |row: usize| {
+        let [x, y, z] = axes.each_ref().map(|axis| scale * axis[row]);
+        format!("[0 0 0],[{x:.3} {:.3} {z:.3}],[1 1 0 2 0 1]", x + y)
+    };
+    table("estimate,truth,covariance", 0..500, line)
+}
+
+const SCENARIOS: [(&str, Simulate); 12] = [
+    ("200 independent errors", |dice, scale| form(dice, 200, 0.0, scale, 0)),
+    ("2,000 errors, memory 0.95", |dice, scale| form(dice, 2000, 0.95, scale, 0)),
+    ("3,000 errors, memory 0.9965", |dice, scale| form(dice, 3000, 0.9965, scale, 0)),
+    ("50 errors, memory 0.99", |dice, scale| form(dice, 50, 0.99, scale, 0)),
+    ("500 errors, half of them a drift with memory 0.99", drift_under_noise),
+    ("300 errors of Student's t with 5 degrees of freedom", heavy_tails),
+    ("12 clusters of 10", clusters),
+    ("10 sensors as classes, 100 times, memory 0.9", sensors),
+    ("500 states of 3 dimensions, memory 0.9", states),
+    ("200 independent 90% bounds", |dice, scale| form(dice, 200, 0.0, scale, 1)),
+    ("1,000 sets of 5 quantiles, memory 0.9", |dice, scale| form(dice, 1000, 0.9, scale, 2)),
+    ("100 sets of 5 quantiles, memory 0.99", |dice, scale| form(dice, 100, 0.99, scale, 2)),
+];
+
+fn problems(simulate: Simulate, scale: f64, trials: u64) -> u64 {
+    (0..trials).map(|seed| u64::from(report(simulate(&mut Dice::new(seed), scale), &[])["status"] == "problem")).sum()
+}
+
+#[test]
+fn honest_error_bars_seldom_have_a_problem_and_narrow_ones_do() {
+    let total = |scale, trials| SCENARIOS.iter().map(|&(_, simulate)| problems(simulate, scale, trials)).sum::<u64>();
+    assert!(total(1.0, 10) <= 6);
+    assert!(total(4.0, 2) >= 20);
+}
+
+#[test]
+#[ignore = "prints the manual's table, in about a minute"]
+fn measured() {
+    for (name, simulate) in SCENARIOS {
+        let rate = |scale, trials| 100.0 * problems(simulate, scale, trials) as f64 / trials as f64;
+        println!("| {name} | {:.1}% | {:.0}% | {:.0}% |", rate(1.0, 500), rate(1.3, 100), rate(2.0, 100));
+    }
+}
