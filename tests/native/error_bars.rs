@@ -155,7 +155,8 @@ fn a_truth_on_a_bound_does_not_make_counts_too_wide() {
 /// Forecasts of the same truths, with this much noise added to the estimates, in units of `unit`.
 fn forecasts(noise: f64, unit: f64, rows: impl Iterator<Item = usize>) -> String {
     let [truths, extra] = [9, 10].map(|seed| errors(&mut Dice::new(seed), 500, 0.0));
-    let line = |row: usize| format!("{row},{},{},{}", unit * truths[row], unit * noise * extra[row], unit * noise.hypot(1.0));
+    let line =
+        |row: usize| format!("{row},{},{},{}", unit * truths[row], unit * noise * extra[row], unit * noise.hypot(1.0));
     table("id,y_true,y_pred,y_std", rows, line)
 }
 
@@ -164,8 +165,12 @@ fn series_pair_on_their_ids_and_the_margin_is_a_share_of_the_score() {
     let desk = Desk::new();
     for unit in [1e-4, 1e4] {
         desk.put("old.csv", forecasts(0.0, unit, 0..500)).put("new.csv", forecasts(0.7, unit, (20..500).rev()));
-        let check = |against, margin| desk.run(&["check", "old.csv", "new.csv", "--against", against, "--margin", margin]);
-        assert_eq!([check("old.csv", "0.02"), check("old.csv", "0.5"), check("new.csv", "0.02")].map(|run| run.status), [4, 0, 0]);
+        let check =
+            |against, margin| desk.run(&["check", "old.csv", "new.csv", "--against", against, "--margin", margin]);
+        assert_eq!(
+            [check("old.csv", "0.02"), check("old.csv", "0.5"), check("new.csv", "0.02")].map(|run| run.status),
+            [4, 0, 0]
+        );
     }
     let report: Value = serde_json::from_str(&desk.ok(&["analyze", "old.csv", "new.csv"])).unwrap();
     assert_eq!(report["result"]["comparisons"][0]["n_paired"], 480);
@@ -181,7 +186,8 @@ fn rows_with_other_truths_do_not_pair() {
 
 #[test]
 fn the_result_does_not_grow_with_the_rows() {
-    let lines = |rows| format!("{:#}", series(&three_forms(&errors(&mut Dice::new(13), rows, 0.0))[0], &[])).lines().count();
+    let lines =
+        |rows| format!("{:#}", series(&three_forms(&errors(&mut Dice::new(13), rows, 0.0))[0], &[])).lines().count();
     assert_eq!(lines(1000), lines(10_000));
 }
 
@@ -189,7 +195,8 @@ fn the_result_does_not_grow_with_the_rows() {
 fn every_form_exports_reopens_and_verifies() {
     let desk = Desk::new();
     let state = "{\"estimate\":[0,0],\"truth\":[1,2],\"covariance\":[4,2,3]}\n".repeat(3);
-    let samples = ["regression", "trajectory"].map(|name| std::fs::read_to_string(sample(&format!("simulated-{name}.csv"))).unwrap());
+    let samples = ["regression", "trajectory"]
+        .map(|name| std::fs::read_to_string(sample(&format!("simulated-{name}.csv"))).unwrap());
     let extremes = ["error,std\n0,1\n".to_owned(), "y,p5,p95\n3,1,1\n4,1,1\n".to_owned(), state];
     for source in three_forms(&errors(&mut Dice::new(14), 60, 0.0)).into_iter().chain(samples).chain(extremes) {
         desk.put("source", &source).ok(&["analyze", "source", "--output", "saved.json"]);

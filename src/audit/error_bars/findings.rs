@@ -27,10 +27,11 @@ pub fn findings(result: &ErrorBars, _: &ErrorBarsOptions) -> Vec<Finding> {
         let axes_differ = series.axes.iter().any(|axis| axis.verdict != series.overall.verdict);
         let own = [
             parts(series, &series.classes, "class|classes", "class_off").map(|finding| finding.shown_in("classes")),
-            parts(series, &series.axes, "axis|axes", "axis_off").filter(|_| axes_differ).map(|finding| finding.shown_in("axes")),
+            parts(series, &series.axes, "axis|axes", "axis_off")
+                .filter(|_| axes_differ)
+                .map(|finding| finding.shown_in("axes")),
             many_skipped(series.rows_skipped, series.rows_used),
             shape(&series.overall),
-            
             unsigned(&series.overall),
         ];
         findings.extend(own.into_iter().flatten().map(|finding| of(series, finding)));
@@ -112,7 +113,8 @@ fn offset(series: &Series, metrics: &Metrics) -> String {
         }
         Some(offset) => {
             let side = if offset > 0.0 { "above" } else { "below" };
-            let (what, beside) = if series.has_given_errors { ("The error", "0") } else { ("The truth", "the estimate") };
+            let (what, beside) =
+                if series.has_given_errors { ("The error", "0") } else { ("The truth", "the estimate") };
             format!("{what} typically lies {} stated deviations {side} {beside}.", factor(offset.abs()))
         }
         None => "The misses fall on one side.".to_owned(),

@@ -57,8 +57,10 @@ impl Dependence {
             let [rows, total] = &mut sums[usize::from(class)];
             (*rows, *total) = (*rows + 1.0, *total + size);
         }
-        let means: Vec<f64> = sums.iter().map(|&[rows, total]| if rows < LARGE_CLASS { mean } else { total / rows }).collect();
-        let own: Vec<f64> = self.classes.iter().zip(sizes).map(|(&class, size)| size - means[usize::from(class)]).collect();
+        let means: Vec<f64> =
+            sums.iter().map(|&[rows, total]| if rows < LARGE_CLASS { mean } else { total / rows }).collect();
+        let own: Vec<f64> =
+            self.classes.iter().zip(sizes).map(|(&class, size)| size - means[usize::from(class)]).collect();
         self.inflation(&own, Caution::AsSeen).mean
     }
 

@@ -22,12 +22,16 @@ fn heavy_tails(dice: &mut Dice, scale: f64) -> String {
 
 fn clusters(dice: &mut Dice, scale: f64) -> String {
     let shared = errors(dice, 12, 0.0);
-    table("id,error,std", 0..120, |row| format!("{},{:.4},5", row % 12, scale * (4.0 * shared[row % 12] + 3.0 * normal(dice))))
+    table("id,error,std", 0..120, |row| {
+        format!("{},{:.4},5", row % 12, scale * (4.0 * shared[row % 12] + 3.0 * normal(dice)))
+    })
 }
 
 fn sensors(dice: &mut Dice, scale: f64) -> String {
     let all: Vec<Vec<f64>> = (0..10).map(|_| errors(dice, 100, 0.9)).collect();
-    table("t,class,error,std", 0..1000, |row| format!("{},s{},{:.4},1", row / 10, row % 10, scale * all[row % 10][row / 10]))
+    table("t,class,error,std", 0..1000, |row| {
+        format!("{},s{},{:.4},1", row / 10, row % 10, scale * all[row % 10][row / 10])
+    })
 }
 
 fn states(dice: &mut Dice, scale: f64) -> String {

@@ -43,7 +43,8 @@ fn axes_and_models_give_a_series_each_and_only_models_compare() {
 #[test]
 fn a_covariance_may_be_nested_flat_or_in_columns() {
     // The inverse of [[4, 2], [2, 3]] is [[3, −2], [−2, 4]] / 8. The log score is SciPy's multivariate_normal.logpdf.
-    let row = |covariance: &str| format!("{{\"estimate\":[1,1],\"truth\":[2,3],\"covariance\":{covariance}}}\n").repeat(2);
+    let row =
+        |covariance: &str| format!("{{\"estimate\":[1,1],\"truth\":[2,3],\"covariance\":{covariance}}}\n").repeat(2);
     let named = ["estimate x", "estimate y", "actual u", "actual v", "covariance a", "covariance b", "covariance c"];
     let named = named.map(|setting| setting.split_once(' ').unwrap());
     for metrics in [

@@ -95,7 +95,8 @@ fn all_names(labels: &Labels) -> Vec<String> {
 /// Where nothing else tells tracks apart, each class may be one, as with a row for each sensor and time.
 fn classes_as_tracks(labels: &mut RowLabels) {
     if let Some(classes) = labels.classes.as_ref().filter(|_| labels.tracks.is_empty()) {
-        let digests: Vec<u64> = [0].into_iter().chain(classes.names.iter().map(|name| fingerprint([name.as_bytes()]))).collect();
+        let digests: Vec<u64> =
+            [0].into_iter().chain(classes.names.iter().map(|name| fingerprint([name.as_bytes()]))).collect();
         labels.tracks = classes.codes.iter().map(|&code| digests[usize::from(code)]).collect();
     }
 }
@@ -182,7 +183,8 @@ fn label_notices(
 ) -> Result<Vec<Notice>> {
     let mut notices = Vec::new();
     // The sample holds only rows that --where keeps.
-    let has_several = |&column: &usize| columns[column].profile.sample.windows(2).any(|two| two[0].value != two[1].value);
+    let has_several =
+        |&column: &usize| columns[column].profile.sample.windows(2).any(|two| two[0].value != two[1].value);
     if let Some(column) = chosen.labels.models.filter(has_several).map(|column| &columns[column].name) {
         let message = format!(
             "{} names several models, whose rows count together overall. --series {column} compares them.",
