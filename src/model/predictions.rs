@@ -36,17 +36,17 @@ pub struct Predictions {
     pub time_column: Option<String>,
     pub rows: Rows,
     /// Filled on first use, by `samples()`.
-    pub samples: std::sync::OnceLock<Samples>,
+    pub samples: std::sync::OnceLock<SeriesSamples>,
 }
 
 /// The selections that every report needs. They are kept, so that new bins need no new sort.
-pub struct Samples {
+pub struct SeriesSamples {
     pub overall: Sample,
     /// Sorted by name.
     pub classes: Vec<(String, Sample)>,
 }
 
-impl Samples {
+impl SeriesSamples {
     /// The whole series, without a name, and then each class.
     pub fn all(&self) -> Vec<(Option<&str>, &Sample)> {
         [(None, &self.overall)]

@@ -1,7 +1,7 @@
 //! Any selection of a series' rows, as the statistics take it.
 
 use super::coded::Coded;
-use super::predictions::{Predictions, Rows, Samples};
+use super::predictions::{Predictions, Rows, SeriesSamples};
 use crate::stats::clustered::Unit;
 use crate::stats::cores;
 use crate::stats::forecasts::{Forecast, Forecasts};
@@ -58,7 +58,7 @@ impl Rows {
 }
 
 impl Predictions {
-    pub fn samples(&self) -> &Samples {
+    pub fn samples(&self) -> &SeriesSamples {
         self.samples.get_or_init(|| {
             let rows = &self.rows;
             let groups = rows.classes.as_ref().map_or(Vec::new(), Coded::groups);
@@ -75,7 +75,7 @@ impl Predictions {
                 }
                 None => rows.sample(rows.all()),
             };
-            Samples { overall, classes }
+            SeriesSamples { overall, classes }
         })
     }
 }

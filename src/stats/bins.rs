@@ -1,8 +1,8 @@
 //! Grouping forecasts into bins, and the calibration errors that follow.
 
-use super::floor::Trials;
 use super::forecasts::Forecasts;
 use super::runs::Run;
+use super::trials::Trials;
 
 /// How to cut [0, 1].
 #[derive(Clone, Copy, PartialEq)]

@@ -1,5 +1,6 @@
 //! Stated probabilities with their outcomes, sorted once for every statistic.
 
+pub use super::runs::Point;
 use super::runs::{self, Run};
 use std::sync::OnceLock;
 
@@ -21,14 +22,6 @@ impl Forecast {
     pub fn y(self) -> f64 {
         f64::from(self.0 as u32 & 1)
     }
-}
-
-/// All the rows that stated one probability.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Point {
-    pub p: f64,
-    pub n: f64,
-    pub hits: f64,
 }
 
 /// A sorted sample, at eight bytes a row. It is only ever read as [`Point`]s, so neither the order
@@ -110,7 +103,7 @@ impl Forecasts {
     }
 
     pub(super) fn runs(&self) -> &[Run] {
-        self.runs.get_or_init(|| runs::of(self))
+        self.runs.get_or_init(|| runs::of(|position| self.point_at(position)))
     }
 
     /// The points themselves if there are at most `2 × resolution`, else neighbours pooled at their

@@ -15,7 +15,7 @@ const CERTAINTY: f64 = 1e-9;
 
 /// Rows that stated about the same probability.
 #[derive(Clone, Copy, Default)]
-pub struct Cell {
+pub struct Stratum {
     pub n: f64,
     /// The means of the stated probability and of the outcome.
     pub stated: f64,
@@ -24,41 +24,44 @@ pub struct Cell {
 
 pub struct Evidence {
     /// The occupied tenths, with as many rows as their own gaps are worth.
-    cells: Vec<Cell>,
+    strata: Vec<Stratum>,
     /// The same, with as many rows in all as the overall gap is worth.
-    pooled: Vec<Cell>,
-    /// Between the gaps of each two cells, row after row.
+    pooled: Vec<Stratum>,
+    /// Between the gaps of each two strata, row after row.
     correlations: Vec<f64>,
     degrees: f64,
 }
 
 impl Evidence {
     /// From bins of independent rows. They are pooled by the tenth in which their mean lies.
-    pub fn independent(bins: impl Iterator<Item = Cell>) -> Self {
-        let mut tenths = [Cell::default(); 10];
+    pub fn independent(bins: impl Iterator<Item = Stratum>) -> Self {
+        let mut tenths = [Stratum::default(); 10];
         for bin in bins {
             // The allowance keeps a mean that rounding has put just under an edge above it.
             let tenth = &mut tenths[((bin.stated * 10.0 + 1e-9) as usize).min(9)];
-            *tenth = Cell {
+            *tenth = Stratum {
                 n: tenth.n + bin.n,
                 stated: tenth.stated + bin.n * bin.stated,
                 found: tenth.found + bin.n * bin.found,
             };
         }
-        let mean = |sums: &Cell| Cell { n: sums.n, stated: sums.stated / sums.n, found: sums.found / sums.n };
-        let cells: Vec<Cell> = tenths.iter().filter(|tenth| tenth.n > 0.0).map(mean).collect();
-        let correlations = (0..cells.len() * cells.len()).map(|at| f64::from(at % (cells.len() + 1) == 0)).collect();
-        Self { pooled: cells.clone(), cells, correlations, degrees: f64::INFINITY }
+        let mean = |sums: &Stratum| Stratum { n: sums.n, stated: sums.stated / sums.n, found: sums.found / sums.n };
+        let strata: Vec<Stratum> = tenths.iter().filter(|tenth| tenth.n > 0.0).map(mean).collect();
+        let correlations = (0..strata.len() * strata.len()).map(|at| f64::from(at % (strata.len() + 1) == 0)).collect();
+        Self { pooled: strata.clone(), strata, correlations, degrees: f64::INFINITY }
     }
 
     pub fn of(sample: &Sample) -> Self {
         let bins = TENTHS.apply(&sample.forecasts);
-        let cells = bins.iter().map(|bin| Cell { n: bin.n, stated: bin.stated / bin.n, found: bin.hits / bin.n });
-        let Some(rows) = sample.dependent() else { return Self::independent(cells) };
+        let strata = bins.iter().map(|bin| Stratum { n: bin.n, stated: bin.stated / bin.n, found: bin.hits / bin.n });
+        let Some(rows) = sample.dependent() else { return Self::independent(strata) };
         let (gap, shrink) = (rows.sums(|p, y| p - y), rows.effective_n() / sample.forecasts.n());
         Self {
-            pooled: cells.clone().map(|cell| Cell { n: cell.n * shrink, ..cell }).collect(),
-            cells: cells.zip(rows.effective_by_bin(TENTHS, &bins)).map(|(cell, n)| Cell { n, ..cell }).collect(),
+            pooled: strata.clone().map(|stratum| Stratum { n: stratum.n * shrink, ..stratum }).collect(),
+            strata: strata
+                .zip(rows.effective_by_bin(TENTHS, &bins))
+                .map(|(stratum, n)| Stratum { n, ..stratum })
+                .collect(),
             correlations: correlations(rows, bins.len(), gap.mean(), |p| TENTHS.locate(&bins, p)),
             degrees: gap.degrees(),
         }
@@ -70,22 +73,22 @@ impl Evidence {
     }
 
     pub fn p_value(&self) -> f64 {
-        let size = self.cells.len();
+        let size = self.strata.len();
         if size < 2 {
             return self.gap_p_value();
         }
-        let roots: Vec<f64> = self.cells.iter().map(|cell| signed_root(&[*cell], 0.25)).collect();
-        let information = |cell: &Cell| cell.n * (cell.stated * (1.0 - cell.stated)).max(CERTAINTY);
-        let centre = self.cells.iter().map(|cell| information(cell) * cell.stated).sum::<f64>()
-            / self.cells.iter().map(information).sum::<f64>();
+        let roots: Vec<f64> = self.strata.iter().map(|stratum| signed_root(&[*stratum], 0.25)).collect();
+        let information = |stratum: &Stratum| stratum.n * (stratum.stated * (1.0 - stratum.stated)).max(CERTAINTY);
+        let centre = self.strata.iter().map(|stratum| information(stratum) * stratum.stated).sum::<f64>()
+            / self.strata.iter().map(information).sum::<f64>();
         let contrast: Vec<f64> =
-            self.cells.iter().map(|cell| (cell.stated - centre) * information(cell).sqrt()).collect();
+            self.strata.iter().map(|stratum| (stratum.stated - centre) * information(stratum).sqrt()).collect();
         let variance: f64 =
             self.correlations.iter().enumerate().map(|(at, r)| r * contrast[at / size] * contrast[at % size]).sum();
         // Correlations from few clusters are rough, so they may widen the slope's error and never narrow it.
         let variance = variance.max(contrast.iter().map(|weight| weight * weight).sum());
         let slope = contrast.iter().zip(&roots).map(|(weight, root)| weight * root).sum::<f64>() / variance.sqrt();
-        // Correlated cells are worth fewer degrees of freedom (Satterthwaite, 1946).
+        // Correlated strata are worth fewer degrees of freedom (Satterthwaite, 1946).
         let free = (size * size) as f64 / self.correlations.iter().map(|r| r * r).sum::<f64>();
         let pattern = f_tail(roots.iter().map(|root| root * root).sum::<f64>() / size as f64, free, self.degrees);
         let parts = [self.gap_p_value(), t_tail(slope, self.degrees), pattern];
@@ -95,41 +98,42 @@ impl Evidence {
 
 /// How far the hits lie below the stated probabilities, in standard errors: the signed root of the
 /// likelihood ratio for one shift of all the log odds. The hits first move by `continuity` towards the stated.
-fn signed_root(cells: &[Cell], continuity: f64) -> f64 {
-    let stated = |cell: &Cell| cell.stated.clamp(CERTAINTY, 1.0 - CERTAINTY);
-    let expected: f64 = cells.iter().map(|cell| cell.n * stated(cell)).sum();
-    let shortfall = expected - cells.iter().map(|cell| cell.n * cell.found).sum::<f64>();
+fn signed_root(strata: &[Stratum], continuity: f64) -> f64 {
+    let stated = |stratum: &Stratum| stratum.stated.clamp(CERTAINTY, 1.0 - CERTAINTY);
+    let expected: f64 = strata.iter().map(|stratum| stratum.n * stated(stratum)).sum();
+    let shortfall = expected - strata.iter().map(|stratum| stratum.n * stratum.found).sum::<f64>();
     if shortfall.abs() <= continuity {
         return 0.0;
     }
     let hits = expected - shortfall + continuity.copysign(shortfall);
-    let odds: Vec<f64> = cells.iter().map(|cell| libm::log(stated(cell) / (1.0 - stated(cell)))).collect();
-    let shifted = |shift: f64| cells.iter().zip(&odds).map(move |(cell, odds)| (cell, sigmoid(odds + shift)));
-    let shift = root(-60.0, 60.0, |shift| shifted(shift).map(|(cell, p)| cell.n * p).sum::<f64>() - hits);
-    let cumulant: f64 = cells.iter().map(|cell| cell.n * libm::log1p(stated(cell) * libm::expm1(shift))).sum();
+    let odds: Vec<f64> = strata.iter().map(|stratum| libm::log(stated(stratum) / (1.0 - stated(stratum)))).collect();
+    let shifted = |shift: f64| strata.iter().zip(&odds).map(move |(stratum, odds)| (stratum, sigmoid(odds + shift)));
+    let shift = root(-60.0, 60.0, |shift| shifted(shift).map(|(stratum, p)| stratum.n * p).sum::<f64>() - hits);
+    let cumulant: f64 =
+        strata.iter().map(|stratum| stratum.n * libm::log1p(stated(stratum) * libm::expm1(shift))).sum();
     (2.0 * (shift * hits - cumulant)).max(0.0).sqrt().copysign(shortfall)
 }
 
-/// The correlations, over clusters, of the cells' summed errors about the overall `gap`.
-fn correlations(rows: Dependent<'_>, size: usize, gap: f64, cell_of: impl Fn(f64) -> usize) -> Vec<f64> {
+/// The correlations, over clusters, of the strata' summed errors about the overall `gap`.
+fn correlations(rows: Dependent<'_>, size: usize, gap: f64, stratum_of: impl Fn(f64) -> usize) -> Vec<f64> {
     let (mut products, mut totals) = (vec![0.0; size * size], Vec::<(usize, f64)>::new());
     for cluster in rows.0.chunk_by(|a, b| a.unit.cluster == b.unit.cluster && a.unit.cluster != 0) {
         totals.clear();
         for row in cluster {
             // Counted rows outside a cluster are independent, so their errors grow as the root of the count.
             let rows = if row.unit.cluster == 0 { row.unit.count.sqrt() } else { row.unit.count };
-            let (cell, error) =
-                (cell_of(row.forecast.p()), rows * row.unit.weight * (row.forecast.p() - row.forecast.y() - gap));
+            let (stratum, error) =
+                (stratum_of(row.forecast.p()), rows * row.unit.weight * (row.forecast.p() - row.forecast.y() - gap));
             match totals.last_mut() {
-                Some(last) if last.0 == cell => last.1 += error,
-                _ => totals.push((cell, error)),
+                Some(last) if last.0 == stratum => last.1 += error,
+                _ => totals.push((stratum, error)),
             }
         }
         for (a, first) in &totals {
             totals.iter().for_each(|(b, second)| products[a * size + b] += first * second);
         }
     }
-    let scale = |cell: usize| products[cell * (size + 1)].sqrt().max(1e-150);
+    let scale = |stratum: usize| products[stratum * (size + 1)].sqrt().max(1e-150);
     let correlation =
         |at: usize| if at / size == at % size { 1.0 } else { products[at] / scale(at / size) / scale(at % size) };
     (0..size * size).map(correlation).collect()
@@ -147,7 +151,7 @@ mod tests {
     fn one_probability_gives_about_the_exact_binomial_tail() {
         // Twice SciPy's binom.cdf(40, 100, 0.5), and twice binom.cdf(195, 200, 0.995).
         for (n, stated, hits, exact) in [(100.0, 0.5, 40.0, 0.056_888), (200.0, 0.995, 195.0, 0.007_091)] {
-            let evidence = Evidence::independent([Cell { n, stated, found: hits / n }].into_iter());
+            let evidence = Evidence::independent([Stratum { n, stated, found: hits / n }].into_iter());
             assert_close(evidence.p_value() / exact, 1.0, 0.45);
         }
     }

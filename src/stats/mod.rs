@@ -29,6 +29,7 @@ pub mod smooth;
 pub mod softmax;
 pub mod special;
 pub mod sum;
+mod trials;
 
 /// Fails unless two numbers agree to within an absolute tolerance.
 #[cfg(test)]

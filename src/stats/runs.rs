@@ -1,6 +1,12 @@
 //! Totals over long runs of neighbouring probabilities, so that new bins need not visit every row.
 
-use super::forecasts::{Forecasts, Point};
+/// All the rows that stated one probability.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point {
+    pub p: f64,
+    pub n: f64,
+    pub hits: f64,
+}
 
 /// The distinct probabilities in a run.
 pub const LENGTH: usize = 512;
@@ -39,9 +45,10 @@ impl Run {
 }
 
 /// The sample's whole runs, ascending. The points left over on each side belong to none.
-pub fn of(sample: &Forecasts) -> Vec<Run> {
+/// `point_at` gives the point that starts at a position, and the position of the next.
+pub fn of(point_at: impl Fn(usize) -> Option<(Point, usize)>) -> Vec<Run> {
     let (mut runs, mut run, mut points) = (Vec::new(), Run::default(), 0);
-    while let Some((at, end)) = sample.point_at(run.end) {
+    while let Some((at, end)) = point_at(run.end) {
         if run.top < 0.5 && at.p >= 0.5 {
             (run, points) = (Run { start: run.end, ..Run::default() }, 0);
         }

@@ -37,7 +37,7 @@ impl Config {
 pub struct Calibration {
     pub sample_count: u64,
     pub classes: Vec<Class>,
-    pub overall: Metrics,
+    pub overall: CalibratorMetrics,
     pub flagged_classes: Vec<String>,
     pub config: Config,
 }
@@ -45,13 +45,13 @@ pub struct Calibration {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Class {
     pub calibration_class: String,
-    pub metrics: Metrics,
+    pub metrics: CalibratorMetrics,
     pub reliability_bins: Vec<Bin>,
     pub flagged: bool,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Metrics {
+pub struct CalibratorMetrics {
     pub n: u64,
     pub mean_confidence: f64,
     pub empirical_accuracy: f64,

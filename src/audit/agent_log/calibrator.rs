@@ -1,6 +1,6 @@
 //! Lodestar's calibrator. Its sums are plain ones in its own order, so that a replay matches bit for bit.
 
-use super::calibration::{Bin, Calibration, Class, Config, Metrics, SOURCES};
+use super::calibration::{Bin, Calibration, CalibratorMetrics, Class, Config, SOURCES};
 use super::samples::{Stated, Test, Tests};
 use crate::model::events::{Event, Name, Names};
 use crate::stats::sum::naive;
@@ -154,7 +154,7 @@ impl Calibrator {
         for (&group, &sums) in self.groups.iter().zip(&self.after_verdicts).filter(|(_, sums)| sums.n > 0.0) {
             sorted.entry(group.class.map(|class| names.bytes(class))).or_default().push((group, sums));
         }
-        let (mut overall, mut classes) = (Metrics::default(), Vec::new());
+        let (mut overall, mut classes) = (CalibratorMetrics::default(), Vec::new());
         for mut groups in sorted.into_values() {
             groups.sort_by_key(|(group, _)| group.bin);
             let ((whole, sums), bins) = (groups[0], &groups[1..]);
@@ -193,9 +193,9 @@ fn add(sums: &mut [Sums], placed: &[Option<Placed>], tests: impl Iterator<Item =
     })
 }
 
-fn measure(whole: Sums, bins: &[(Group, Sums)]) -> Metrics {
+fn measure(whole: Sums, bins: &[(Group, Sums)]) -> CalibratorMetrics {
     let (mean_confidence, empirical_accuracy) = (whole.stated / whole.n, whole.passed / whole.n);
-    Metrics {
+    CalibratorMetrics {
         n: whole.n as u64,
         mean_confidence,
         empirical_accuracy,

@@ -6,7 +6,7 @@ use crate::stats::band::{consistency_band, thinned_band};
 use crate::stats::bins::{self, Bin, Binning};
 use crate::stats::floor::Floor;
 use crate::stats::interval::{clamp, wilson};
-use crate::stats::miscalibration::{Cell, Evidence};
+use crate::stats::miscalibration::{Evidence, Stratum};
 use crate::stats::rng::Rng;
 use crate::stats::sample::Sample;
 use crate::stats::scores::{self, Scores};
@@ -136,7 +136,7 @@ impl Metrics {
 
     /// The p-value of "calibrated". A report from before it was recorded has independent rows, and its bins give it.
     pub fn chance(&self) -> f64 {
-        let cell = |bin: &BinRow| Cell { n: bin.n as f64, stated: bin.mean_confidence, found: bin.accuracy };
-        self.p_value.unwrap_or_else(|| Evidence::independent(self.bins.iter().map(cell)).p_value())
+        let stratum = |bin: &BinRow| Stratum { n: bin.n as f64, stated: bin.mean_confidence, found: bin.accuracy };
+        self.p_value.unwrap_or_else(|| Evidence::independent(self.bins.iter().map(stratum)).p_value())
     }
 }

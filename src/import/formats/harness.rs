@@ -8,7 +8,7 @@ use crate::import::containers::folder::base_name;
 use crate::import::json::{Node, Outline, Shape};
 use crate::import::names;
 use crate::import::notice::{BadRow, listed, quoted};
-use crate::import::table::{Cell, Meaning, Origin, Table, list_number};
+use crate::import::table::{Cell, ConfidenceOrigin, Meaning, Table, list_number};
 use crate::options::{Options, catalogue};
 use crate::stats::special::softmax;
 
@@ -84,7 +84,11 @@ pub fn open<'a>(glimpse: &Glimpse<'a>, options: &Options) -> Result<Option<Found
     let part_of_run = file.is_some() && glimpse.source.is_from_folder();
     let meaning = Meaning {
         confidence: vec![CONFIDENCE.to_owned()],
-        confidence_origin: Some(Origin { role: "log-likelihoods", column: RESPONSES, words: ranking.words() }),
+        confidence_origin: Some(ConfidenceOrigin {
+            role: "log-likelihoods",
+            column: RESPONSES,
+            words: ranking.words(),
+        }),
         outcome: vec![metric.clone()],
         series: present("filter"),
         id: present("doc_id"),

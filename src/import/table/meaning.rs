@@ -6,7 +6,7 @@ pub struct Meaning {
     /// The confidence in the chosen answer. The first that holds any number is the default.
     pub confidence: Vec<String>,
     /// Set if the format worked the confidence out from another column, which a report names in its place.
-    pub confidence_origin: Option<Origin>,
+    pub confidence_origin: Option<ConfidenceOrigin>,
     /// Whether the answer was right. With several, the reviewer is asked.
     pub outcome: Vec<String>,
     /// The answer that was given, to compare with the right one.
@@ -31,7 +31,7 @@ pub struct Meaning {
 }
 
 #[derive(Clone)]
-pub struct Origin {
+pub struct ConfidenceOrigin {
     /// What the column holds, such as "log-likelihoods".
     pub role: &'static str,
     pub column: &'static str,

@@ -13,7 +13,7 @@ pub mod spread;
 pub use cell::Cell;
 pub use columns::{Columns, Preview, Profile};
 pub use flatten::Flattener;
-pub use meaning::{Meaning, Origin};
+pub use meaning::{ConfidenceOrigin, Meaning};
 pub use record::Record;
 pub use row::{Cells, Row, Values};
 pub use spelling::{Number, list_number};

@@ -4,7 +4,7 @@ use super::choose::{Setting, choose, likeliest_event};
 use super::context::Picked;
 use super::describe::Description;
 use super::distribution::LabelForm;
-use super::gather::{Gathered, GatheredSeries, take};
+use super::gather::{GatheredSeries, GatheredTable, take};
 use super::layout::{Outcome, PredictionColumns, Stated};
 use super::number::{NumberColumn, NumberForm};
 use crate::error::{Error, Result};
@@ -43,7 +43,7 @@ pub fn read(
 ) -> Result<FileSeries> {
     let meaning = file.table.meaning.clone();
     let setting = Setting { options, meaning: &meaning, nests: file.table.may_gain_columns(), key_columns };
-    let plan = |columns: &Columns, all: Option<&Gathered>| {
+    let plan = |columns: &Columns, all: Option<&GatheredTable>| {
         let mut chosen = choose(columns, all.map(|all| &all.spreads), setting)?;
         if several_files {
             chosen.context.find_contents(columns, &meaning);
@@ -114,7 +114,7 @@ pub fn read(
 }
 
 /// Asks if the reading would lose every row of one label.
-fn check_labels(chosen: &PredictionColumns, all: &Gathered, columns: &Columns) -> Result<()> {
+fn check_labels(chosen: &PredictionColumns, all: &GatheredTable, columns: &Columns) -> Result<()> {
     let column = chosen.outcome.column();
     let numbers = match (&chosen.stated, &chosen.outcome) {
         (Stated::Numbers { columns: numbers, .. }, Outcome::YesNo(_)) => Some(numbers[0].sampled(columns)),
@@ -134,7 +134,12 @@ fn check_labels(chosen: &PredictionColumns, all: &Gathered, columns: &Columns) -
 
 /// Labels that use neither 0 nor the number of choices could count from 0 or from 1. They are read from 0,
 /// unless the likeliest choice then tends to stand just before the label.
-fn check_first_label(chosen: &PredictionColumns, all: &Gathered, columns: &Columns, options: &Options) -> Result<()> {
+fn check_first_label(
+    chosen: &PredictionColumns,
+    all: &GatheredTable,
+    columns: &Columns,
+    options: &Options,
+) -> Result<()> {
     let Outcome::Choice(label) = &chosen.outcome else { return Ok(()) };
     let column = &columns[label.column];
     let in_doubt = label.form == LabelForm::Position { first: 0 }
@@ -156,7 +161,7 @@ struct Kept<'a> {
     notices: Vec<Notice>,
 }
 
-fn keep_numbers<'a>(chosen: &'a PredictionColumns, all: &mut Gathered, columns: &Columns) -> Result<Kept<'a>> {
+fn keep_numbers<'a>(chosen: &'a PredictionColumns, all: &mut GatheredTable, columns: &Columns) -> Result<Kept<'a>> {
     let mut kept = Kept::default();
     let Stated::Numbers { columns: numbers, inferred } = &chosen.stated else { return Ok(kept) };
     let series = |index: usize| all.series.iter().skip(index).step_by(numbers.len());
@@ -184,7 +189,7 @@ fn keep_numbers<'a>(chosen: &'a PredictionColumns, all: &mut Gathered, columns: 
     Ok(kept)
 }
 
-fn left_out_notices(empty: &[String], series: &[TableSeries], all: &Gathered) -> impl Iterator<Item = Notice> {
+fn left_out_notices(empty: &[String], series: &[TableSeries], all: &GatheredTable) -> impl Iterator<Item = Notice> {
     let classless = |rows: &Rows| {
         let classes = rows
             .classes
@@ -228,7 +233,7 @@ fn multiclass_brier(errors: &[f64], rows: &Rows) -> Option<f64> {
 fn finish(
     one: GatheredSeries,
     chosen: &PredictionColumns,
-    all: &Gathered,
+    all: &GatheredTable,
     columns: &Columns,
     table: usize,
 ) -> TableSeries {

@@ -42,7 +42,7 @@ pub struct GatheredSeries {
 }
 
 #[derive(Default)]
-pub struct Gathered {
+pub struct GatheredTable {
     /// For each value of the series column, a series for each column of numbers.
     pub series: Vec<GatheredSeries>,
     pub context: Context,
@@ -87,7 +87,7 @@ pub fn check_size(series: usize, classes: usize) -> Result<()> {
     if series * classes.max(1) > CELLS { Err(refusal()) } else { Ok(()) }
 }
 
-pub fn take(chosen: &PredictionColumns, all: &mut Gathered, row: &Row<'_>) -> Result<(), Refusal> {
+pub fn take(chosen: &PredictionColumns, all: &mut GatheredTable, row: &Row<'_>) -> Result<(), Refusal> {
     let context = &chosen.context;
     let count = context.count.map_or(Ok(1), |column| row.count(column))?;
     if count as f64 > limits::COUNTED_ROWS {
@@ -120,7 +120,7 @@ pub fn take(chosen: &PredictionColumns, all: &mut Gathered, row: &Row<'_>) -> Re
     taken
 }
 
-impl Gathered {
+impl GatheredTable {
     /// Keeps count of the outcomes that could be read, and of those that could not.
     #[inline(always)]
     fn note<T>(&mut self, outcome: Result<T, BadRow>, entry: &Entry<'_>) -> Result<T, BadRow> {

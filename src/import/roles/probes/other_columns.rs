@@ -66,12 +66,12 @@ impl Purpose {
 
 /// One column's values as they are read.
 #[derive(Default)]
-pub struct Gathered {
+pub struct OtherValues {
     values: IndexSet<String, foldhash::fast::RandomState>,
     codes: Vec<u32>,
 }
 
-impl Gathered {
+impl OtherValues {
     pub fn push(&mut self, cell: &Cell<'_>) {
         let text = cell.id();
         let code = self.values.get_index_of(&*text).unwrap_or_else(|| self.values.insert_full(text.into_owned()).0);

@@ -2,7 +2,7 @@
 
 use super::answers::Answers;
 use super::kind::kind_of;
-use super::other_columns::{Gathered, Purpose};
+use super::other_columns::{OtherValues, Purpose};
 use super::variants::{Variant, VariantRows};
 use crate::error::Result;
 use crate::import::notice::BadRow;
@@ -44,7 +44,7 @@ pub struct Seen {
     pub codes: Vec<usize>,
     pub answers: Answers,
     /// The values of the item columns, or else of the others.
-    pub gathered: Vec<Gathered>,
+    pub gathered: Vec<OtherValues>,
     /// For each column, whether any row has a value in it.
     filled: Vec<bool>,
 }
@@ -127,7 +127,7 @@ pub fn take(chosen: &ProbeColumns, seen: &mut Seen, row: &Row<'_>) -> Result<(),
     if let Some((cell, column)) = word {
         seen.codes.push(seen.answers.code(&cell.id(), column)?);
     }
-    seen.gathered.resize_with(chosen.items.len() + chosen.others.len(), Gathered::default);
+    seen.gathered.resize_with(chosen.items.len() + chosen.others.len(), OtherValues::default);
     for (gathered, &column) in seen.gathered.iter_mut().zip(chosen.items.iter().chain(&chosen.others)) {
         gathered.push(&row.cell(column));
     }
