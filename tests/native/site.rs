@@ -137,3 +137,18 @@ fn a_folder_makes_one_report_and_so_do_the_days_of_one_log() {
         || (desk.ok(&["site", "models", "--output", "models/site"]), text(&desk, "models/site/models.report.json"));
     assert_eq!(inside(), inside());
 }
+
+#[test]
+fn error_bars_are_charted_by_their_scale_and_coverage() {
+    let desk = Desk::new();
+    for (date, error) in [("2026-03-01", 3), ("2026-03-08", 1)] {
+        let rows: String =
+            (0..100).map(|row| format!("{},{row},1\n", row + [error, -error][row as usize % 2])).collect();
+        site(desk.put("run.csv", format!("y_true,y_pred,y_std\n{rows}")), &["run.csv", "--add", "--date", date]);
+    }
+    // Every error is three stated deviations, and then one.
+    let index = text(&desk, "out/index.html");
+    for words in [": 3.000 (", ": 1.000 (", "Coverage gap by review date"] {
+        assert!(index.contains(words), "{words}");
+    }
+}

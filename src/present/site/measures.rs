@@ -3,6 +3,7 @@
 use crate::audit::bias::Bias;
 use crate::audit::confidence::{Metrics, Series};
 use crate::audit::decay::Decay;
+use crate::audit::error_bars::ErrorBars;
 use crate::present::format::Format;
 use crate::report::{Body, Report};
 use crate::stats::interval::Interval;
@@ -67,6 +68,13 @@ static SCALE: Measure = Measure {
     format: Format::Decimal,
     ideal: Some((1.0, "The right width")),
 };
+static COVERAGE: Measure = Measure {
+    name: "Coverage gap",
+    meaning: "How often its intervals hold the truth, minus how often they promise to. Below 0, they miss too often.",
+    axis: "Percentage points",
+    format: Format::Points,
+    ideal: Some((0.0, "As promised")),
+};
 static SHIFT: Measure = Measure {
     name: "Shift",
     meaning: "How far the probability moves when the attribute is changed.",
@@ -104,8 +112,8 @@ static HALF_LIFE: Measure = Measure {
 };
 
 /// In the order in which they are charted.
-pub static ALL: [&Measure; 11] =
-    [&ALERTS, &GAP, &BRIER, &ACCURACY, &AUROC, &SCALE, &SHIFT, &EFFECT, &GROUNDED, &DECAY, &HALF_LIFE];
+pub static ALL: [&Measure; 12] =
+    [&ALERTS, &GAP, &BRIER, &ACCURACY, &AUROC, &SCALE, &COVERAGE, &SHIFT, &EFFECT, &GROUNDED, &DECAY, &HALF_LIFE];
 
 impl Measure {
     fn of(&'static self, series: &str, n: Option<u64>, value: f64, interval: Option<Interval>) -> Figure {
@@ -134,15 +142,7 @@ pub fn figures(report: &Report) -> Vec<Figure> {
             let alerts = ALERTS.of(&log.project, None, log.alerts.len() as f64, None);
             log.series.iter().flat_map(of_probabilities).chain([alerts]).collect()
         }
-        Body::ErrorBars(result) => {
-            let result = serde_json::json!(result);
-            let of_series = |series: &serde_json::Value| {
-                let overall = &series["overall"];
-                let interval = serde_json::from_value(overall["scale_interval"].clone()).ok();
-                Some(SCALE.of(series["name"].as_str()?, overall["n"].as_u64(), overall["scale"].as_f64()?, interval))
-            };
-            result["series"].as_array().into_iter().flatten().filter_map(of_series).collect()
-        }
+        Body::ErrorBars(result) => of_error_bars(result),
         Body::Bias(result) => of_bias(result),
         Body::Decay(result) => of_decay(result),
         Body::Study(_) | Body::Plan(_) | Body::Covariance(_) => Vec::new(),
@@ -156,6 +156,19 @@ fn of_probabilities(series: &Series) -> [Figure; 3] {
         BRIER.of(&series.name, Some(n), brier, Some(brier_interval)),
         ACCURACY.of(&series.name, Some(n), accuracy, Some(accuracy_interval)),
     ]
+}
+
+fn of_error_bars(result: &ErrorBars) -> Vec<Figure> {
+    let figures = result.series.iter().flat_map(|series| {
+        let (name, overall, n) = (&series.name, &series.overall, Some(series.overall.n));
+        [
+            overall.scale.map(|scale| SCALE.of(name, n, scale, overall.scale_interval)),
+            overall.quoted().map(|held| {
+                COVERAGE.of(name, n, held.share - held.level, Some(held.interval.map(|end| end - held.level)))
+            }),
+        ]
+    });
+    figures.flatten().collect()
 }
 
 fn of_bias(result: &Bias) -> Vec<Figure> {
