@@ -38,12 +38,16 @@ fn errors(dice: &mut Dice, n: usize, memory: f64) -> Vec<f64> {
 
 /// The same errors under a deviation of 1, and under 90% bounds and quantiles that say as much.
 fn three_forms(errors: &[f64]) -> [String; 3] {
-    [
+    [0, 1, 2].map(|form| in_form(errors, form))
+}
+
+fn in_form(errors: &[f64], form: usize) -> String {
+    let (header, stated) = [
         ("y,mean,sd", "0,1"),
         ("y,lower_90,upper_90", "-1.645,1.645"),
         ("y,q0.05,q0.25,q0.5,q0.75,q0.95", "-1.645,-0.6745,0,0.6745,1.645"),
-    ]
-    .map(|(header, stated)| table(header, errors, |error| format!("{error:.4},{stated}")))
+    ][form];
+    table(header, errors, |error| format!("{error:.4},{stated}"))
 }
 
 #[test]
@@ -178,10 +182,12 @@ fn series_pair_on_their_ids_and_the_margin_is_a_share_of_the_score() {
 }
 
 #[test]
-fn rows_with_other_truths_do_not_pair() {
+fn rows_pair_by_position_only_if_their_truths_agree() {
     let [a, b] = [11, 12].map(|seed| three_forms(&errors(&mut Dice::new(seed), 50, 0.0))[0].clone());
-    let report = report_of(&[("a", a.as_bytes()), ("b", b.as_bytes())], &[]);
-    assert_eq!(report["result"]["comparisons"][0]["paired"], false);
+    for [a, b] in [[&a[..], &b], ["error,std\n1,1\n-2,1\n"; 2]] {
+        let report = report_of(&[("a", a.as_bytes()), ("b", b.as_bytes())], &[]);
+        assert_eq!(report["result"]["comparisons"][0]["paired"], false);
+    }
 }
 
 #[test]

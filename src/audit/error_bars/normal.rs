@@ -3,6 +3,7 @@
 use super::result::{Coverage, Metrics};
 use crate::model::estimates::{Deviations, States, selected};
 use crate::stats::errors::dependence::Dependence;
+use crate::stats::errors::normal::reach;
 use crate::stats::errors::width::Width;
 use crate::stats::errors::{chi_square, share};
 
@@ -39,7 +40,10 @@ impl Standardised {
 
     /// The largest eᵀP⁻¹e inside the region of this level, and the share of the rows that are inside.
     fn inside(&self, level: f64) -> (f64, f64) {
-        let limit = chi_square::quantile(level, self.axes.len() as f64);
+        let limit = match self.axes.len() {
+            1 => libm::pow(reach(level), 2.0),
+            dimensions => chi_square::quantile(level, dimensions as f64),
+        };
         (limit, self.squares.iter().filter(|&&square| square <= limit).count() as f64 / self.squares.len() as f64)
     }
 

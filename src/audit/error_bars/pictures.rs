@@ -94,12 +94,14 @@ fn spread(rows: &[u32], level: f64, at: impl Fn(u32) -> Option<Centred>) -> Vec<
         evenly(rows.len(), EDGE_SAMPLE).filter_map(|index| at(rows[index])).map(deviation).collect();
     sample.sort_unstable_by(f64::total_cmp);
     let count = (sample.len() / ROWS_PER_BIN).clamp(1, BINS);
-    let edges: Vec<f64> = (1..count).map(|edge| sample[edge * sample.len() / count]).collect();
+    // Widths that differ by no more than their rounding stay together.
+    let mut edges: Vec<f64> = (1..count).map(|edge| sample[edge * sample.len() / count] * 1.01).collect();
+    edges.dedup_by(|later, earlier| *later < *earlier * 1.01);
     let mut bins: Vec<SpreadBin> = (0..count).map(|_| SpreadBin { n: 0, stated: 0.0, actual: 0.0 }).collect();
     for row in rows.iter().filter_map(|&row| at(row)) {
         let stated = deviation(row);
-        // Bounds of one width differ in their last bits, which must not part them.
-        let bin = &mut bins[edges.iter().filter(|&&edge| edge * (1.0 + 1e-9) < stated).count()];
+
+        let bin = &mut bins[edges.iter().filter(|&&edge| edge < stated).count()];
         bin.n += 1;
         bin.stated += stated * stated;
         bin.actual += row.error * row.error;

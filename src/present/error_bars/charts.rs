@@ -2,9 +2,10 @@
 
 use crate::audit::error_bars::{Bar, Coverage, Moment, Picture, Score, Series, SpreadBin, promised};
 use crate::present::chart::{Axis, BLUE, Chart, INKS, Ink, Mark, Point, RED};
-use crate::present::document::{Block, Cell, Table};
+use crate::present::document::{Block, Cell, Table, Tone};
 use crate::present::format::Format::{Measure, Percent};
 use crate::present::format::{count_cell, name, plural};
+use crate::stats::errors::normal::below;
 
 const LESSON: &str = "Below the diagonal the error bars are too narrow, and above it too wide.";
 
@@ -18,7 +19,9 @@ pub fn coverage<'a>(all: &[&'a Series]) -> Block<'a> {
         .add(Mark::Band(thinnest.map_or(Vec::new(), |series| series.band.clone())), Ink::Grey, band)
         .diagonal("As promised");
     for (index, series) in shown.iter().enumerate() {
-        let (levels, ink) = (&series.overall.coverage, Ink::Series(index));
+        // The second colour is that of an alarm elsewhere, so a first series with a problem takes it.
+        let swaps = shown.len() > 1 && index < 2 && shown[0].overall.verdict.tone() == Tone::Problem;
+        let (levels, ink) = (&series.overall.coverage, Ink::Series(if swaps { 1 - index } else { index }));
         let points: Vec<Point> = levels.iter().map(|level| (level.level, level.share)).collect();
         let mut line: Vec<Point> =
             series.curve.iter().map(|&[level, share]| (level, share)).chain(points.clone()).collect();
@@ -99,31 +102,45 @@ fn subject(series: &Series, picture: &Picture) -> String {
 pub fn course<'a>(series: &Series, picture: &'a Picture) -> Block<'a> {
     let (clock, course) = (Clock::of(series, &picture.course), &picture.course);
     let level = promised(picture.level);
+    let across = Axis::linear(&clock.title, course.iter().map(|moment| clock.place(moment.at)));
+    let across = match (course.first(), course.last()) {
+        (Some(first), Some(last)) if last.at > first.at => {
+            let [first, last] = [first, last].map(|moment| clock.place(moment.at));
+            across.between(first - (last - first) / 80.0, last + (last - first) / 80.0)
+        }
+        _ => across,
+    };
     let heights = course.iter().flat_map(|moment| [moment.error, moment.band[0], moment.band[1]]);
-    let mut chart = Chart::new(
-        Axis::linear(&clock.title, course.iter().map(|moment| clock.place(moment.at))),
-        Axis::linear("Error", heights),
-    );
+    let mut chart = Chart::new(across, Axis::linear("Error", heights));
     let is_inside = |moment: &Moment| (moment.band[0]..=moment.band[1]).contains(&moment.error);
     let points = |inside: bool| {
         let own = course.iter().filter(|moment| is_inside(moment) == inside);
         Mark::Dots(own.map(|moment| (clock.place(moment.at), moment.error)).collect())
     };
     let band = course.iter().map(|moment| [clock.place(moment.at), moment.band[0], moment.band[1]]).collect();
-    chart.add(Mark::Band(band), Ink::Grey, format!("Stated {level} band"));
-    chart.add(points(true), BLUE, "Inside").add(points(false), RED, "Outside");
+    chart.add(Mark::Area(band), Ink::Grey, format!("Stated {level} band"));
+    if series.time_column.is_some() && course.len() > 30 && course.is_sorted_by(|a, b| a.at < b.at) {
+        chart.add(
+            Mark::Line(course.iter().map(|moment| (clock.place(moment.at), moment.error)).collect()),
+            BLUE,
+            "Error",
+        );
+    } else {
+        chart.add(points(true), BLUE, "Inside");
+    }
+    chart.add(points(false), RED, "Outside");
     for moment in course {
         let text = format!("Error {}, band {}", Measure.show(moment.error), Measure.range(moment.band));
         chart.hover((clock.place(moment.at), moment.error), text);
     }
-    let misses = picture.misses.iter().map(|&[from, to, share]| [clock.place(from), clock.place(to), share]);
-    chart.strip = (picture.misses.len() > 1).then(|| ("Misses", misses.collect()));
+    let misses = picture.misses.iter().map(|&[from, to, share]| [clock.place(from), clock.place(to), 100.0 * share]);
+    chart.strip = (picture.misses.len() > 1).then(|| ("% out", misses.collect()));
     chart.wide = true;
     let rows = match series.overall.n {
         n if n > course.len() as u64 => format!("{} of its {}, at even steps", course.len(), plural(n, "row")),
         n => plural(n, "row"),
     };
-    let strip = if chart.strip.is_some() { " The bars below show where the misses of all rows fall." } else { "" };
+    let strip = if chart.strip.is_some() { " The bars below give the share of all rows outside it." } else { "" };
     let description =
         format!("{}: {rows}. {level} of the errors should lie in the band.{strip}", subject(series, picture));
     let row = move |moment: &&Moment| {
@@ -155,7 +172,8 @@ pub fn histogram<'a>(series: &Series, picture: &'a Picture) -> Block<'a> {
         "Observed",
     );
     if is_normal {
-        let curve = bars.iter().map(|bar| (bar.from.midpoint(bar.to), bar.expected)).collect();
+        let curve =
+            (-40..=40).map(|step| f64::from(step) / 10.0).map(|z| (z, below(z + 0.25) - below(z - 0.25))).collect();
         chart.add(Mark::Dashes(curve), Ink::Black, "Normal, as stated");
     } else {
         chart.level(1.0, "As stated");

@@ -34,8 +34,8 @@ pub enum Caution {
 /// Blocks that are more alike than this are passed over for longer ones. A smooth series forgets much sooner than
 /// the correlation of its neighbours suggests.
 const TOO_ALIKE: f64 = 0.8;
-/// How many standard errors put a correlation beyond chance.
-const CLEAR: f64 = 2.0;
+/// How many standard errors put a correlation beyond chance: at first, and once shorter blocks have shown one.
+const CLEAR: [f64; 2] = [2.8, 1.8];
 /// The margin is one standard error, and up to this many more for a memory that lies under fast noise.
 const NOISE_MARGIN: f64 = 2.0;
 
@@ -89,7 +89,7 @@ pub fn inflation(values: &[f64], caution: Caution) -> Inflation {
     let mean = values.iter().sum::<f64>() / n;
     let fewest_blocks = if caution == Caution::Raised { 12 } else { 32 };
     let (mut found, mut whole, mut size) = (Inflation::NONE, 0.0, 1.0);
-    let mut blocks = std::borrow::Cow::Borrowed(values);
+    let (mut blocks, mut has_shown) = (std::borrow::Cow::Borrowed(values), false);
     while blocks.len() > 1 {
         let (count, is_last) = (blocks.len() as f64, blocks.len() < 2 * fewest_blocks);
         let (variance, seen) = neighbours(&blocks, mean);
@@ -100,7 +100,9 @@ pub fn inflation(values: &[f64], caution: Caution) -> Inflation {
             // One value over and over is one observation.
             return if caution == Caution::Raised { Inflation { mean: n, squares: n } } else { found };
         }
-        let counts = seen * count.sqrt() > CLEAR || (size == 1.0 && caution == Caution::Raised);
+        let is_clear = seen * count.sqrt() > CLEAR[usize::from(has_shown)];
+        has_shown |= is_clear;
+        let counts = is_clear || (size == 1.0 && caution == Caution::Raised);
         if counts && (seen <= TOO_ALIKE || blocks.len() < 64 || is_last) {
             let share = variance / whole;
             let [signed, sized] = [seen, seen.abs()].map(|seen| match caution {

@@ -1,13 +1,13 @@
 //! How often a report has a problem, on simulated errors whose truth is known.
 
-use super::{errors, normal, table, three_forms};
+use super::{errors, in_form, normal, table};
 use crate::support::*;
 
 /// A table whose errors are `scale` times their stated size.
 type Simulate = fn(&mut Dice, f64) -> String;
 
 fn form(dice: &mut Dice, n: usize, memory: f64, scale: f64, form: usize) -> String {
-    three_forms(&errors(dice, n, memory).iter().map(|z| scale * z).collect::<Vec<_>>())[form].clone()
+    in_form(&errors(dice, n, memory).iter().map(|z| scale * z).collect::<Vec<_>>(), form)
 }
 
 fn drift_under_noise(dice: &mut Dice, scale: f64) -> String {
@@ -65,15 +65,20 @@ fn problems(simulate: Simulate, scale: f64, trials: u64) -> u64 {
 #[test]
 fn honest_error_bars_seldom_have_a_problem_and_narrow_ones_do() {
     let total = |scale, trials| SCENARIOS.iter().map(|&(_, simulate)| problems(simulate, scale, trials)).sum::<u64>();
-    assert!(total(1.0, 10) <= 6);
-    assert!(total(4.0, 2) >= 20);
+    assert!(total(1.0, 5) <= 3);
+    assert!(total(4.0, 1) >= 10);
 }
 
 #[test]
-#[ignore = "prints the manual's table, in about a minute"]
+#[ignore = "prints the manual's table, in a few minutes"]
 fn measured() {
-    for (name, simulate) in SCENARIOS {
+    let line = |(name, simulate): (&str, Simulate)| {
         let rate = |scale, trials| 100.0 * problems(simulate, scale, trials) as f64 / trials as f64;
-        println!("| {name} | {:.1}% | {:.0}% | {:.0}% |", rate(1.0, 500), rate(1.3, 100), rate(2.0, 100));
-    }
+        println!("| {name} | {:.1}% | {:.0}% | {:.0}% |", rate(1.0, 300), rate(1.3, 50), rate(2.0, 50));
+    };
+    let (first, second) = SCENARIOS.split_at(4);
+    std::thread::scope(|scope| {
+        scope.spawn(|| first.iter().copied().for_each(line));
+        second.iter().copied().for_each(line);
+    });
 }

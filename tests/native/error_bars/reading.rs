@@ -41,6 +41,13 @@ fn axes_and_models_give_a_series_each_and_only_models_compare() {
 }
 
 #[test]
+fn the_deviation_of_a_feature_is_no_error_bar() {
+    let series = report("heat_mean,heat_std,y_true,y_pred,y_std\n20,3,1.5,1,1\n", &[])["result"]["series"].take();
+    assert_eq!(each(&series, "name"), json!(["y_pred"]));
+    assert_refused("age,age_sd,y\n40,2,1.5\n", &[], "--actual");
+}
+
+#[test]
 fn a_covariance_may_be_nested_flat_or_in_columns() {
     // The inverse of [[4, 2], [2, 3]] is [[3, −2], [−2, 4]] / 8. The log score is SciPy's multivariate_normal.logpdf.
     let row =

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::import::labels::Labels;
 use crate::import::log::Log;
 use crate::import::notice::{Notice, listed, quoted};
-use crate::import::roles::repeats::any_repeats;
+use crate::import::roles::repeats::{any_repeats, combined};
 use crate::import::table::Columns;
 use crate::import::{File, names};
 use crate::model::estimates::{Bars, Estimates, RowLabels};
@@ -51,6 +51,11 @@ pub fn read(
         name_axes(&mut bars, stated, columns);
         labels.classes.iter_mut().for_each(|classes| classes.names = all_names(&all.classes));
         classes_as_tracks(&mut labels);
+        if stated.truth.is_empty() && chosen.labels.are_anonymous() {
+            // Without a truth to confirm it, one position in two files or two series is not one case.
+            let origin = combined(log.read_as.len() as u64, value as u64);
+            labels.items.iter_mut().for_each(|item| *item = combined(*item, origin));
+        }
         if !options.is_set(&CLUSTER) && !labels.clusters.is_empty() && !any_repeats(&labels.clusters) {
             labels.clusters = Vec::new();
         }
@@ -145,7 +150,9 @@ fn sentence(chosen: &EstimateColumns, columns: &Columns) -> String {
                 format!("{} as {} bounds on {truth}", all(columns), join(levels).replace(".0%", "%"))
             }
             Form::Wide { columns, .. } => format!("{} as quantiles of {truth}", all(columns)),
-            Form::Long(long) => format!("{} as the quantile of {truth} at {}", all(&[long.value]), all(&[long.level])),
+            Form::Long(long) => {
+                format!("{} as the quantile at {} of the truth {truth}", all(&[long.value]), all(&[long.level]))
+            }
         }
     };
     let others = match chosen.stated.len() {

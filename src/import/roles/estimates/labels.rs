@@ -75,6 +75,11 @@ impl LabelColumns {
         })
     }
 
+    /// Whether nothing but its position tells which case a row is.
+    pub fn are_anonymous(&self) -> bool {
+        self.id.is_none() && self.time.is_none() && self.track.is_none()
+    }
+
     fn has_tracks(&self) -> bool {
         self.track.is_some() || !self.sub_tracks.is_empty()
     }

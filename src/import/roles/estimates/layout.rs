@@ -180,7 +180,7 @@ impl Finder<'_> {
         }
     }
 
-    fn lacks_truth(&self, cause: &str) -> Error {
+    pub fn lacks_truth(&self, cause: &str) -> Error {
         let has_role = |column: usize| {
             let roles = [known::ESTIMATE_WORDS, known::DEVIATION_WORDS, known::LOWER_WORDS, known::UPPER_WORDS];
             let fields = [known::TIME, known::QUANTILE_LEVEL, known::QUANTILE_VALUE, known::SUB_TRACK, known::TRACK];

@@ -101,10 +101,11 @@ pub fn deviations(finder: Finder<'_>) -> Result<Vec<Stated>> {
     let mut spreads = finder.role(&DEVIATION, &[known::DEVIATION, known::VARIANCE])?;
     let told = [&DEVIATION, &ESTIMATE, &ERROR].iter().any(|spec| finder.options.is_set(spec));
     if !told {
-        let tagged = tagged(finder)?;
-        // `y_std` has a known name, and beside `x_std` it is still one axis of several.
-        if tagged.len() > 1 || (spreads.is_empty() && !tagged.is_empty()) {
-            return Ok(tagged);
+        let tagged = tagged(finder);
+        // `y_std` has a known name. Beside `x_std` it is one axis of several, and beside a feature's deviation it is alone.
+        let are_axes = tagged.as_ref().is_ok_and(|all| all.len() > 1 && all.iter().all(|one| !one.subject.is_empty()));
+        if are_axes || (spreads.is_empty() && !tagged.as_ref().is_ok_and(Vec::is_empty)) {
+            return tagged;
         }
     }
     if spreads.is_empty() {
@@ -144,6 +145,7 @@ pub fn deviations(finder: Finder<'_>) -> Result<Vec<Stated>> {
 /// A series for each deviation whose name shares a part with an error's or an estimate's: an axis, or a model.
 fn tagged(finder: Finder<'_>) -> Result<Vec<Stated>> {
     let mut all = Vec::<Stated>::new();
+    let is_estimate = |column: usize| names::has_word(finder.name(column), known::ESTIMATE_WORDS);
     for spread in finder.candidates() {
         let name = finder.name(spread);
         let Some(tag) = tag(name, known::DEVIATION_WORDS).or_else(|| tag(name, known::VARIANCE_WORDS)) else {
@@ -161,6 +163,9 @@ fn tagged(finder: Finder<'_>) -> Result<Vec<Stated>> {
             (Some(error), _) => Stated { subject: tag.clone(), ..deviation(finder, error, spread, None)? },
             (None, Some(centre)) => match own_truth.or(estimate.and(bare)) {
                 Some(truth) => Stated { subject: tag.clone(), ..deviation(finder, centre, spread, Some(truth))? },
+                None if !finder.is_probing && !is_estimate(centre) && !finder.options.is_set(&ACTUAL) => {
+                    return Err(finder.lacks_truth(&format!("no column holds the truth of {}", quoted(&tag))));
+                }
                 None => deviation(finder, centre, spread, finder.truth(&[centre])?.first().copied())?,
             },
             (None, None) => continue,

@@ -146,7 +146,12 @@ pub fn attach<'a>(
 ) -> Result<(Table<'a>, usize)> {
     let is_added = |&column: &usize| {
         let is_about_output = truth.columns[column].normal.starts_with("outputtype");
-        keys.all().all(|pair| pair.1 != column) && !is_about_output
+        // A label that both files have would make its name ambiguous.
+        let profile = &truth.columns[column].profile;
+        let is_twin = profile.numbers + profile.lists == 0
+            && profile.values.iter().all(|value| !value.contains('['))
+            && table.columns.0.iter().any(|own| own.normal == truth.columns[column].normal);
+        keys.all().all(|pair| pair.1 != column) && !is_about_output && !is_twin
     };
     let added: Vec<usize> = (0..truth.columns.len()).filter(is_added).collect();
     if added.is_empty() {

@@ -6,7 +6,7 @@ use crate::model::estimates::rounded_level;
 
 pub const TRUTH: Field = &["y_true", "actual", "observed", "observation", "truth"];
 /// Names of the truth that count only where no column has a better one.
-pub const LOOSE_TRUTH: Field = &["y", "y_test", "true", "true_value", "ground_truth", "actuals", "obs", "target"];
+pub const LOOSE_TRUTH: Field = &["y", "y_test", "true", "true_value", "ground_truth", "actuals", "obs"];
 /// What else a file that holds only the truth may call it.
 pub const TRUTH_ALONE: Field = &["oracle_value", "value"];
 pub const ESTIMATE: Field = &["y_pred", "mean", "yhat", "estimate"];
