@@ -82,7 +82,7 @@ fn an_edit_to_what_a_page_shows_is_caught_and_an_older_drawing_is_pointed_out() 
     let html = desk.put("in", "p,obs\n0.5,1\n0.7,0").ok(&["report", "in", "--output", "-"]);
     assert_eq!(desk.put("saved", html.replace('\n', "\r\n")).ok(&["verify", "saved", "in"]).lines().count(), 1);
     let edited = html.replacen("stated 60.0%", "stated 50.0%", 1);
-    desk.put("saved", &edited).fails(&["verify", "saved", "in"], 3, "it stated 50.0% on average");
+    desk.put("saved", &edited).fails(&["verify", "saved", "in"], 3, "2 rows: stated 50.0%");
 
     // Another version's page differs from ours in the same way, but its digest is its own.
     let between = |from: &str, to: &str| edited.split_once(from).unwrap().1.split_once(to).unwrap().0;
@@ -108,6 +108,9 @@ fn no_text_of_a_saved_report_becomes_markup() {
             "band",
             "tone",
             "tone_source",
+            "binning",
+            "bin_edge",
+            "outcome_sources",
         ];
         match value {
             Value::String(text) => text.push_str("\"'></script><planted>"),

@@ -23,7 +23,8 @@ impl Live {
     /// The markup of the block with this id.
     pub fn markup(self, id: &str, html: impl Fn() -> String + Send + Sync + 'static) -> AnyView {
         let (id, html) = (id.to_owned(), Memo::new(move |_| html()));
-        let clicked = move |event: MouseEvent| _ = self.clicked(&event, &id);
+        // The second click of a double one may land on a report that the first has just opened.
+        let clicked = move |event: MouseEvent| _ = (event.detail() <= 1).then(|| self.clicked(&event, &id));
         view! { <div class="markup" inner_html=html on:click=clicked on:toggle:capture=move |event: Event| _ = self.toggled(&event)></div> }
             .into_any()
     }
