@@ -64,7 +64,10 @@ const TERMS: &[(&str, &str)] = &[
     ("√trace", "The square root of the summed variances that the estimator declared."),
     ("NEES", "The mean squared error in units of the stated variance. Honest error bars average 1 for each dimension."),
     ("Widen by", "The factor that would give the error bars the right width. Above 1 they are too narrow."),
-    ("Effective rows", "How many independent rows these are worth, once errors that follow one another are allowed for."),
+    (
+        "Effective rows",
+        "How many independent rows these are worth, once errors that follow one another are allowed for.",
+    ),
     ("CRPS", "A score for an estimate with its deviation, in the truth's unit. Lower is better."),
     ("Pinball loss", "A score for quantiles, in the truth's unit. Lower is better."),
     ("Interval score", "An interval's width plus a penalty for each miss. Lower is better."),
