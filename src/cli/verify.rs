@@ -9,7 +9,7 @@ use crate::import::detect::detect;
 use crate::import::source::Source;
 use crate::options::Options;
 use crate::present::html::{page, printable};
-use crate::report::verify::{Verdict, verify};
+use crate::report::verify::{Verification, verify};
 use crate::report::{Report, seal, sha256};
 use std::process::ExitCode;
 
@@ -30,7 +30,7 @@ pub fn run(inputs: &[Input]) -> Result<ExitCode> {
     Destination::StandardOutput.write(&text).map(|()| ExitCode::SUCCESS)
 }
 
-fn verdict(inputs: &[Input]) -> Result<Verdict> {
+fn verdict(inputs: &[Input]) -> Result<Verification> {
     let Some((file, sources)) = inputs.split_first() else { return Err(Error::usage("no report was given")) };
     let saved = Report::reopen(file, &detect(file, &Options::default())?)?;
     let verdict = progress::watch(sources, |progress| {

@@ -19,8 +19,6 @@ mod table;
 mod usable;
 
 pub use roles::predictions::source_rows::{RowAddress, SourceRows};
-#[cfg(feature = "web")]
-pub use table::Preview;
 
 use crate::error::{Error, Result};
 use crate::model::Dataset;

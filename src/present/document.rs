@@ -1,10 +1,10 @@
 //! What a presented report is made of. All text in here is plain; only `html` makes markup.
 
 use super::chart::Chart;
-use super::format::Format;
 pub use crate::audit::finding::{Finding, Tone};
 use crate::model::subset::Subset;
 use crate::options::Spec;
+use crate::words::Format;
 
 /// The label of the menus that all follow the reviewer's one choice of series.
 pub const SERIES: &str = "Series";

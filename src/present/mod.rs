@@ -20,6 +20,7 @@ mod provenance;
 #[cfg(feature = "cli")]
 pub mod site;
 mod study;
+mod text;
 
 use crate::report::{Body, Report};
 use document::Document;

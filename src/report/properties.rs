@@ -1,7 +1,7 @@
 //! Seeded properties that need to reach inside: how bytes arrive, and what damage can do.
 
 use super::Report;
-use super::verify::Verdict;
+use super::verify::Verification;
 use crate::error::Result;
 use crate::import::detect::detect;
 use crate::import::source::Source;
@@ -94,7 +94,7 @@ proptest! {
             let html = page::report(&report);
             let reopened = reopen(html.as_bytes()).unwrap();
             prop_assert_eq!(reopened.to_json(), report.to_json());
-            let passed = Verdict { reproduced: true, summary: String::new(), details: Vec::new(), review: Vec::new() };
+            let passed = Verification { reproduced: true, summary: String::new(), details: Vec::new(), review: Vec::new() };
             prop_assert_eq!(super::seal::check(passed.clone(), &("saved", html.as_bytes()), |shown| page::redrawn(&reopened, shown)).unwrap(), passed);
         }
     }

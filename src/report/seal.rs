@@ -7,7 +7,7 @@
 use crate::error::Result;
 use crate::import::document;
 use crate::import::source::Source;
-use crate::report::verify::Verdict;
+use crate::report::verify::Verification;
 use base64::Engine;
 use sha2::{Digest, Sha256};
 
@@ -41,7 +41,11 @@ fn open(page: &str) -> (String, bool) {
 
 /// Extends the verdict on a saved report's data to the page around it, if `file` is one.
 /// `redraw` is given that page, and returns the page that this version draws from the same data.
-pub fn check(mut verdict: Verdict, file: &dyn Source, redraw: impl FnOnce(&str) -> String) -> Result<Verdict> {
+pub fn check(
+    mut verdict: Verification,
+    file: &dyn Source,
+    redraw: impl FnOnce(&str) -> String,
+) -> Result<Verification> {
     if !verdict.reproduced {
         return Ok(verdict);
     }
@@ -62,5 +66,8 @@ pub fn check(mut verdict: Verdict, file: &dyn Source, redraw: impl FnOnce(&str) 
     let [has, wanted] =
         [page, drawn].map(|text| text.chars().skip(same.saturating_sub(CONTEXT)).take(2 * CONTEXT).collect::<String>());
     let first = format!("The page has “…{has}…”, and its data gives “…{wanted}…”.");
-    Ok(Verdict::failed("its data holds, but the page was changed after its export", vec![first, advice.to_owned()]))
+    Ok(Verification::failed(
+        "its data holds, but the page was changed after its export",
+        vec![first, advice.to_owned()],
+    ))
 }

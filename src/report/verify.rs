@@ -16,7 +16,7 @@ use crate::options::{Audit, Options, catalogue::FOR_FILE, keeps_recorded_columns
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Verdict {
+pub struct Verification {
     pub reproduced: bool,
     pub summary: String,
     /// What differs; or, if it is reproduced, what could not be compared.
@@ -25,7 +25,7 @@ pub struct Verdict {
     pub review: Vec<String>,
 }
 
-impl Verdict {
+impl Verification {
     pub fn failed(cause: &str, details: Vec<String>) -> Self {
         Self { reproduced: false, summary: format!("Not reproduced: {cause}."), details, review: Vec::new() }
     }
@@ -62,7 +62,7 @@ impl Source for Renamed<'_> {
 }
 
 /// `given` are the sources with their hashes, in any order and under any names.
-pub fn verify(saved: &Report, given: &[(&dyn Source, &str)], progress: Progress<'_>) -> Result<Verdict> {
+pub fn verify(saved: &Report, given: &[(&dyn Source, &str)], progress: Progress<'_>) -> Result<Verification> {
     let wanted: Vec<(&str, &str)> = match &saved.body {
         Body::Covariance(artifact) => vec![("the belief report", &artifact.source_sha256)],
         _ => saved.sources.iter().map(|source| (source.name.as_str(), source.sha256.as_str())).collect(),
@@ -84,7 +84,7 @@ pub fn verify(saved: &Report, given: &[(&dyn Source, &str)], progress: Progress<
             }))
             .collect();
     if !problems.is_empty() {
-        return Ok(Verdict::failed("the sources differ", problems));
+        return Ok(Verification::failed("the sources differ", problems));
     }
     if let Body::Covariance(artifact) = &saved.body {
         let source = matching(&artifact.source_sha256).unwrap_or(given[0].0);
@@ -103,7 +103,7 @@ pub fn verify(saved: &Report, given: &[(&dyn Source, &str)], progress: Progress<
             Ok(report) => report,
             Err(error) => {
                 let details = [error.to_string()].into_iter().chain(correction(saved)).collect();
-                return Ok(Verdict::failed("the sources give no report under the recorded options", details));
+                return Ok(Verification::failed("the sources give no report under the recorded options", details));
             }
         },
     };
@@ -145,7 +145,7 @@ fn correction(saved: &Report) -> Option<String> {
     })
 }
 
-fn compare_reports(saved: &Report, mut ours: Report) -> Result<Verdict> {
+fn compare_reports(saved: &Report, mut ours: Report) -> Result<Verification> {
     ours.credence_version.clone_from(&saved.credence_version);
     ours.review = saved.review.clone();
     let (theirs, mut ours, other_version) = (saved.to_value(), ours.to_value(), saved.credence_version != VERSION);
@@ -159,18 +159,18 @@ fn compare_reports(saved: &Report, mut ours: Report) -> Result<Verdict> {
             "figures differ between the report, from Credence {}, and this Credence {VERSION}",
             saved.credence_version
         );
-        return Ok(Verdict::failed(&versions, found.figures.into_iter().chain(correction(saved)).collect()));
+        return Ok(Verification::failed(&versions, found.figures.into_iter().chain(correction(saved)).collect()));
     }
-    let passed = Verdict::passed(if saved.sources.is_empty() {
+    let passed = Verification::passed(if saved.sources.is_empty() {
         "every figure follows from its options and seed"
     } else {
         "the sources match and every figure follows from them"
     });
     let review = saved.review.filled().into_iter().map(|(field, text)| format!("{}: {text}", field.label)).collect();
-    Ok(Verdict { details: found.caveats(), review, ..passed })
+    Ok(Verification { details: found.caveats(), review, ..passed })
 }
 
-fn compare_artifacts(saved: &Artifact, ours: &Artifact) -> Verdict {
+fn compare_artifacts(saved: &Artifact, ours: &Artifact) -> Verification {
     let means = |artifact: &Artifact| artifact.aggregates.map(|[.., mean]| float(mean));
     let naive = [0, 1].map(|ratio| float(ours.naive_mean(ratio)));
     let added_naively = means(saved) != means(ours) && means(saved) == naive;
@@ -196,8 +196,8 @@ fn compare_artifacts(saved: &Artifact, ours: &Artifact) -> Verdict {
         (false, false) => "compensated sum of Python 3.12 and later",
     };
     if differences.is_empty() {
-        Verdict::passed(&format!("the source matches and every figure follows from it; its means use the {sum}"))
+        Verification::passed(&format!("the source matches and every figure follows from it; its means use the {sum}"))
     } else {
-        Verdict::failed("figures differ", differences)
+        Verification::failed("figures differ", differences)
     }
 }

@@ -10,7 +10,7 @@ use crate::options::{Audit, Options};
 use crate::present::html::live::{Found, Overview, Paging, Parts, View};
 use crate::report::SourceInfo;
 use crate::report::review::Review;
-use crate::report::verify::Verdict;
+use crate::report::verify::Verification;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -135,7 +135,7 @@ pub struct Saved {
     pub needs_sources: bool,
     pub sources: Vec<SourceInfo>,
     pub review: Review,
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<Verification>,
 }
 
 impl Saved {

@@ -1,6 +1,6 @@
 //! An axis: a finite range with its ticks. No other kind of range reaches plotters.
 
-use crate::present::format::Format;
+use crate::words::Format;
 
 pub struct Axis {
     pub title: String,

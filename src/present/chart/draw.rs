@@ -1,8 +1,8 @@
 //! Draws a [`Chart`] with plotters. Nothing here measures text, which plotters cannot do in a worker.
 
 use super::{Axis, Chart, Clicks, Hover, Ink, Layer, Mark, Point, compact};
-use crate::present::format::{Format, shortened};
-use crate::present::html::printable;
+use crate::present::text::printable;
+use crate::words::{Format, shortened};
 use maud::{Markup, PreEscaped, html};
 use plotters::coord::Shift;
 use plotters::element::DashedPathElement;

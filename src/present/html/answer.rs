@@ -17,7 +17,7 @@ const HASHES: usize = 8;
 
 /// What only the live page's answer has.
 #[derive(Clone, Copy)]
-pub struct Live<'a> {
+pub struct LiveAnswer<'a> {
     /// What goes before a section's id to make its address.
     pub address: &'a str,
     /// Whether the reviewer has opened the part with this id.
@@ -93,7 +93,7 @@ pub fn findings(findings: &[Finding]) -> Markup {
 
 /// The status and the leading finding, with the next ones beside them. On the live page those show
 /// their leads, and open into their numbers.
-pub fn answer(document: &Document<'_>, report: &Report, live: Option<Live<'_>>) -> Markup {
+pub fn answer(document: &Document<'_>, report: &Report, live: Option<LiveAnswer<'_>>) -> Markup {
     let is_open = |id: &str| live.is_some_and(|live| (live.is_open)(id));
     let link = |finding: &Finding| {
         html! {
@@ -170,7 +170,7 @@ fn notice(notice: &Notice, names_source: bool, has_controls: bool) -> Markup {
 }
 
 /// The first notices, and the rest on request.
-pub fn notices(report: &Report, live: Option<Live<'_>>) -> Markup {
+pub fn notices(report: &Report, live: Option<LiveAnswer<'_>>) -> Markup {
     let mut all: Vec<&Notice> = report.notices.iter().collect();
     all.sort_by_key(|notice| notice.offer.is_none());
     let room = if live.is_some() { 1 } else { 3 };

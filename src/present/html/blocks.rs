@@ -1,10 +1,10 @@
 //! The parts of blocks that are the same on the live page and in an export.
 
-use super::text::file_stem;
 use crate::present::chart::{Chart, Clicks, Ink, Layer, Mark};
 use crate::present::document::{Fact, Figure};
 use crate::present::format::shortened;
 use crate::present::glossary;
+use crate::present::text::file_stem;
 use maud::{Markup, html};
 
 /// A title with the name of the series that it is about, unless it names it already.

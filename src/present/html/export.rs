@@ -1,12 +1,12 @@
 //! Blocks for a page without scripts: long tables are cut short, and a menu shows its first views.
 
 use super::blocks::{caption, drawing, facts, file_name, is_small_grid, terms, titled};
-use super::text::file_stem;
 use super::{answer, table};
 use crate::present::chart::Clicks;
 use crate::present::csv;
 use crate::present::document::{Block, Explorer, Finding, Table, Tone};
 use crate::present::format::{count, join, name, plural};
+use crate::present::text::file_stem;
 use maud::{Markup, html};
 use std::collections::BTreeSet;
 

@@ -8,8 +8,7 @@ pub mod export;
 pub mod live;
 pub mod page;
 mod table;
-mod text;
 
+pub use super::text::{file_stem, printable};
 #[cfg(feature = "web")]
 pub use answer::tone_class;
-pub use text::{file_stem, printable};

@@ -2,9 +2,9 @@
 
 use super::answer::{answer, hashes, notices, review, subject, tone_class, warning};
 use super::export;
-use super::text::printable;
 use crate::import::document::EMBEDDED;
 use crate::present::format::count;
+use crate::present::text::printable;
 use crate::present::{present, provenance};
 use crate::report::{Body, Report, seal};
 use maud::{DOCTYPE, Markup, PreEscaped, html};

@@ -9,7 +9,7 @@ use maud::{Markup, html};
 
 /// What only the live page's rows have.
 #[derive(Clone, Copy)]
-pub struct Live<'a> {
+pub struct LiveRows<'a> {
     /// The table's id. A row's is that, a slash and its index.
     pub id: &'a str,
     pub is_open: &'a dyn Fn(&str) -> bool,
@@ -25,7 +25,12 @@ pub fn key(table: &Table<'_>) -> Option<Markup> {
 }
 
 /// The rows with these indexes, in a box that scrolls sideways and is named `label`.
-pub fn rows(table: &Table<'_>, label: &str, indexes: impl Iterator<Item = usize>, live: Option<Live<'_>>) -> Markup {
+pub fn rows(
+    table: &Table<'_>,
+    label: &str,
+    indexes: impl Iterator<Item = usize>,
+    live: Option<LiveRows<'_>>,
+) -> Markup {
     let rows: Vec<(usize, Vec<Cell>)> = indexes.map(|index| (index, (table.row)(index))).collect();
     let class =
         |cell: &Cell| matches!(cell.content(), Cell::Number(..) | Cell::Range(..) | Cell::Exact(_)).then_some("number");
@@ -52,7 +57,7 @@ pub fn rows(table: &Table<'_>, label: &str, indexes: impl Iterator<Item = usize>
     }
 }
 
-fn cell(one: &Cell, row: usize, live: Option<Live<'_>>) -> Markup {
+fn cell(one: &Cell, row: usize, live: Option<LiveRows<'_>>) -> Markup {
     let text = |text: &str| shortened(text, 400);
     match one {
         Cell::Mark(tone, words) => html! { span class={ "mark " (tone_class(*tone)) } { (text(words)) } },

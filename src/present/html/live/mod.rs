@@ -36,7 +36,7 @@ fn finished(markup: Markup) -> String {
 pub fn draw(report: &Report, view: &View, address: &str, only: Option<&str>) -> (Overview, Parts) {
     let document = present(report);
     let is_open = |id: &str| view.open.contains(id);
-    let live = Some(answer::Live { address, is_open: &is_open, has_controls: report.saved.is_none() });
+    let live = Some(answer::LiveAnswer { address, is_open: &is_open, has_controls: report.saved.is_none() });
     let headings = document.sections.iter().map(|section| Heading {
         id: section.id.to_owned(),
         title: section.title.to_owned(),
@@ -124,7 +124,7 @@ fn paged(table: &Table<'_>, id: &str, series: Option<&str>, view: &View, clicks:
             table,
             &caption,
             indexes,
-            Some(table::Live { id, is_open: &is_open, opens_rows: clicks.open_rows }),
+            Some(table::LiveRows { id, is_open: &is_open, opens_rows: clicks.open_rows }),
         )),
         caption: printable(&caption),
         key: table::key(table).map(finished),
