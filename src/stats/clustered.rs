@@ -46,9 +46,16 @@ pub struct ClusterSums {
     products: f64,
     /// The weighted sum of the rows' own squared values.
     squares: f64,
+    /// The least mass of an imaginary cluster.
+    least_mass: f64,
 }
 
 impl Summing {
+    /// For a part of some rows, which may by chance lack the heavy ones. Its imaginary clusters weigh at least this much.
+    pub fn expecting(least_mass: f64) -> Self {
+        Self { sums: ClusterSums { least_mass, ..ClusterSums::default() }, ..Self::default() }
+    }
+
     #[inline]
     pub fn add(&mut self, unit: Unit, value: f64) {
         self.sums.rows += unit.count;
@@ -110,7 +117,7 @@ impl ClusterSums {
 
     /// These sums with `times` clusters of a typical size added for each of the `unseen` values.
     fn padded(mut self, unseen: [f64; 2], times: f64) -> Self {
-        let size = self.mass_squares / self.mass;
+        let size = (self.mass_squares / self.mass).max(self.least_mass);
         for value in unseen {
             self.add(size, size * value, times);
             self.squares += times * size * value * value;

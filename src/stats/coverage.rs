@@ -46,7 +46,7 @@ pub fn curve(sample: &Sample) -> Vec<Cutoff> {
         cutoffs.iter_mut().for_each(|cut| cut.lower_bound = lower_bound(cut.hits, cut.kept, risk));
         return cutoffs;
     };
-    let mut summing = vec![Summing::default(); cutoffs.len()];
+    let mut summing = vec![rows.summing(); cutoffs.len()];
     for row in rows.0 {
         let reached = cutoffs.partition_point(|cut| cut.threshold <= row.forecast.p());
         summing[..reached].iter_mut().for_each(|summing| summing.add(row.unit, row.forecast.y()));

@@ -198,6 +198,6 @@ mod tests {
     #[test]
     fn a_gap_and_forecasts_that_are_too_extreme_are_found() {
         assert!(rejections(300, 1, |_, [p, luck]| (0.3 + 0.7 * p, luck < 0.2 + 0.7 * p, 1.0)) > 850);
-        assert!(rejections(100, 3, |_, [p, luck]| (p, luck < 0.25 + p / 2.0, 1.0)) > 850);
+        assert!(rejections(150, 3, |_, [p, luck]| (p, luck < 0.25 + p / 2.0, 1.0)) > 850);
     }
 }

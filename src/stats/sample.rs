@@ -75,6 +75,17 @@ impl Sample {
 pub struct Dependent<'a>(pub &'a [Observation]);
 
 impl Dependent<'_> {
+    /// Empty sums for a part of these rows. If one outcome was sampled rarely and weighted up, a part without
+    /// it must not look certain, so the sums expect the typical weight of the heavier outcome.
+    pub fn summing(self) -> Summing {
+        let typical = |y: f64| {
+            let units = || self.0.iter().filter(|row| row.forecast.y() == y).map(|row| row.unit);
+            units().map(|unit| unit.mass() * unit.weight).sum::<f64>() / units().map(Unit::mass).sum::<f64>()
+        };
+        // The maximum passes over an outcome that has no rows.
+        Summing::expecting(typical(0.0).max(typical(1.0)))
+    }
+
     /// The sums of `score(p, y)`.
     pub fn sums(self, score: impl Fn(f64, f64) -> f64) -> ClusterSums {
         self.0.iter().map(|row| (row.unit, score(row.forecast.p(), row.forecast.y()))).collect()
@@ -82,7 +93,7 @@ impl Dependent<'_> {
 
     /// The sums of `score(p, y)` within each of the bins that `binning` made of these rows.
     pub fn sums_by_bin(self, binning: Binning, bins: &[Bin], score: impl Fn(f64, f64) -> f64) -> Vec<ClusterSums> {
-        let mut summing = vec![Summing::default(); bins.len()];
+        let mut summing = vec![self.summing(); bins.len()];
         for Observation { forecast, unit } in self.0 {
             summing[binning.locate(bins, forecast.p())].add(*unit, score(forecast.p(), forecast.y()));
         }

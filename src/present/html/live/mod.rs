@@ -8,11 +8,11 @@ pub use parts::*;
 pub use view::{TableView, View};
 
 use super::blocks::{caption, drawing, file_name, is_small_grid, titled};
-use super::text::{file_stem, printable};
 use super::{answer, export, table};
 use crate::options::Audit;
 use crate::present::chart::Clicks;
 use crate::present::document::{Action, Block, Cell, Table};
+use crate::present::text::{file_stem, printable};
 use crate::present::{csv, present, provenance};
 use crate::report::Report;
 use maud::{Markup, html};

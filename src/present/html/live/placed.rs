@@ -2,7 +2,7 @@
 
 use super::view::View;
 use crate::present::document::{Action, Block};
-use crate::present::html::text::file_stem;
+use crate::present::text::file_stem;
 use std::collections::BTreeMap;
 
 pub struct Placed<'a> {
