@@ -238,7 +238,7 @@ pub fn gate(wanted: &str, margin: f64, sides: &[Side<'_>]) -> Result<Gate> {
     let against = if references.len() > 1 { &first.source } else { &first.name };
     let change = |class: Option<&str>, Difference { n, mean, reference }: Difference| {
         // The floor keeps the change finite where the reference has no loss at all.
-        let unit = if kind == Score::LogScore { 1.0 } else { reference.max(mean.value.abs() * 1e-9).max(1e-100) };
+        let unit = if kind == Score::Log { 1.0 } else { reference.max(mean.value.abs() * 1e-9).max(1e-100) };
         Change::new(class, n, (mean.value / unit, mean.interval().map(|bound| bound / unit)), mean.degrees)
     };
     for new in (0..sides.len()).filter(|new| !references.contains(new)).map(|new| sides[new]) {
@@ -254,6 +254,6 @@ pub fn gate(wanted: &str, margin: f64, sides: &[Side<'_>]) -> Result<Gate> {
             classes: rivals.by_class().into_iter().map(|(class, difference)| change(Some(class), difference)).collect(),
         });
     }
-    let score = if kind == Score::LogScore { kind.words().to_owned() } else { format!("relative {}", kind.words()) };
+    let score = if kind == Score::Log { kind.words().to_owned() } else { format!("relative {}", kind.words()) };
     Ok(Gate::new(against, &score, margin, challengers))
 }

@@ -16,7 +16,7 @@ pub fn findings(result: &ErrorBars, _: &ErrorBarsOptions) -> Vec<Finding> {
     let of = |series: &Series, finding: Finding| {
         if result.series.len() > 1 { finding.of_series(&series.name) } else { finding }
     };
-    let mut findings = Vec::new();
+    let mut findings: Vec<Finding> = all_hold(&result.series).into_iter().collect();
     for tone in [Tone::Problem, Tone::Unknown, Tone::Ok] {
         let own: Vec<&Series> = worst_first.iter().copied().filter(|one| one.overall.verdict.tone() == tone).collect();
         let (named, rest) = own.split_at(if own.len() > NAMED + 1 { NAMED } else { own.len() });
@@ -152,6 +152,16 @@ fn overall(series: &Series) -> Finding {
         _ => format!("The error bars are {}.", metrics.verdict_words().to_lowercase()),
     };
     metrics.verdict.tone().says(metrics.verdict.code(), lead, detail(series, metrics)).shown_in("coverage")
+}
+
+/// The one sentence for a report of several series of which none is off or in doubt.
+fn all_hold(all: &[Series]) -> Option<Finding> {
+    let which = if all.len() == 2 { "both".to_owned() } else { format!("all {}", count(all.len())) };
+    let slight = all.iter().any(|series| series.overall.verdict == Verdict::Slight);
+    let lead = format!("The error bars of {which} series hold{}.", if slight { ", or nearly" } else { "" });
+    let detail = format!("They are {}.", join(all.iter().map(|series| name(&series.name))));
+    (all.len() > 1 && all.iter().all(|series| series.overall.verdict.tone() == Tone::Ok))
+        .then(|| Tone::Ok.says(if slight { "slight" } else { "holds" }, lead, detail).shown_in("coverage"))
 }
 
 /// One finding for further series whose verdicts have one tone.

@@ -18,8 +18,8 @@ pub fn dependence(labels: &RowLabels, rows: &[u32]) -> Dependence {
 pub fn score_of(bars: &Bars) -> Score {
     match bars {
         Bars::Deviations(_) => Score::Crps,
-        Bars::States(_) => Score::LogScore,
-        Bars::Quantiles(quantiles) if quantiles.are_bounds => Score::IntervalScore,
+        Bars::States(_) => Score::Log,
+        Bars::Quantiles(quantiles) if quantiles.are_bounds => Score::Interval,
         Bars::Quantiles(_) => Score::Pinball,
     }
 }
@@ -104,8 +104,8 @@ impl<'a> Selection<'a> {
         };
         *match score_of(bars) {
             Score::Crps => &mut metrics.crps,
-            Score::LogScore => &mut metrics.log_score,
-            Score::IntervalScore => &mut metrics.interval_score,
+            Score::Log => &mut metrics.log_score,
+            Score::Interval => &mut metrics.interval_score,
             Score::Pinball => &mut metrics.pinball,
         } = self.mean(|row| score(bars, row));
         self.named(name, metrics)

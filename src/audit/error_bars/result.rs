@@ -42,8 +42,10 @@ pub struct Series {
 #[serde(rename_all = "snake_case")]
 pub enum Score {
     Crps,
-    LogScore,
-    IntervalScore,
+    #[serde(rename = "log_score")]
+    Log,
+    #[serde(rename = "interval_score")]
+    Interval,
     Pinball,
 }
 
@@ -52,8 +54,8 @@ impl Score {
     pub fn words(self) -> &'static str {
         match self {
             Self::Crps => "CRPS",
-            Self::LogScore => "log score",
-            Self::IntervalScore => "interval score",
+            Self::Log => "log score",
+            Self::Interval => "interval score",
             Self::Pinball => "pinball loss",
         }
     }

@@ -23,7 +23,7 @@ pub fn judge(all: &mut [Series]) {
     let overall = if parts > 0.0 { RISK / 2.0 } else { RISK } / all.len() as f64;
     for series in all {
         // Bounds may put all their misses on one side, and still keep their promise.
-        let promises_centre = series.score != Score::IntervalScore;
+        let promises_centre = series.score != Score::Interval;
         judge_one(&mut series.overall, overall, promises_centre);
         for part in series.classes.iter_mut().chain(&mut series.axes) {
             judge_one(part, RISK / 2.0 / parts, promises_centre);

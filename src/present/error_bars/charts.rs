@@ -14,7 +14,7 @@ pub fn coverage<'a>(all: &[&'a Series]) -> Block<'a> {
     let shown = &all[..all.len().min(INKS)];
     let mut chart = Chart::new(Axis::share("Promised"), Axis::share("How often the truth was inside"));
     let thinnest = shown.iter().min_by(|a, b| a.overall.effective_n.total_cmp(&b.overall.effective_n));
-    let band = if shown.len() > 1 { "Honest range (95%), for the thinnest series" } else { "Honest range (95%)" };
+    let band = if shown.len() > 1 { "Widest honest range (95%)" } else { "Honest range (95%)" };
     chart
         .add(Mark::Band(thinnest.map_or(Vec::new(), |series| series.band.clone())), Ink::Grey, band)
         .diagonal("As promised");
@@ -152,7 +152,7 @@ pub fn course<'a>(series: &Series, picture: &'a Picture) -> Block<'a> {
 }
 
 pub fn histogram<'a>(series: &Series, picture: &'a Picture) -> Block<'a> {
-    let (bars, is_normal) = (&picture.histogram, matches!(series.score, Score::Crps | Score::LogScore));
+    let (bars, is_normal) = (&picture.histogram, matches!(series.score, Score::Crps | Score::Log));
     // The gaps between quantiles differ in width, so their heights are relative to what is expected.
     let height = |share: f64, bar: &Bar| if is_normal { share } else { share / bar.expected };
     let heights = bars.iter().flat_map(|bar| [0.0, height(bar.share, bar), height(bar.expected, bar)]);
@@ -196,7 +196,7 @@ pub fn histogram<'a>(series: &Series, picture: &'a Picture) -> Block<'a> {
 }
 
 pub fn spread<'a>(series: &Series, picture: &'a Picture) -> Block<'a> {
-    let (bins, is_normal) = (&picture.spread, matches!(series.score, Score::Crps | Score::LogScore));
+    let (bins, is_normal) = (&picture.spread, matches!(series.score, Score::Crps | Score::Log));
     let across = if is_normal { "Stated deviation" } else { "Deviation that the interval implies" };
     let across = Axis::linear(across, bins.iter().flat_map(|bin| [0.0, bin.stated]));
     let end = across.ends()[1];
@@ -219,7 +219,7 @@ pub fn spread<'a>(series: &Series, picture: &'a Picture) -> Block<'a> {
     }
     let lesson = match bins.len() {
         1 => "The error bars are too few or too alike to sort by their width.",
-        _ => "If the line rises, wide error bars go with large errors. If it is level, their width tells nothing.",
+        _ => "If the line rises, wide error bars go with large errors. A point of few rows may be far off by chance.",
     };
     let row = |bin: &&SpreadBin| vec![Measure.cell(bin.stated), Measure.cell(bin.actual), count_cell(bin.n)];
     let twin = Table::of(format!("By width: {}", subject(series, picture)), &["Stated", "Actual", "Rows"], bins, row);

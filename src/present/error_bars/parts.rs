@@ -12,8 +12,8 @@ pub type Part<'a> = (&'a str, &'a Metrics);
 fn label(score: Score) -> &'static str {
     match score {
         Score::Crps => "CRPS",
-        Score::LogScore => "Log score",
-        Score::IntervalScore => "Interval score",
+        Score::Log => "Log score",
+        Score::Interval => "Interval score",
         Score::Pinball => "Pinball loss",
     }
 }
@@ -101,7 +101,7 @@ pub fn table<'a>(kind: &'static str, mut parts: Vec<Part<'a>>) -> Block<'a> {
         head.into_iter().chain(scores.map(|score| Measure.cell(score))).collect()
     };
     let head = [kind, "Verdict", "Rows", "Effective rows", "Promised", "Held", "Widen by", "95% interval", "Offset"];
-    let scores = [Score::Crps, Score::LogScore, Score::IntervalScore, Score::Pinball].map(label);
+    let scores = [Score::Crps, Score::Log, Score::Interval, Score::Pinball].map(label);
     let table = Table::of(format!("Every {}", kind.to_lowercase()), &[&head[..], &scores].concat(), parts, row);
     Block::Table(table.without_empty_columns().keeping(problems))
 }

@@ -84,8 +84,8 @@ pub fn recognises(columns: &Columns) -> bool {
         says_so && (varies || profile(column).lists > 0) && !is_forecast && !is_stated(column)
     };
     let is_share = |column: usize| {
-        let may_be = !is_truth(column) && !(has_measured_miss && is_stated(column));
-        may_be && profile(column).fractions > 0 && profile(column).mostly(profile(column).shares)
+        let is_taken = is_truth(column) || (has_measured_miss && is_stated(column));
+        !is_taken && profile(column).fractions > 0 && profile(column).mostly(profile(column).shares)
     };
     let is_outcome = |column: usize| {
         let fields = [names::CORRECT, names::TRUE_LABEL, names::TRUTH, known::TRUTH, known::LOOSE_TRUTH];
