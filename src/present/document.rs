@@ -47,6 +47,7 @@ pub enum Block<'a> {
         json: String,
     },
     /// Shown on the live page only.
+    #[cfg_attr(not(feature = "web"), allow(dead_code))]
     Action(Action),
 }
 

@@ -50,9 +50,7 @@ impl Analysis {
                     progress,
                 ))
             }
-            Dataset::Estimates(series) => {
-                Body::ErrorBars(error_bars::run(series, &options.typed(), &self.tables(), progress)?)
-            }
+            Dataset::Estimates(series) => Body::ErrorBars(error_bars::run(series, &options.typed(), progress)?),
             Dataset::Events(log) => Body::AgentLog(agent_log::run(log, &options.typed(), &mut notices, progress)?),
             Dataset::Probes(probes) => Body::Bias(bias::run(probes, &options.typed(), &mut notices, progress)),
             Dataset::Turns(series) => Body::Decay(decay::run(series, &options.typed(), progress)),

@@ -165,3 +165,11 @@ fn labels_that_could_count_from_one_are_asked_about() {
     assert_eq!([accuracy([1, 2], &[("first-label", "1")]), accuracy([1, 2], &[("first-label", "0")])], [1.0, 0.0]);
     assert_eq!([accuracy([1, 1], &[]), accuracy([3, 2], &[])], [0.5, 0.5]);
 }
+
+#[test]
+fn two_sides_outcomes_are_not_a_second_distribution() {
+    let games = "0.7,1,0.3,0\n0.4,0,0.6,1\n0.8,0,0.2,1\n".repeat(10) + "0.5,0.5,0.5,0.5";
+    let found = series(format!("prob1,prob1_outcome,prob2,prob2_outcome\n{games}"), &[]);
+    assert_eq!((&found["name"], &found["overall"]["n"]), (&json!("prob1"), &json!(30)));
+    assert_near(&found["overall"]["accuracy"], 1.0 / 3.0);
+}

@@ -19,7 +19,7 @@ use crate::options::catalogue::ErrorBarsOptions;
 use compare::Side;
 use metrics::Selection;
 
-pub fn run(all: &[Estimates], options: &ErrorBarsOptions, _: &[&str], progress: Progress<'_>) -> Result<ErrorBars> {
+pub fn run(all: &[Estimates], options: &ErrorBarsOptions, progress: Progress<'_>) -> Result<ErrorBars> {
     let orders: Vec<Vec<u32>> = all.iter().map(Estimates::in_order).collect();
     let sides: Vec<Side<'_>> = all.iter().zip(&orders).map(|(series, rows)| Side { series, rows }).collect();
     let gate = options.against.as_ref().map(|wanted| compare::gate(wanted, options.margin, &sides)).transpose()?;

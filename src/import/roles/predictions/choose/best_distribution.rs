@@ -7,6 +7,7 @@ use crate::import::names;
 use crate::import::notice::{cut_short, quoted};
 use crate::import::roles::predictions::distribution::{ChoiceLabel, Distribution, LabelForm};
 use crate::import::roles::predictions::layout::{Outcome, Stated};
+use crate::import::roles::predictions::yes_no::holds_yes_or_no;
 use crate::model::predictions::Reading;
 use crate::options::catalogue::CONFIDENCE;
 use crate::question::{Answer, Question};
@@ -39,6 +40,8 @@ impl Chooser<'_> {
             // Shares of sand, silt and clay add up too. A forecast is named as one, or its choices are the labels.
             let unrivalled = known.is_none() && self.worded().is_empty();
             found.retain(|one| self.is_named_forecast(one) || (unrivalled && one.is_one_field));
+            // Outcomes add up to 1 as well, also where a draw gives each side a half.
+            found.retain(|one| !one.columns.iter().all(|&column| holds_yes_or_no(&self.columns[column].profile)));
             found.retain(|one| known.is_none_or(|known| !self.repeats(known, one)));
         }
         if found.len() > 1 {
