@@ -78,8 +78,13 @@ impl OutcomeSearch<'_> {
             }
             return Err(error.asking(Question::among(OUTCOME.key, likely.iter().map(|&column| self.name(column)))));
         }
+        // A yes-or-no forecaster goes with the others more closely than the outcome does, which often stands last.
         found.sort_by_cached_key(|&column| {
-            (self.is_cut(column, Cut::is_beyond_chance), (association(column) * -1e6) as i64)
+            (
+                self.is_cut(column, Cut::is_beyond_chance),
+                column + 1 < self.columns.len(),
+                (association(column) * -1e6) as i64,
+            )
         });
         if let [only] = found[..] {
             let name = quoted(self.name(only));
