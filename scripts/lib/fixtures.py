@@ -26,7 +26,7 @@ from pathlib import Path
 from typing import Any
 
 FIXTURES = Path("tests/fixtures/formats").resolve()
-SAMPLE = Path("public/samples/simulated-inspect-log.eval").resolve()
+SAMPLE = Path("public/samples/simulated-inspect-log.json").resolve()
 LETTERS = "ABCD"
 
 Row = dict[str, Any]

@@ -35,7 +35,7 @@ pub static OFFERS: &[Offer] = &[
             &PREDICTIONS,
             &sample!("Simulated forecasters", "simulated-forecasters.csv"),
             &sample!("Simulated support desk", "simulated-support-desk.csv"),
-            &sample!("Simulated Inspect log", "simulated-inspect-log.eval"),
+            &sample!("Simulated Inspect log", "simulated-inspect-log.json"),
         ],
     },
     Offer {

@@ -365,9 +365,9 @@ impl<'de> Deserialize<'de> for Confidence {
         let mut result = Self { comparisons, gate, ..Self::default() };
         for one in series {
             if one["reading"] == "rank" {
-                result.ranks.push(RankSeries::deserialize(one).map_err(D::Error::custom)?);
+                result.ranks.push(RankSeries::deserialize(&one).map_err(D::Error::custom)?);
             } else {
-                result.series.push(Series::deserialize(one).map_err(D::Error::custom)?);
+                result.series.push(Series::deserialize(&one).map_err(D::Error::custom)?);
             }
         }
         Ok(result)

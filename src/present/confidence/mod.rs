@@ -200,7 +200,7 @@ pub fn present<'a>(result: &'a Confidence, report: &'a Report) -> Document<'a> {
             handover::blocks,
         )));
     }
-    sections.push(Section { id: "method", title: "Method and limits", blocks: vec![Block::terms(METHOD)] });
+    sections.push(Section { id: "method", title: "Method and limits", blocks: vec![Block::terms(&method(result))] });
     Document { findings: report.findings.clone(), sections }
 }
 
@@ -231,6 +231,21 @@ fn overview(all: &[Series]) -> Vec<Block<'_>> {
 pub fn detail(series: &Series) -> Vec<Block<'_>> {
     let heading = (!series.classes.is_empty()).then(|| Block::Heading("By class".to_owned()));
     detail::whole(series).into_iter().chain(heading).chain(detail::classes(series)).collect()
+}
+
+fn method(result: &Confidence) -> Vec<(&'static str, &'static str)> {
+    let of_ranks = [
+        (
+            "The order",
+            "The order holds if a hit outranks a miss more often than a coin would manage, and no level is right less often than a lower one beyond chance. These tests share one risk of 5%.",
+        ),
+        (
+            "Rates",
+            "Rates have Wilson intervals, which allow for weights and clusters. The outcomes are taken to be labelled correctly.",
+        ),
+    ];
+    let of_probabilities = METHOD.iter().copied().filter(|_| !result.series.is_empty());
+    of_probabilities.chain(of_ranks.into_iter().filter(|_| !result.ranks.is_empty())).collect()
 }
 
 pub const METHOD: &[(&str, &str)] = &[
