@@ -18,7 +18,7 @@ function installClock() {
   }
   new MutationObserver(() => {
     if (document.body.dataset.state !== "done") return;
-    requestAnimationFrame(() => setTimeout(() => (clock.took = performance.now() - start)));
+    requestAnimationFrame(() => setTimeout(() => (clock.took ??= performance.now() - start)));
   }).observe(document.body, { attributeFilter: ["data-state"] });
   new MutationObserver(() => {
     clock.lastChange = performance.now() - start;

@@ -21,10 +21,10 @@ impl Divergence {
         let value = match self {
             Self::JensenShannon => {
                 let (a_share, b_share, entropy) = (1.0 / a_rows, 1.0 / b_rows, &*ENTROPY);
-                let total = a.iter().zip(b).fold(0.0, |total, (a, b)| {
-                    let terms = entropy.terms(a.map(|a| (a * a_share).abs()), b.map(|b| (b * b_share).abs()));
-                    terms.iter().fold(total, |total, term| total + term)
-                });
+                let mut total = 0.0;
+                for (a, b) in a.as_flattened().iter().zip(b.as_flattened()) {
+                    total += entropy.term((a * a_share).abs(), (b * b_share).abs());
+                }
                 (total / (4.0 * std::f64::consts::LN_2)).min(1.0)
             }
             Self::Cosine => {

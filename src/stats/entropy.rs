@@ -34,22 +34,19 @@ impl Entropy {
     ///
     /// Each step is taken for all of them at once, without a branch, so that it can run as SIMD.
     #[inline(always)]
-    pub fn terms<const N: usize>(&self, p: [f64; N], q: [f64; N]) -> [f64; N] {
+    pub fn term(&self, p: f64, q: f64) -> f64 {
+        // Adding this rounds to a whole number of steps, which then stands in the lowest bits.
         const ROUNDER: f64 = (1u64 << 52) as f64 / STEPS;
-        let both: [f64; N] = from_fn(|lane| p[lane] + q[lane]);
-        let d: [f64; N] = from_fn(|lane| (p[lane] - q[lane]).abs() / (both[lane] + f64::MIN_POSITIVE));
-        // Adding this rounds d to a whole number of steps, and leaves that number in the lowest bits.
-        let rounded = d.map(|d| d + ROUNDER);
-        let mut values: [f64; N] = from_fn(|lane| {
-            let (c, r) = (&self.0[usize::from(rounded[lane].to_bits() as u8)], d[lane] - (rounded[lane] - ROUNDER));
-            let square = r * r;
-            let high = (c[4] + r * c[5]) + square * (c[6] + r * c[7]);
-            (c[0] + r * c[1]) + square * ((c[2] + r * c[3]) + square * high)
-        });
-        if d.iter().fold(false, |beyond, &d| beyond | (d > TABULATED)) {
-            values = from_fn(|lane| if d[lane] > TABULATED { direct(d[lane]) } else { values[lane] });
+        let both = p + q;
+        let d = (p - q).abs() / (both + f64::MIN_POSITIVE);
+        if d > TABULATED {
+            return both * direct(d);
         }
-        from_fn(|lane| both[lane] * values[lane])
+        let rounded = d + ROUNDER;
+        let (c, r) = (&self.0[usize::from(rounded.to_bits() as u8)], d - (rounded - ROUNDER));
+        let square = r * r;
+        let high = (c[4] + r * c[5]) + square * (c[6] + r * c[7]);
+        both * ((c[0] + r * c[1]) + square * ((c[2] + r * c[3]) + square * high))
     }
 }
 
@@ -64,8 +61,8 @@ mod tests {
         for power in (-900..0).chain([0; 100_000]) {
             let (p, q) = (libm::ldexp(rng.uniform(), power), rng.uniform());
             let part = |x: f64| 2.0 * x * libm::log(2.0 * x / (p + q));
-            assert_close(ENTROPY.terms([p], [q])[0], part(p) + part(q), 1e-14 * (p + q));
+            assert_close(ENTROPY.term(p, q), part(p) + part(q), 1e-14 * (p + q));
         }
-        assert_eq!(ENTROPY.terms([0.0, 0.3], [0.0, 0.3]), [0.0, 0.0]);
+        assert_eq!([ENTROPY.term(0.0, 0.0), ENTROPY.term(0.3, 0.3)], [0.0, 0.0]);
     }
 }

@@ -37,10 +37,13 @@ pub struct Groups {
 #[inline(always)]
 fn add_up(chunks: &[Vec<Chunk>], rows: &[u32], sums: &mut [Chunk]) {
     for (sum, chunk) in sums.iter_mut().zip(chunks) {
-        *sum = rows.iter().fold([0.0; LANES], |sum, &row| {
-            let row = &chunk[row as usize];
-            std::array::from_fn(|lane| sum[lane] + row[lane])
-        });
+        // The lanes are spelled out, because a build for size unrolls no loop.
+        let mut s = [0.0; LANES];
+        for &row in rows {
+            let r = &chunk[row as usize];
+            s = [s[0] + r[0], s[1] + r[1], s[2] + r[2], s[3] + r[3], s[4] + r[4], s[5] + r[5]];
+        }
+        *sum = s;
     }
 }
 
@@ -106,8 +109,8 @@ impl Groups {
     #[inline(always)]
     fn against_the_rest(&mut self, size: usize) -> f64 {
         let [inside, outside] = &mut self.sums;
-        for ((rest, all), part) in outside.iter_mut().zip(&self.total).zip(&*inside) {
-            *rest = std::array::from_fn(|lane| all[lane] - part[lane]);
+        for ((rest, t), p) in outside.iter_mut().zip(&self.total).zip(&*inside) {
+            *rest = [t[0] - p[0], t[1] - p[1], t[2] - p[2], t[3] - p[3], t[4] - p[4], t[5] - p[5]];
         }
         self.compare(size)
     }

@@ -79,11 +79,12 @@ impl OutcomeSearch<'_> {
             return Err(error.asking(Question::among(OUTCOME.key, likely.iter().map(|&column| self.name(column)))));
         }
         // A yes-or-no forecaster goes with the others more closely than the outcome does, which often stands last.
+        let strongest = found.iter().map(|&column| association(column)).fold(0.0, f64::max);
         found.sort_by_cached_key(|&column| {
+            let closes_the_row = column + 1 == self.columns.len() && association(column) > strongest / 2.0;
             (
                 self.is_cut(column, Cut::is_beyond_chance),
-                column + 1 < self.columns.len(),
-                (association(column) * -1e6) as i64,
+                (if closes_the_row { 2.0 } else { association(column) } * -1e6) as i64,
             )
         });
         if let [only] = found[..] {
