@@ -30,9 +30,7 @@ fn direct(d: f64) -> f64 {
 }
 
 impl Entropy {
-    /// For each p and q, which are not negative: 2 (p ln(p/m) + q ln(q/m)), with m their mean.
-    ///
-    /// Each step is taken for all of them at once, without a branch, so that it can run as SIMD.
+    /// For p and q that are not negative: 2 (p ln(p/m) + q ln(q/m)), with m their mean.
     #[inline(always)]
     pub fn term(&self, p: f64, q: f64) -> f64 {
         // Adding this rounds to a whole number of steps, which then stands in the lowest bits.
