@@ -7,7 +7,8 @@ parts=$(mktemp -d)
 trap 'rm -rf "$parts"' EXIT
 
 cat styles/report.css styles/app.css >"$parts/style"
-mv "$out/credence-web.js" "$parts/bindings"
+# The generated bindings lose their indentation, which is a quarter of their size.
+sed 's/^ *//' "$out/credence-web.js" >"$parts/bindings" && rm "$out/credence-web.js"
 mv "$out/credence-web_bg.wasm" "$out/credence.wasm"
 mv "$out/index.html" "$parts/template"
 
