@@ -51,8 +51,8 @@ async function supply(uploads, page) {
   held = new Map(uploads.map(({ key, bytes }) => [key, bytes]));
 }
 
-/** The browser hashes several times faster than the program does, but only a whole file at once. */
-const LARGEST_DIGESTED = 256e6;
+/** The browser hashes several times faster than the program does, but takes twice the file's size in memory. */
+const LARGEST_DIGESTED = 32e6;
 
 /**
  * Adds each file's SHA-256 where the browser can compute it. The program computes the rest.
