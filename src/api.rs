@@ -3,7 +3,7 @@
 use crate::audit::confidence;
 use crate::audit::finding::{Finding, Tone};
 use crate::error::{Error, Result};
-use crate::import::detect::detect;
+use crate::import::detect::detect_each;
 use crate::import::source::Source;
 use crate::options::Options;
 use crate::report::{self, Body};
@@ -94,8 +94,7 @@ impl Report {
     fn of(sources: &[&dyn Source], settings: &[(&str, &str)]) -> Result<Self> {
         let mut options = Options::default();
         options.set_all(settings)?;
-        let contents = sources.iter().map(|&source| Ok((source, detect(source, &options)?))).collect::<Result<_>>()?;
-        let mut report = report::Report::of(contents, &options, &|_| {})?;
+        let mut report = report::Report::of(detect_each(sources, &options)?, &options, &|_| {})?;
         report.seal(&sources.iter().map(|&source| report::sha256(source)).collect::<Result<Vec<_>>>()?);
         Ok(Self(report))
     }

@@ -75,6 +75,11 @@ pub fn detect<'a>(source: &'a dyn Source, options: &Options) -> Result<Content<'
     examine(source, options).map_err(|error| error.in_file(source.name()))
 }
 
+/// Each source with what it holds, or the first refusal.
+pub fn detect_each<'a>(sources: &[&'a dyn Source], options: &Options) -> Result<Vec<(&'a dyn Source, Content<'a>)>> {
+    sources.iter().map(|&source| Ok((source, detect(source, options)?))).collect()
+}
+
 /// What one file holds.
 enum Held<'a> {
     Rows(Box<Opened<'a>>),

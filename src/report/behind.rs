@@ -3,7 +3,7 @@
 use super::analysis::Analysis;
 use crate::audit::confidence::behind;
 use crate::error::{Error, Result};
-use crate::import::detect::detect;
+use crate::import::detect::detect_each;
 use crate::import::roles::predictions::source_rows::{RowAddress, SourceRows};
 use crate::import::{self, source::Source};
 use crate::model::Dataset;
@@ -43,8 +43,7 @@ impl Analysis {
             RowAddress { table: origin.table, place: rows.places[row as usize] }
         };
         let wanted: Vec<RowAddress> = found.iter().take(range.end).skip(range.start).map(address).collect();
-        let contents = sources.iter().map(|&source| Ok((source, detect(source, options)?))).collect::<Result<_>>()?;
-        Ok((import::source_rows(contents, options, &wanted)?, found.len()))
+        Ok((import::source_rows(detect_each(sources, options)?, options, &wanted)?, found.len()))
     }
 
     /// The whole of a `--where` that keeps just a subset's rows. `None` if the file's columns cannot express it.
@@ -84,8 +83,7 @@ mod tests {
     fn opened(subset: Subset) -> (Vec<u64>, Option<Vec<String>>) {
         let mut options = Options::default();
         options.set_all(&[("where", "class=x"), ("where", "class=y")]).unwrap();
-        let analysis =
-            Analysis::read(vec![(&FILE, detect(&FILE, &options).unwrap())], &options, &mut Log::default()).unwrap();
+        let analysis = Analysis::read(detect_each(&[&FILE], &options).unwrap(), &options, &mut Log::default()).unwrap();
         let subset = Subset { series: "confidence".to_owned(), ..subset };
         let (found, total) = analysis.rows_behind(&[&FILE], &options, &subset, 0..usize::MAX).unwrap();
         assert_eq!((found.columns.len(), found.rows.len()), (3, total));

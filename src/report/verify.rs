@@ -9,7 +9,7 @@ use crate::audit::Progress;
 use crate::audit::covariance::{AGGREGATES, Artifact, RATIOS};
 use crate::error::{Error, Result};
 use crate::import::belief;
-use crate::import::detect::{Content, detect};
+use crate::import::detect::{Content, detect, detect_each};
 use crate::import::log::ReadAs;
 use crate::import::source::Source;
 use crate::options::{Audit, Options, catalogue::FOR_FILE, keeps_recorded_columns};
@@ -112,10 +112,8 @@ pub fn verify(saved: &Report, given: &[(&dyn Source, &str)], progress: Progress<
 }
 
 fn recompute(saved: &Report, sources: &[Renamed<'_>], mut options: Options, progress: Progress<'_>) -> Result<Report> {
-    let compute = |options: &Options| {
-        let contents = sources.iter().map(|source| Ok((source as &dyn Source, detect(source, options)?)));
-        Report::of(contents.collect::<Result<_>>()?, options, progress)
-    };
+    let sources: Vec<&dyn Source> = sources.iter().map(|source| source as &dyn Source).collect();
+    let compute = |options: &Options| Report::of(detect_each(&sources, options)?, options, progress);
     let ours = compute(&options)?;
     /// The columns of a file that were read as shares from 0 to 1.
     fn stated(file: &ReadAs) -> Vec<&str> {
