@@ -4,11 +4,10 @@ use crate::audit::confidence;
 use crate::audit::finding::{Finding, Tone};
 use crate::error::{Error, Result};
 use crate::import::detect::detect_each;
-use crate::import::source::Source;
+use crate::import::source::{OnDisk, Source};
 use crate::options::Options;
 use crate::report::{self, Body};
 use std::fmt::Write;
-use std::io::{self, Read, Seek};
 use std::path::Path;
 
 /// A finished report of any audit.
@@ -85,10 +84,17 @@ impl Report {
     ///
     /// # Errors
     ///
-    /// A file that cannot be read, or a bad option.
+    /// A file that cannot be read or that changes while it is read, or a bad option.
     pub fn from_files(paths: &[impl AsRef<Path>], options: &[(&str, &str)]) -> Result<Self> {
-        let files = paths.iter().map(|path| OnDisk::at(path.as_ref())).collect::<Result<Vec<_>>>()?;
-        Self::of(&files.iter().map(|file| file as &dyn Source).collect::<Vec<_>>(), options)
+        let open = |path: &Path| match path.metadata() {
+            Ok(details) => Ok(OnDisk::new(path, &details)),
+            Err(error) => Err(Error::from(error).in_file(&path.to_string_lossy())),
+        };
+        let files = paths.iter().map(|path| open(path.as_ref())).collect::<Result<Vec<_>>>()?;
+        let report = Self::of(&files.iter().map(|file| file as &dyn Source).collect::<Vec<_>>(), options);
+        // A change also explains any error in reading, so it is reported first.
+        files.iter().try_for_each(|file| file.check_unchanged().map_err(|error| error.in_file(file.name())))?;
+        report
     }
 
     fn of(sources: &[&dyn Source], settings: &[(&str, &str)]) -> Result<Self> {
@@ -148,34 +154,5 @@ impl Metrics {
             tone,
             classes: Vec::new(),
         }
-    }
-}
-
-struct OnDisk<'a> {
-    path: &'a Path,
-    name: String,
-    size: u64,
-}
-
-impl<'a> OnDisk<'a> {
-    fn at(path: &'a Path) -> Result<Self> {
-        let size = path.metadata().map_err(|error| Error::from(error).in_file(&path.to_string_lossy()))?.len();
-        Ok(Self { path, name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(), size })
-    }
-}
-
-impl Source for OnDisk<'_> {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn size(&self) -> u64 {
-        self.size
-    }
-
-    fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
-        let mut file = std::fs::File::open(self.path)?;
-        file.seek(io::SeekFrom::Start(offset))?;
-        Ok(Box::new(file.take(self.size.saturating_sub(offset))))
     }
 }

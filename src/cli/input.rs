@@ -3,14 +3,13 @@
 use crate::error::{Error, Result};
 use crate::import::containers::folder;
 use crate::import::limits;
-use crate::import::source::Source;
+use crate::import::source::{OnDisk, Source};
 use same_file::Handle;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::SystemTime;
 use walkdir::WalkDir;
 
 const STANDARD_INPUT: &str = "stdin";
@@ -27,8 +26,7 @@ pub struct Input {
 
 #[derive(Clone)]
 enum Bytes {
-    /// With the time of its last change when it was opened.
-    Path(PathBuf, Option<SystemTime>),
+    OnDisk(OnDisk),
     /// A pipe can be read only once, so it is copied to a file without a name, which leaves nothing behind.
     Spooled(Arc<std::sync::Mutex<File>>),
 }
@@ -51,7 +49,7 @@ impl Input {
 
     /// Where it is on disk, unless it came through a pipe.
     pub fn path(&self) -> Option<&Path> {
-        if let Bytes::Path(path, _) = &self.bytes { Some(path) } else { None }
+        if let Bytes::OnDisk(file) = &self.bytes { Some(&file.path) } else { None }
     }
 
     /// Whether it was read from the file at `path`, by its name or as standard input.
@@ -65,16 +63,10 @@ impl Input {
         path.is_file() && own.is_ok_and(|own| Handle::from_path(path).is_ok_and(|other| own == other))
     }
 
-    /// Fails if the file is no longer as it was when it was opened. Its hash and its figures might then be of
-    /// different bytes.
+    /// Fails if it is a file on disk that has changed since it was opened.
     pub fn check_unchanged(&self) -> Result<()> {
-        let Bytes::Path(path, modified) = &self.bytes else { return Ok(()) };
-        if fs::metadata(path).is_ok_and(|now| now.len() == self.size && now.modified().ok() == *modified) {
-            return Ok(());
-        }
-        Err(Error::input("it changed while it was being read")
-            .in_file(&self.name)
-            .remedy("Use a copy, or wait until it is complete."))
+        let Bytes::OnDisk(file) = &self.bytes else { return Ok(()) };
+        file.check_unchanged().map_err(|error| error.in_file(&self.name))
     }
 
     /// A copy whose readers leave [`Self::reached`] alone, for hashing beside the analysis.
@@ -88,7 +80,7 @@ impl Input {
     }
 
     fn on_disk(name: String, path: &Path, details: &fs::Metadata) -> Self {
-        let bytes = Bytes::Path(path.to_owned(), details.modified().ok());
+        let bytes = Bytes::OnDisk(OnDisk::new(path, details));
         Self { name, size: details.len(), bytes, folder: None, reached: Arc::default() }
     }
 
@@ -175,11 +167,7 @@ impl Source for Input {
 
     fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
         let bytes: Box<dyn Read> = match &self.bytes {
-            Bytes::Path(path, _) => {
-                let mut file = File::open(path)?;
-                io::Seek::seek(&mut file, io::SeekFrom::Start(offset))?;
-                Box::new(file.take(self.size.saturating_sub(offset)))
-            }
+            Bytes::OnDisk(file) => file.open_at(offset)?,
             Bytes::Spooled(file) => Box::new(Position(file, offset)),
         };
         Ok(Box::new(Counted { bytes, offset, reached: &self.reached }))

@@ -2,6 +2,7 @@
 
 use crate::support::*;
 use credence::{Report, Tone};
+use std::path::{Path, PathBuf};
 
 #[test]
 fn slices_give_a_status_findings_and_metrics() {
@@ -23,4 +24,28 @@ fn slices_that_are_no_probabilities_are_refused() {
 fn files_give_the_commands_report() {
     let path = sample("simulated-predictions.jsonl");
     assert_eq!(Report::from_files(&[&path], &[]).unwrap().to_json(), Desk::new().ok(&["analyze", &path]));
+}
+
+/// A path that runs an action when it is looked at, by when the files before it have been opened.
+struct Watched<'a>(PathBuf, &'a dyn Fn());
+
+impl AsRef<Path> for Watched<'_> {
+    fn as_ref(&self) -> &Path {
+        self.1();
+        &self.0
+    }
+}
+
+#[test]
+fn a_file_that_changes_while_it_is_read_is_refused() {
+    const TABLE: &str = "p,obs\n0.5,1\n";
+    // The first still reads well, and the second no longer does.
+    for later in ["p,obs\n0.9,0\n0.9,0\n", ""] {
+        let desk = Desk::new();
+        desk.put("first", TABLE).put("second", TABLE);
+        let rewrite = || _ = desk.put("first", later);
+        let paths = [Watched(desk.path("first"), &|| {}), Watched(desk.path("second"), &rewrite)];
+        let refusal = Report::from_files(&paths, &[]).err().unwrap().to_string();
+        assert!(refusal.starts_with("first: it changed while it was being read"), "{refusal}");
+    }
 }
