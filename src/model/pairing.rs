@@ -5,6 +5,11 @@ use super::predictions::Rows;
 /// A row's index in the first series, and its partner's in the second.
 pub type RowPair = [u32; 2];
 
+/// Whether so many pairs make two series of these lengths paired: at least half of the shorter one has a partner.
+pub fn are_enough(pairs: usize, lengths: [usize; 2]) -> bool {
+    pairs * 2 >= lengths[0].min(lengths[1])
+}
+
 /// The rows of `one_table`, or else those of the same item if at least half of the shorter series has a partner.
 ///
 /// An item may repeat only in a series with clusters. Its repeats then pair in the order of the file.
@@ -27,6 +32,6 @@ pub fn shared_rows(both: [&Rows; 2], one_table: bool) -> Option<Vec<RowPair>> {
             .map(|other| [row, other.1])
     };
     let pairs: Vec<RowPair> = first.iter().filter_map(partner).collect();
-    let enough = one_table || pairs.len() * 2 >= both[0].len().min(both[1].len());
+    let enough = one_table || are_enough(pairs.len(), [both[0].len(), both[1].len()]);
     (enough && !pairs.is_empty()).then_some(pairs)
 }

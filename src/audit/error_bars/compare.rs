@@ -6,6 +6,7 @@ use crate::audit::gate::{Challenger, Change, Gate, find_reference};
 use crate::audit::pairs;
 use crate::error::{Error, Result};
 use crate::model::estimates::{Bars, Estimates, RowLabels};
+use crate::model::pairing::{RowPair, are_enough};
 use crate::stats::errors::memory::{Caution, moments};
 use crate::stats::interval::{Interval, implied_p_value};
 use crate::stats::special::t95;
@@ -64,13 +65,15 @@ struct Difference {
 struct Rivals<'a> {
     sides: [Side<'a>; 2],
     /// The rows that are the same cases, in the first side's order. Empty if they are unpaired.
-    shared: Vec<[u32; 2]>,
+    shared: Vec<RowPair>,
 }
 
 /// The rows with the same item, if they are half of the shorter series and most have the same truth.
-fn shared_rows([a, b]: [Side<'_>; 2]) -> Vec<[u32; 2]> {
+///
+/// Unlike the pairs of predictions, these keep the order of time, and any item may repeat.
+fn shared_rows([a, b]: [Side<'_>; 2]) -> Vec<RowPair> {
     let (first, second) = (&a.series.labels, &b.series.labels);
-    let mut shared: Vec<[u32; 2]> = if first.items == second.items {
+    let mut shared: Vec<RowPair> = if first.items == second.items {
         a.rows.iter().map(|&row| [row, row]).collect()
     } else {
         // The repeats of an item pair in their order. `next` links each row to the one that follows it.
@@ -86,11 +89,13 @@ fn shared_rows([a, b]: [Side<'_>; 2]) -> Vec<[u32; 2]> {
         };
         a.rows.iter().filter_map(partner).collect()
     };
-    let differ = |&&[own, other]: &&[u32; 2]| {
+    let differ = |&&[own, other]: &&RowPair| {
         let truths = [first.truths[own as usize], second.truths[other as usize]];
         !truths.contains(&0) && truths[0].abs_diff(truths[1]) > 8
     };
-    if shared.len() * 2 < a.rows.len().min(b.rows.len()) || shared.iter().filter(differ).count() * 5 > shared.len() {
+    if !are_enough(shared.len(), [a.rows.len(), b.rows.len()])
+        || shared.iter().filter(differ).count() * 5 > shared.len()
+    {
         shared.clear();
     }
     shared
@@ -163,7 +168,7 @@ impl<'a> Rivals<'a> {
     }
 
     fn by_class(&self) -> Vec<(&'a str, Difference)> {
-        let mut pairs = BTreeMap::<&str, Vec<[u32; 2]>>::new();
+        let mut pairs = BTreeMap::<&str, Vec<RowPair>>::new();
         for &[a, b] in &self.shared {
             self.class(0, a)
                 .or(self.class(1, b))

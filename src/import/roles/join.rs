@@ -18,14 +18,26 @@ pub fn shared_columns(table: &Columns, key: &Columns) -> Vec<Matched> {
     (0..table.len()).filter_map(|own| Some((own, *theirs.get(table[own].normal.as_str())?))).collect()
 }
 
-/// The columns that `--on` names, each in both files or as `COLUMN=KEY_COLUMN`; else the id that both have.
-pub fn matched_columns(table: &Columns, key: &Columns, options: &Options) -> Result<Vec<Matched>> {
+/// The columns that `--on` names, each in both files or as `COLUMN=KEY_COLUMN`.
+pub fn named_columns(table: &Columns, key: &Columns, options: &Options) -> Result<Vec<Matched>> {
     let named = |text: &String| {
         let (own, theirs) = text.split_once('=').unwrap_or((text, text));
         Ok((table.named(own, &catalogue::ON)?, key.named(theirs, &catalogue::ON)?))
     };
+    options.texts(&catalogue::ON).iter().map(named).collect()
+}
+
+/// The notices of a joined table: its own, then that of the `unmatched` rows of the file `key_name`, if there are any.
+pub fn joined_notices(table: &Table<'_>, key_name: &str, unmatched: usize) -> Vec<Notice> {
+    let message = format!("Rows of {} that no row here matches: {unmatched}.", quoted(key_name));
+    let own = (unmatched > 0).then(|| Notice::new("key_unmatched", message).times(unmatched as u64));
+    table.notices().into_iter().chain(own).collect()
+}
+
+/// The columns that `--on` names, or else the id that both have.
+pub fn matched_columns(table: &Columns, key: &Columns, options: &Options) -> Result<Vec<Matched>> {
     if options.is_set(&catalogue::ON) {
-        return options.texts(&catalogue::ON).iter().map(named).collect();
+        return named_columns(table, key, options);
     }
     let shared = shared_columns(table, key);
     let called = |field| shared.iter().copied().find(|pair| names::position(field, &table[pair.0].normal).is_some());
@@ -171,9 +183,7 @@ impl Rows for Joined<'_> {
 
     fn notices(&self) -> Vec<Notice> {
         let unmatched = self.key_rows.values().filter(|row| row.kept && !row.matched).count();
-        let message = format!("Rows of {} that no row here matches: {unmatched}.", quoted(&self.key_name));
-        let own = (unmatched > 0).then(|| Notice::new("key_unmatched", message).times(unmatched as u64));
-        self.table.notices().into_iter().chain(own).collect()
+        joined_notices(&self.table, &self.key_name, unmatched)
     }
 
     fn doubtful(&self) -> Vec<u64> {

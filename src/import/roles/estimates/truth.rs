@@ -4,9 +4,9 @@ use super::numbers::moment;
 use super::vocabulary::{self as known, matches};
 use crate::error::{Error, Result};
 use crate::import::names;
-use crate::import::notice::{BadRow, Notice, listed, quoted};
+use crate::import::notice::{BadRow, Notice, listed};
 use crate::import::roles::filter::{Filter, Met};
-use crate::import::roles::join::{Matched, shared_columns};
+use crate::import::roles::join::{Matched, joined_notices, named_columns, shared_columns};
 use crate::import::roles::repeats::{combined, digest};
 use crate::import::table::{Cell, Cells, Columns, Row, Rows, Table, Values, Visit};
 use crate::options::Options;
@@ -33,11 +33,7 @@ pub fn time_column(columns: &Columns, field: names::Field, eligible: impl Fn(usi
 impl Keys {
     /// The columns that `--on` names, or else those that both tables have and that are not among the `stated` ones.
     pub fn of(own: &Columns, stated: &[usize], truth: &Columns, options: &Options) -> Result<Self> {
-        let named = |text: &String| {
-            let (here, there) = text.split_once('=').unwrap_or((text, text));
-            Ok((own.named(here, &ON)?, truth.named(there, &ON)?))
-        };
-        let mut equal: Vec<Matched> = options.texts(&ON).iter().map(named).collect::<Result<_>>()?;
+        let mut equal = named_columns(own, truth, options)?;
         let has_fractions = |pair: &Matched| own[pair.0].profile.numbers > own[pair.0].profile.wholes;
         let told_time = options.text(&TIME).and_then(|name| own.named(&name, &TIME).ok());
         let is_time = |pair: &Matched| {
@@ -280,9 +276,7 @@ impl Rows for WithTruth<'_> {
     fn notices(&self) -> Vec<Notice> {
         let unmatched =
             self.groups.values().flat_map(|group| &group.rows).filter(|row| !self.is_matched[row.1]).count();
-        let message = format!("Rows of {} that no row here matches: {unmatched}.", quoted(&self.truth_name));
-        let own = (unmatched > 0).then(|| Notice::new("key_unmatched", message).times(unmatched as u64));
-        self.table.notices().into_iter().chain(own).collect()
+        joined_notices(&self.table, &self.truth_name, unmatched)
     }
 
     fn doubtful(&self) -> Vec<u64> {
