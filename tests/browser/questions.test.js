@@ -44,7 +44,7 @@ pageTest(
   async (page) => {
     const file = scratch("stars.csv", "team,stars,won,home\na,4,1,0\na,5,0,1\nb,2,0,0\nb,3,1,1\n");
     await open(page, file);
-    await page.getByRole("radio", { name: "Something else" }).check();
+    await page.getByText("All the ways to read it").click();
     await page.getByLabel("Outcome column").selectOption("won");
     await page.getByRole("group", { name: "Confidence columns" }).getByLabel("stars").check();
     assert.equal(await analyse(page), "error");
@@ -62,6 +62,15 @@ pageTest(
   },
   { viewport: { width: 1280, height: 720 } },
 );
+
+pageTest("nothing is chosen for a table in which no column looks like a confidence", async (page) => {
+  const file = scratch("churn.csv", "tenure_months,basket_size,churned\n12,3,1\n40,8,0\n7,2,1\n55,6,0\n");
+  assert.equal(await open(page, file), "error");
+  const columns = page.getByRole("group", { name: "Confidence columns" });
+  assert.equal(await columns.getByLabel("tenure_months").isChecked(), false);
+  assert.equal(await page.locator(".picker").getByRole("radio").count(), 0);
+  assert.deepEqual(await marked(page), []);
+});
 
 pageTest("two files get different columns", async (page) => {
   const a = scratch("first.csv", "confidence,won,home\n0.8,1,0\n0.7,0,1\n0.2,0,0\n");

@@ -212,6 +212,26 @@ fn the_confidence_in_a_predicted_label_is_not_taken_for_an_events_chance() {
 }
 
 #[test]
+fn no_column_is_suggested_unless_one_looks_like_a_confidence() {
+    // The tenure goes with the outcome and is no probability. The discount lies between 0 and 1 and is unrelated.
+    let measured = |c: &Case| format!("{},{}", 2 + (c.p * 70.0) as u32, 2 + (c.noise * 9.0) as u32);
+    for outcome in ["churned", "label"] {
+        let header = |more: &str| format!("tenure_months,basket_size,{more}{outcome}");
+        for content in [
+            table(&header(""), |c| format!("{},{}", measured(c), c.bit())),
+            table(&header("discount,"), |c| format!("{},{},{}", measured(c), c.noise, c.bit())),
+        ] {
+            let error = credence::analyze(&[("data", content.as_bytes())], &[]).unwrap_err();
+            let text = error.to_string();
+            assert!(text.contains("name it with --confidence") && !text.contains("likeliest"), "{text}");
+            assert_eq!(json!(error)["question"], json!({"option": "confidence", "answers": []}));
+        }
+        let forecast = table(&header("discount,mine,"), |c| format!("{},{},{},{}", measured(c), c.noise, c.p, c.bit()));
+        assert_asks(&forecast, &[], &["likeliest is “mine”"]);
+    }
+}
+
+#[test]
 fn measurements_are_not_forecasts() {
     let row = |c: &Case| format!("{},{},{},{}", 20 + (c.noise * 60.0) as u32, c.noise, c.p, c.bit());
     assert_event(&table("age,density,model_risk,label", row), &[]);

@@ -3,6 +3,9 @@
 use crate::import::roles::predictions::yes_no::is_same_label;
 use crate::import::table::{Cell, Profile};
 
+/// The correlation above which a number is taken for a forecast of a yes-or-no column.
+pub const GOES_WITH_OUTCOME: f64 = 0.2;
+
 /// The rows that have a value in both.
 pub fn both<'a, A: Copy, B: Copy>(one: &'a [Option<A>], other: &'a [Option<B>]) -> impl Iterator<Item = (A, B)> + 'a {
     one.iter().zip(other).filter_map(|(one, other)| one.zip(*other))

@@ -1,7 +1,7 @@
 //! Finds the columns of stated numbers: by an option, by their names, or as all that is left.
 
 use super::Chooser;
-use super::evidence::{Cut, correlation};
+use super::evidence::{Cut, GOES_WITH_OUTCOME, correlation};
 use crate::error::{Error, Result};
 use crate::import::names;
 use crate::import::notice::quoted;
@@ -208,7 +208,7 @@ impl Chooser<'_> {
             profile.is_numeric() && !(yes_or_no || is_setting || constant || other_role || self.is_bookkeeping(column))
         };
         let numeric: Vec<usize> = self.free().filter(remains).collect();
-        let (mut forecasts, others): (Vec<usize>, Vec<usize>) =
+        let (forecasts, others): (Vec<usize>, Vec<usize>) =
             numeric.iter().partition(|&&column| self.is_forecast(column));
         if !forecasts.is_empty() && others.is_empty() {
             return Ok(forecasts);
@@ -220,33 +220,58 @@ impl Chooser<'_> {
             }
             return Err(error);
         }
-        // The likeliest is the one that goes most with the outcome.
-        let outcome =
-            self.named_outcome.or(self.columns.first(names::CORRECT)).or(self.columns.first(names::TRUE_LABEL));
-        let outcome =
-            outcome.map(|column| YesNo::spelled(self.columns, column).sampled(self.columns)).unwrap_or_default();
-        let fit =
-            |column: usize| (correlation(&self.columns[column].profile.sampled_numbers(), &outcome) * -1e6) as i64;
+        Err(self.which_confidence(forecasts, others))
+    }
+
+    /// The samples of what may be the outcome: the column named as one, or else the yes-or-no columns.
+    fn possible_outcomes(&self) -> Vec<Vec<Option<bool>>> {
+        let named = self.named_outcome.or(self.columns.first(names::CORRECT)).or(self.columns.first(names::TRUE_LABEL));
+        let is_possible = |&column: &usize| {
+            named
+                .map_or(self.is_free(column) && holds_yes_or_no(&self.columns[column].profile), |named| named == column)
+        };
+        let possible = (0..self.columns.len()).filter(is_possible).take(30);
+        possible.map(|column| YesNo::spelled(self.columns, column).sampled(self.columns)).collect()
+    }
+
+    /// Asks which column is the confidence, when the `others` do not look like probabilities. The likeliest is the one
+    /// of the `forecasts` that goes most with the outcome. If none could be a forecast of it, no answer is suggested.
+    fn which_confidence(&self, mut forecasts: Vec<usize>, mut others: Vec<usize>) -> Error {
+        let error = Error::unclear(format!(
+            "no column is named as a confidence, and these numbers do not look like probabilities: {}",
+            self.columns.names(&others)
+        ));
+        let outcomes = self.possible_outcomes();
+        // `None` if the rows cannot tell, for which `correlation` gives 0.
+        let association = |column: usize| {
+            let numbers = self.columns[column].profile.sampled_numbers();
+            outcomes.iter().map(|outcome| correlation(&numbers, outcome)).filter(|&found| found != 0.0).reduce(f64::max)
+        };
+        let fit = |&column: &usize| (association(column).unwrap_or(0.0) * -1e6) as i64;
         let all = (forecasts.len() > 1 && forecasts.len() <= 50).then(|| {
             let named = forecasts.iter().map(|&column| (CONFIDENCE.key, &self.columns[column].name));
             Answer::new(format!("A series each: {}", self.columns.names(&forecasts)), named)
         });
-        let mut rest = others.clone();
-        [&mut forecasts, &mut rest].into_iter().for_each(|list| list.sort_by_cached_key(|&column| fit(column)));
-        forecasts.extend(rest);
+        [&mut forecasts, &mut others].into_iter().for_each(|list| list.sort_by_cached_key(fit));
+        // The confidence in a prediction need not go with either label.
+        let is_plausible = |&column: &usize| {
+            self.predicted().is_some() || association(column).is_none_or(|found| found > GOES_WITH_OUTCOME)
+        };
+        if !forecasts.first().is_some_and(is_plausible) {
+            let remedy =
+                format!("If a column holds the confidence, name it with --confidence. {}", self.columns.found());
+            return error.remedy(remedy).asking(Question::open(CONFIDENCE.key));
+        }
+        forecasts.extend(others);
         let mut question =
             Question::among(CONFIDENCE.key, forecasts.iter().take(50).map(|&column| &self.columns[column].name));
         question.answers.extend(all);
-        let cause = format!(
-            "no column is named as a confidence, and these numbers do not look like probabilities: {}",
-            self.columns.names(&others)
-        );
         let remedy = format!(
             "Name the confidence with --confidence. The likeliest is {}. {}",
             self.columns.names(&forecasts[..1]),
             self.columns.found()
         );
-        Err(Error::unclear(cause).remedy(remedy).asking(question))
+        error.remedy(remedy).asking(question)
     }
 
     /// Asks if two of these columns run against each other, as the chances of a win and of a loss do.

@@ -4,7 +4,7 @@ use super::{Judged, OutcomeSearch};
 use crate::error::{Error, Result};
 use crate::import::names;
 use crate::import::notice::{listed, quoted};
-use crate::import::roles::predictions::choose::evidence::{Cut, correlation, mean};
+use crate::import::roles::predictions::choose::evidence::{Cut, GOES_WITH_OUTCOME, correlation, mean};
 use crate::import::roles::predictions::yes_no::{is_same_label, labels_of};
 use crate::import::table::Cell;
 use crate::options::catalogue::{OUTCOME, POSITIVE};
@@ -55,7 +55,9 @@ impl OutcomeSearch<'_> {
                 return Err(self.two_readings(self.as_event(column), truth, said, false));
             }
             (&[column], Some(said), &[truth]) if column == truth => return self.labels(truth, said).map(inferred),
-            (&[column], ..) if all.len() == 1 || association(column) > 0.2 => return self.event(column).map(inferred),
+            (&[column], ..) if all.len() == 1 || association(column) > GOES_WITH_OUTCOME => {
+                return self.event(column).map(inferred);
+            }
             _ => found = all,
         }
         let has_two_labels = |&column: &usize| {
