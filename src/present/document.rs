@@ -8,6 +8,13 @@ use crate::words::Format;
 
 /// The label of the menus that all follow the reviewer's one choice of series.
 pub const SERIES: &str = "Series";
+/// How many series an export shows in detail.
+pub const EXPORTED: usize = 6;
+
+/// Like [`EXPORTED`], where so many series have a problem and come first: up to fifty of those are shown.
+pub fn exported_with(problems: usize) -> usize {
+    problems.clamp(EXPORTED, 50)
+}
 
 pub struct Document<'a> {
     pub findings: Vec<Finding>,

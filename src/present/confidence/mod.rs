@@ -11,7 +11,7 @@ mod ranks;
 mod recalibration;
 
 use super::chart::INKS;
-use super::document::{Block, Document, Explorer, Finding, Section, Tone};
+use super::document::{Block, Document, Explorer, Finding, Section, Tone, exported_with};
 use super::format::{join, name};
 use crate::audit::confidence::{Confidence, RankSeries, Series, findings};
 use crate::model::predictions::Reading;
@@ -20,9 +20,6 @@ use parts::Part;
 
 /// How many series get a diagram of their own in the overview.
 const CHARTED_SERIES: usize = 12;
-/// An export shows this many series in detail, and beyond them up to `MOST_EXPORTED` that have a problem.
-const EXPORTED: usize = 6;
-const MOST_EXPORTED: usize = 50;
 
 #[derive(Clone, Copy)]
 enum AnySeries<'a> {
@@ -134,11 +131,7 @@ impl<'a> Listed<'a> {
             .chain(result.ranks.iter().map(AnySeries::Ranks))
             .collect();
         all.sort_by_key(|series| !has_problem(series));
-        Self {
-            exported: all.iter().filter(|series| has_problem(series)).count().clamp(EXPORTED, MOST_EXPORTED),
-            all,
-            findings,
-        }
+        Self { exported: exported_with(all.iter().filter(|series| has_problem(series)).count()), all, findings }
     }
 
     fn section(&self, topic: &Topic) -> Option<Section<'a>> {

@@ -2,7 +2,7 @@
 
 mod charts;
 
-use super::document::{Block, Cell, Document, Explorer, Fact, Finding, Section, Table, Tone};
+use super::document::{Block, Cell, Document, EXPORTED, Explorer, Fact, Finding, SERIES, Section, Table, Tone};
 use super::format::Format::{Percent, Points, Turns};
 use super::format::count_cell;
 use crate::audit::decay::findings;
@@ -10,8 +10,6 @@ use crate::audit::decay::{Comparison, Crossing, Decay, DecaySeries, Trend};
 use crate::report::Report;
 use std::collections::BTreeMap;
 
-/// How many series an export shows in detail.
-const EXPORTED: usize = 6;
 /// Up to this many series, the findings of each also head the report.
 const HEADLINED: usize = 3;
 
@@ -42,7 +40,7 @@ pub fn present<'a>(result: &'a Decay, report: &Report) -> Document<'a> {
     sections.push(Section {
         id: "grounding",
         title: "Grounding by turn",
-        blocks: Explorer::menu("Series", names, EXPORTED, view),
+        blocks: Explorer::menu(SERIES, names, EXPORTED, view),
     });
     sections.push(Section { id: "method", title: "Method and limits", blocks: vec![Block::terms(METHOD)] });
     Document { findings, sections }

@@ -3,14 +3,10 @@
 mod charts;
 mod parts;
 
-use super::document::{Block, Document, Explorer, SERIES, Section, Tone};
+use super::document::{Block, Document, EXPORTED, Explorer, SERIES, Section, Tone, exported_with};
 use super::format::name;
 use crate::audit::error_bars::{ErrorBars, Metrics, Picture, Series};
 use crate::report::Report;
-
-/// An export shows this many series in detail, and beyond them up to `MOST_EXPORTED` that have a problem.
-const EXPORTED: usize = 6;
-const MOST_EXPORTED: usize = 50;
 
 fn has_problem(series: &Series) -> bool {
     let mut all = [&series.overall].into_iter().chain(&series.classes).chain(&series.axes);
@@ -20,7 +16,7 @@ fn has_problem(series: &Series) -> bool {
 pub fn present<'a>(result: &'a ErrorBars, report: &'a Report) -> Document<'a> {
     let mut all: Vec<&Series> = result.series.iter().collect();
     all.sort_by_key(|series| !has_problem(series));
-    let exported = all.iter().filter(|series| has_problem(series)).count().clamp(EXPORTED, MOST_EXPORTED);
+    let exported = exported_with(all.iter().filter(|series| has_problem(series)).count());
     let each = |id, title, view: fn(&'a Series) -> Vec<Block<'a>>| {
         let (all, names) = (all.clone(), all.iter().map(|series| series.name.clone()).collect());
         Section { id, title, blocks: Explorer::menu(SERIES, names, exported, move |index| view(all[index])) }
