@@ -75,6 +75,11 @@ pub fn status(findings: &[Finding]) -> Tone {
     findings.iter().map(|finding| finding.tone).fold(Tone::Ok, Tone::min)
 }
 
+/// How two series were compared: "on 120 shared rows", or "unpaired".
+pub fn pairing(shared_rows: Option<u64>) -> String {
+    shared_rows.map_or("unpaired".to_owned(), |rows| format!("on {}", plural(rows, "shared row")))
+}
+
 /// Whether over a tenth of the rows were skipped, so that the rest may not stand for the file.
 pub fn is_many_skipped(skipped: u64, used: u64) -> bool {
     skipped > used / 9

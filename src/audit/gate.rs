@@ -1,13 +1,13 @@
 //! Is a series worse than the one it replaces? The same rule serves any audit with a proper score.
 
-use super::finding::{Finding, Tone};
+use super::finding::{Finding, Tone, pairing};
 use crate::error::{Error, Result};
 use crate::import::notice::listed;
 use crate::options::catalogue::AGAINST;
 use crate::question::Question;
 use crate::stats::interval::{Interval, implied_p_value};
 use crate::words::Format::{Decimal, Signed};
-use crate::words::{join, name, plural};
+use crate::words::{join, name};
 use serde::{Deserialize, Serialize};
 
 /// The chance that the gate fails any of some equally good series.
@@ -103,8 +103,7 @@ impl Gate {
 
     fn finding(&self, one: &Challenger) -> Finding {
         let (new, old, margin) = (name(&one.name), name(&self.against), Decimal.show(self.margin));
-        let rows =
-            if one.paired { format!("on {}", plural(one.overall.n, "shared row")) } else { "unpaired".to_owned() };
+        let rows = pairing(one.paired.then_some(one.overall.n));
         let overall = format!(
             "Over all rows its {} differs by {}, {rows}; lower is better, and the margin is {margin}.",
             self.score,

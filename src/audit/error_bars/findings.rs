@@ -1,7 +1,7 @@
 //! The error-bars audit in sentences.
 
 use super::result::{Comparison, Coverage, ErrorBars, Metrics, Series, Verdict};
-use crate::audit::finding::{Finding, Tone, many_skipped};
+use crate::audit::finding::{Finding, Tone, many_skipped, pairing};
 use crate::options::catalogue::ErrorBarsOptions;
 use crate::stats::errors::{chi_square, share};
 use crate::words::Format::{Measure, Percent};
@@ -262,7 +262,7 @@ fn best(result: &ErrorBars) -> Vec<Finding> {
             best.score.words(),
             Measure.show(closest.difference.abs()),
             Measure.named_range(if closest.difference < 0.0 { [-high, -low] } else { [low, high] }),
-            closest.n_paired.map_or("unpaired".to_owned(), |rows| format!("on {}", plural(rows, "shared row")))
+            pairing(closest.n_paired)
         );
         let finding = if wins(closest) {
             Tone::Note.says("best", format!("{better} scores best."), detail)

@@ -4,7 +4,7 @@ use super::words::meaning;
 use crate::audit::confidence::compare;
 use crate::audit::confidence::recalibration::{FEWEST_CLUSTERS, FEWEST_ROWS};
 use crate::audit::confidence::result::{Comparison, Confidence, Coverage, Metrics, Series};
-use crate::audit::finding::{Finding, Tone};
+use crate::audit::finding::{Finding, Tone, pairing};
 use crate::model::predictions::Reading;
 use crate::words::Format::{Decimal, Percent, Signed};
 use crate::words::{name, plural};
@@ -51,7 +51,7 @@ pub fn best(result: &Confidence) -> Option<Finding> {
     })?;
     let ([ahead, behind], [low, high]) = (closest.ranked().map(name), closest.brier.interval);
     let interval = if closest.brier.difference <= 0.0 { [-high, -low] } else { [low, high] };
-    let rows = closest.n_paired.map_or("unpaired".to_owned(), |rows| format!("on {}", plural(rows, "shared row")));
+    let rows = pairing(closest.n_paired);
     let lead = format!("{} ({}, {rows})", Decimal.show(closest.brier.difference.abs()), Decimal.named_range(interval));
     let choice =
         if all.len() > 2 { format!(", allowing for its being picked from {}", all.len()) } else { String::new() };
