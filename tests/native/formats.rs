@@ -17,11 +17,6 @@ pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-pub fn notices(report: &Value, code: &str) -> String {
-    let all = report["notices"].as_array().unwrap().iter().filter(|notice| notice["code"] == code);
-    all.map(|notice| notice["message"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
-}
-
 /// What a first series says of its rows, whatever its columns are called.
 #[track_caller]
 fn figures(content: impl AsRef<[u8]>, options: Options<'_>) -> Value {

@@ -51,6 +51,17 @@ pub fn each(list: &Value, field: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
 }
 
+/// A report's first notice with this code, or null.
+pub fn notice<'a>(report: &'a Value, code: &str) -> &'a Value {
+    report["notices"].as_array().unwrap().iter().find(|notice| notice["code"] == code).unwrap_or(&Value::Null)
+}
+
+/// The messages of all its notices with this code.
+pub fn notices(report: &Value, code: &str) -> String {
+    let all = report["notices"].as_array().unwrap().iter().filter(|notice| notice["code"] == code);
+    all.map(|notice| notice["message"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

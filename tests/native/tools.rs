@@ -1,6 +1,6 @@
 //! What eval tools write. Each fixture has a CSV twin with the values that the simulation put into it.
 
-use crate::formats::{fixture, notices, zip};
+use crate::formats::{fixture, zip};
 use crate::support::*;
 use serde_json::{Value, json};
 

@@ -4,10 +4,6 @@ use super::{ROWS, overall, six_rows, table};
 use crate::support::*;
 use serde_json::{Value, json};
 
-fn notice<'a>(report: &'a Value, code: &str) -> &'a Value {
-    report["notices"].as_array().unwrap().iter().find(|notice| notice["code"] == code).unwrap_or(&Value::Null)
-}
-
 /// The report of two files, which must not depend on their order.
 fn with_truth(estimates: &str, truth: &str, options: Options<'_>) -> Value {
     let (first, second) = (("estimates", estimates.as_bytes()), ("truth", truth.as_bytes()));

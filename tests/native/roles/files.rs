@@ -6,10 +6,6 @@ fn two(a: &str, b: &str, options: Options<'_>) -> Value {
     report_of(&[("a.csv", a.as_bytes()), ("b.csv", b.as_bytes())], options)
 }
 
-fn notice<'a>(report: &'a Value, code: &str) -> Option<&'a Value> {
-    report["notices"].as_array().unwrap().iter().find(|notice| notice["code"] == code)
-}
-
 #[test]
 fn models_in_rows_are_classes_until_they_are_made_series() {
     let content = table("model,id,p,correct", |c| {
@@ -17,11 +13,11 @@ fn models_in_rows_are_classes_until_they_are_made_series() {
     });
     let pooled = report(&content, &[]);
     assert_eq!(each(&pooled["result"]["series"][0]["classes"], "name"), json!(["m", "n"]));
-    assert_eq!(notice(&pooled, "several_models").unwrap()["offer"]["settings"], json!([["series", "model"]]));
+    assert_eq!(notice(&pooled, "several_models")["offer"]["settings"], json!([["series", "model"]]));
     let apart = report(content + "n,60,0.5,\n", &[("series", "model")]);
     assert_eq!(each(&apart["result"]["series"], "rows_skipped"), json!([0, 1]));
     assert_eq!(apart["result"]["comparisons"][0]["n_paired"], 60);
-    assert!(notice(&apart, "clusters_inferred").is_none());
+    assert!(notice(&apart, "clusters_inferred").is_null());
 }
 
 #[test]
@@ -29,8 +25,8 @@ fn an_id_that_repeats_is_a_cluster_unless_that_is_turned_off() {
     let content = table("id,question_id,p,correct", |c| format!("{},q{},{},{}", c.index, c.index / 4, c.p, c.y));
     let found = report(&content, &[]);
     assert_eq!(found["result"]["series"][0]["overall"]["clusters"], 30);
-    assert!(notice(&found, "clusters_inferred").unwrap()["message"].as_str().unwrap().contains("question_id"));
-    assert!(notice(&report(&content, &[("cluster", "")]), "clusters_inferred").is_none());
+    assert!(notice(&found, "clusters_inferred")["message"].as_str().unwrap().contains("question_id"));
+    assert!(notice(&report(&content, &[("cluster", "")]), "clusters_inferred").is_null());
 }
 
 #[test]
@@ -66,10 +62,7 @@ fn an_answer_key_is_joined_in_either_order() {
     {
         let series = &found["result"]["series"][0];
         assert_near(&series["overall"]["brier"], brier(|c| (c.shares[c.top()], c.top() == c.label)));
-        assert_eq!(
-            (&series["rows_skipped"], &notice(&found, "key_unmatched").unwrap()["count"]),
-            (&json!(1), &json!(3))
-        );
+        assert_eq!((&series["rows_skipped"], &notice(&found, "key_unmatched")["count"]), (&json!(1), &json!(3)));
     }
     let submission = table("PassengerId,target", |c| format!("{},{}", c.index, c.p));
     let solution = table("PassengerId,target,Usage", |c| {
