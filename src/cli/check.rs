@@ -1,6 +1,6 @@
 //! `credence check`: a report's findings as plain text, and its status as the exit status.
 
-use super::output::Destination;
+use super::output::{Destination, is_html};
 use super::request::Request;
 use crate::audit::finding::Tone;
 use crate::error::{Error, Result};
@@ -8,7 +8,6 @@ use crate::options::catalogue::{AGAINST, MARGIN};
 use crate::present::html::{page, printable};
 use crate::report::Report;
 use crate::words::{join, plural};
-use std::path::Path;
 use std::process::ExitCode;
 
 const PROBLEM: u8 = 4;
@@ -41,10 +40,6 @@ pub fn run(request: &Request, allow_unknown: bool) -> Result<ExitCode> {
         Tone::Unknown if !allow_unknown => UNKNOWN,
         _ => 0,
     }))
-}
-
-fn is_html(path: &Path) -> bool {
-    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html") || ending.eq_ignore_ascii_case("htm"))
 }
 
 /// Nobody reads the warnings of a step that passes, so the gate refuses to answer another question than was asked.

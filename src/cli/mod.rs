@@ -15,7 +15,7 @@ use crate::options::Audit;
 use crate::present::html::page;
 use crate::report::Report;
 use clap::ArgMatches;
-use output::{Destination, warn};
+use output::{Destination, is_html, warn};
 use request::Request;
 use std::process::ExitCode;
 
@@ -52,5 +52,8 @@ fn write_report(name: &str, request: &Request) -> Result<()> {
     };
     request.warn_of_unused(&[&report]);
     request.sign(&mut report);
+    if name != "report" && request.output.as_deref().is_some_and(is_html) {
+        warn("the output is JSON, whatever its name. credence report writes HTML.");
+    }
     destination.write(&if name == "report" { page::report(&report) } else { report.to_json() })
 }

@@ -61,6 +61,10 @@ impl Destination {
     }
 }
 
+pub fn is_html(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("html") || ending.eq_ignore_ascii_case("htm"))
+}
+
 pub fn warn(message: &str) {
     eprintln!("credence: {}", printable(message));
 }

@@ -5,13 +5,14 @@ use super::output::warn;
 use super::{arguments, progress};
 use crate::error::{Error, Result};
 use crate::import::detect::{Content, detect};
+use crate::import::labels::make_distinct;
 use crate::import::source::Source;
 use crate::options::{Audit, Options, Spec, catalogue};
 use crate::report::review::{FIELDS, Field};
 use crate::report::{Report, sha256};
 use crate::words::name;
 use clap::ArgMatches;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub struct Request {
     paths: Vec<PathBuf>,
@@ -63,14 +64,39 @@ impl Request {
         // The thread is not joined after an error, so that a refusal never waits for a hash.
         let copies: Vec<Input> = inputs.iter().map(Input::uncounted).collect();
         let hashing = std::thread::spawn(move || copies.iter().map(|input| sha256(input)).collect::<Result<Vec<_>>>());
+        let options = self.options_for(inputs)?;
         let sources = inputs.iter().map(|input| input as &dyn Source).zip(contents).collect();
         unchanged(inputs, || {
             progress::watch(inputs, |progress| {
-                let mut report = Report::of(sources, &self.options, progress)?;
+                let mut report = Report::of(sources, &options, progress)?;
                 report.seal(&hashing.join().map_err(|_| Error::input("hashing failed"))??);
                 Ok(report)
             })
         })
+    }
+
+    /// A report knows no folders, and numbers the files that share a name. So here a path in `--against` that
+    /// leads to one of those becomes its numbered name.
+    fn options_for(&self, inputs: &[Input]) -> Result<Options> {
+        let mut options = self.options.clone();
+        let Some(wanted) = options.text(&catalogue::AGAINST) else { return Ok(options) };
+        let path = Path::new(&wanted);
+        let namesakes: Vec<&Input> =
+            inputs.iter().filter(|input| path.file_name() == Some(input.name().as_ref())).collect();
+        if namesakes.len() > 1 {
+            let position = namesakes.iter().position(|input| input.is_file(path)).ok_or_else(|| {
+                Error::usage(format!(
+                    "--against names {}, and {} files are called that",
+                    name(&wanted),
+                    namesakes.len()
+                ))
+                .remedy("Give its path, as among the inputs.")
+            })?;
+            let mut names: Vec<String> = namesakes.iter().map(|input| input.name().to_owned()).collect();
+            make_distinct(names.iter_mut());
+            options.set(&catalogue::AGAINST, &names[position..=position])?;
+        }
+        Ok(options)
     }
 
     /// Names each option that changed none of these reports.

@@ -8,7 +8,7 @@ pub mod document;
 mod formats;
 mod gather;
 mod json;
-mod labels;
+pub mod labels;
 pub mod limits;
 pub mod log;
 mod names;

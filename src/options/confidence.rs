@@ -15,9 +15,9 @@ specs! {
     MIN_SAMPLES "min_samples" "Rows needed to flag", whole(0, 1_000_000_000, 5),
         "A class with fewer rows is never flagged";
     ECE_THRESHOLD "ece_threshold" "ECE that flags", number(0.0, 1.0, 0.1),
-        "Flag a class whose calibration error reaches this";
+        "A calibration error this large is a problem, overall or in a class";
     GAP_THRESHOLD "gap_threshold" "Gap that flags", number(0.0, 1.0, 0.1),
-        "Flag a class whose confidence and accuracy differ by this much";
+        "A gap this large between confidence and accuracy is a problem, overall or in a class";
     TARGET_ACCURACY "target_accuracy" "Target accuracy", share(0.01, 1.0, 0.9),
         "The accuracy that answers kept from a person must reach";
     THRESHOLD "threshold" "Selected from", number(-1e9, 1e9, 0.5),

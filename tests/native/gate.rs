@@ -73,6 +73,60 @@ fn a_comparison_that_was_asked_for_is_made_or_refused() {
 }
 
 #[test]
+fn a_model_that_is_right_less_often_does_not_pass_in_silence() {
+    let desk = desk();
+    // Honest at 70%, 90% and 10%: Brier scores of 0.21, 0.09 and 0.09. Stating 100% and being right 80% scores 0.2.
+    desk.put("broken.csv", answers(2000, 0.1, 1)).put("sure.csv", answers(2000, 1.0, 8));
+    desk.put("good.csv", answers(2000, 0.9, 9)).put("honest.csv", answers(2000, 0.7, 7));
+    let check = |old, new| desk.run(&["check", old, new, "--against", old, "--margin", "0.05"]);
+    let broken = check("holds.csv", "broken.csv");
+    assert!(broken.status == 5 && broken.out.contains("Its accuracy is 10.0%, a change of −0.600"), "{}", broken.out);
+    let honest = check("sure.csv", "honest.csv");
+    assert!(honest.status == 0 && honest.out.contains("but is right less often."), "{}", honest.out);
+    let good = check("holds.csv", "good.csv");
+    assert!(good.status == 0 && good.out.contains("is better than “holds.csv”. "), "{}", good.out);
+}
+
+#[test]
+fn a_run_that_lacks_rows_says_so_and_one_that_lacks_a_class_does_not_pass() {
+    let desk = Desk::new();
+    for (id, column) in [(true, "id"), (false, "line")] {
+        let run = |keeps: fn(usize) -> bool| {
+            let subject = |row: usize| ["law", "maths", "physics", "art"][row / 2000];
+            let line = |row| format!("{},{},0.7,{}\n", if id { row } else { 0 }, subject(row), row % 10 < 7);
+            format!(
+                "{column},class,confidence,correct\n{}",
+                (0..8000).filter(|&row| keeps(row)).map(line).collect::<String>()
+            )
+        };
+        desk.put("old.csv", run(|_| true))
+            .put("cut.csv", run(|row| row < 6000))
+            .put("half.csv", run(|row| row % 20 < 10));
+        let [cut, half] =
+            ["cut.csv", "half.csv"].map(|new| desk.run(&["check", "old.csv", new, "--against", "old.csv"]));
+        let lack = "It lacks 2,000 of the 8,000 rows of “old.csv”, with all of “art”.";
+        assert!(cut.status == 5 && cut.out.contains(lack), "{}", cut.out);
+        assert!(half.status == 0 && half.out.contains("on the rows that both have.") == id, "{}", half.out);
+    }
+}
+
+#[test]
+fn a_path_tells_apart_two_files_of_one_name() {
+    let desk = Desk::new();
+    ["old", "new"].into_iter().for_each(|folder| std::fs::create_dir(desk.path(folder)).unwrap());
+    let [old, new] = ["old/results.csv", "new/results.csv"];
+    desk.put(old, answers(200, 0.7, 7)).put(new, answers(200, 0.99, 7));
+    for [first, second] in [[old, new], [new, old]] {
+        assert_eq!(desk.run(&["check", first, second, "--against", new]).status, 0);
+        assert_eq!(desk.run(&["check", first, second, "--against", old, "--output", "gated.json"]).status, 4);
+        desk.ok(&["verify", "gated.json", first, second]);
+    }
+    desk.fails(&["check", old, new, "--against", "results.csv"], 2, "2 files are called that");
+    desk.fails(&["check", new, "--against", "before.csv"], 1, "give it as an input too");
+    assert!(desk.run(&["analyze", old, "--output", "page.html"]).err.contains("credence report writes HTML"));
+}
+
+#[test]
 fn the_users_text_cannot_steer_a_terminal_or_forge_a_line() {
     let desk = desk();
     desk.put("a\x1b[2J.csv", answers(200, 0.9, 7));

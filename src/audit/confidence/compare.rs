@@ -1,7 +1,7 @@
 //! Is one series better than another?
 
 use super::result::{Beside, Both, Comparison, Difference, Metrics, Parts, Series};
-use crate::audit::gate::{Challenger, Change, Gate};
+use crate::audit::gate::{Accuracy, Challenger, Change, Gate, LeftOut};
 use crate::audit::pairs;
 use crate::model::pairing::{self, RowPair};
 use crate::model::predictions::{Predictions, Reading};
@@ -126,21 +126,34 @@ pub(super) fn gate(results: &[Series], data: &[&Predictions], options: &Confiden
 }
 
 fn challenge([new, old]: [&Series; 2], data: [&Predictions; 2]) -> Challenger {
-    let Some(shared) = shared_rows(data) else {
-        let change = |new: &Metrics, old: &Metrics| {
-            let degrees =
-                [new, old].map(|side| side.clusters.unwrap_or(side.n)).into_iter().min().unwrap_or(0) as f64 + 2.0;
-            Change::new(new.name.as_deref(), new.n, unpaired(brier(new), brier(old)), degrees)
-        };
-        let old_classes: BTreeMap<&str, &Metrics> = old.classes.iter().map(|class| (class.label(), class)).collect();
-        let classes = new.classes.iter().filter_map(|class| Some(change(class, old_classes.get(class.label())?)));
-        return Challenger {
-            name: new.name.clone(),
-            paired: false,
-            overall: change(&new.overall, &old.overall),
-            classes: classes.collect(),
-        };
+    let shared = shared_rows(data);
+    let (overall, classes) =
+        shared.as_ref().map_or_else(|| changes_apart([new, old]), |shared| paired_changes(data, shared));
+    let accuracy = (new.reading == Reading::TopLabel).then(|| {
+        let alone = |series: &Series| (series.overall.accuracy, series.overall.accuracy_interval);
+        let (difference, interval) = shared
+            .as_ref()
+            .map_or_else(|| unpaired(alone(new), alone(old)), |shared| forecasts(data, shared).difference(|_, y| y));
+        Accuracy { value: new.overall.accuracy, difference, interval }
+    });
+    let theirs = old.classes.iter().map(|class| (class.label(), class.n));
+    let left_out = LeftOut::of(old.overall.n, shared.as_ref().map(|_| overall.n), theirs, &classes);
+    Challenger { name: new.name.clone(), paired: shared.is_some(), overall, classes, accuracy, left_out }
+}
+
+/// The change over all rows, and in each class that both have.
+fn changes_apart([new, old]: [&Series; 2]) -> (Change, Vec<Change>) {
+    let change = |new: &Metrics, old: &Metrics| {
+        let degrees =
+            [new, old].map(|side| side.clusters.unwrap_or(side.n)).into_iter().min().unwrap_or(0) as f64 + 2.0;
+        Change::new(new.name.as_deref(), new.n, unpaired(brier(new), brier(old)), degrees)
     };
+    let old_classes: BTreeMap<&str, &Metrics> = old.classes.iter().map(|class| (class.label(), class)).collect();
+    let classes = new.classes.iter().filter_map(|class| Some(change(class, old_classes.get(class.label())?)));
+    (change(&new.overall, &old.overall), classes.collect())
+}
+
+fn paired_changes(data: [&Predictions; 2], shared: &[RowPair]) -> (Change, Vec<Change>) {
     let change = |name: Option<&str>, shared: &[RowPair]| {
         let pairs = forecasts(data, shared);
         let rows = rows_of(&pairs);
@@ -157,5 +170,5 @@ fn challenge([new, old]: [&Series; 2], data: [&Predictions; 2]) -> Challenger {
         }
     }
     let classes = by_class.iter().map(|(name, shared)| change(Some(name), shared)).collect();
-    Challenger { name: new.name.clone(), paired: true, overall: change(None, &shared), classes }
+    (change(None, shared), classes)
 }

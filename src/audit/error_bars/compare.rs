@@ -2,7 +2,7 @@
 
 use super::metrics::{dependence, quantile_score, score, score_of};
 use super::result::{Comparison, Score, Series};
-use crate::audit::gate::{Challenger, Change, Gate, find_reference};
+use crate::audit::gate::{Challenger, Change, Gate, LeftOut, find_reference};
 use crate::audit::pairs;
 use crate::error::{Error, Result};
 use crate::model::estimates::{Bars, Estimates, RowLabels};
@@ -167,6 +167,18 @@ impl<'a> Rivals<'a> {
         Some(&classes.names[usize::from(classes.codes[row as usize]).checked_sub(1)?])
     }
 
+    /// What the first side lacks of the second.
+    fn left_out(&self, compared: &[Change]) -> Option<LeftOut> {
+        let (rows, mut sizes) = (self.sides[1].rows, BTreeMap::<&str, u64>::new());
+        rows.iter().filter_map(|&row| self.class(1, row)).for_each(|class| *sizes.entry(class).or_default() += 1);
+        LeftOut::of(
+            rows.len() as u64,
+            self.is_paired().then_some(self.shared.len() as u64),
+            sizes.into_iter(),
+            compared,
+        )
+    }
+
     fn by_class(&self) -> Vec<(&'a str, Difference)> {
         let mut pairs = BTreeMap::<&str, Vec<RowPair>>::new();
         for &[a, b] in &self.shared {
@@ -252,11 +264,15 @@ pub fn gate(wanted: &str, margin: f64, sides: &[Side<'_>]) -> Result<Gate> {
             return Err(Error::input(format!("{} cannot be set against {}", name(&new.series.name), name(against)))
                 .remedy("Both need to estimate the same thing, with error bars of the same form and levels."));
         };
+        let classes: Vec<_> =
+            rivals.by_class().into_iter().map(|(class, difference)| change(Some(class), difference)).collect();
         challengers.push(Challenger {
             name: new.series.name.clone(),
             paired: rivals.is_paired(),
             overall: change(None, overall),
-            classes: rivals.by_class().into_iter().map(|(class, difference)| change(Some(class), difference)).collect(),
+            accuracy: None,
+            left_out: rivals.left_out(&classes),
+            classes,
         });
     }
     let score = if kind == Score::Log { kind.words().to_owned() } else { format!("relative {}", kind.words()) };
