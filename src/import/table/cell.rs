@@ -2,15 +2,40 @@
 
 use crate::import::json::{Kind, Node, readable};
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 pub enum Cell<'a> {
     Missing,
     Boolean(bool),
     /// A JSON number, as written.
     Number(&'a [u8]),
+    Double(&'a Double),
     /// Trimmed, and none of the words for nothing.
     Text(Cow<'a, [u8]>),
     List(Node<'a>),
+}
+
+/// A number that a file stores in binary. It acts as its shortest digits would, which are written only if asked for.
+pub struct Double {
+    value: f64,
+    digits: OnceCell<Box<[u8]>>,
+}
+
+impl Double {
+    pub fn new(value: f64) -> Self {
+        // Adding 0 turns −0 into 0.
+        Self { value: value + 0.0, digits: OnceCell::new() }
+    }
+
+    #[inline]
+    pub fn cell(&self) -> Cell<'_> {
+        if self.value.is_finite() { Cell::Double(self) } else { Cell::Missing }
+    }
+
+    #[inline(never)]
+    fn digits(&self) -> &[u8] {
+        self.digits.get_or_init(|| ryu_js::Buffer::new().format(self.value).as_bytes().into())
+    }
 }
 
 const NOTHING: &[&str] = &["", "na", "n/a", "#n/a", "<na>", "nan", "null", "\\n"];
@@ -68,6 +93,7 @@ impl<'a> Cell<'a> {
             Self::Boolean(true) => b"true",
             Self::Boolean(false) => b"false",
             Self::Number(text) => text,
+            Self::Double(number) => number.digits(),
             Self::Text(text) => text,
             Self::List(node) => node.raw(),
         }
@@ -90,6 +116,10 @@ impl<'a> Cell<'a> {
     /// The value of a number that is stored as one, or written plainly.
     #[inline]
     pub fn plain_number(&self) -> Option<f64> {
-        if matches!(self, Self::Number(_) | Self::Text(_)) { fast_float2::parse(self.bytes()).ok() } else { None }
+        match self {
+            Self::Number(_) | Self::Text(_) => fast_float2::parse(self.bytes()).ok(),
+            Self::Double(number) => Some(number.value),
+            _ => None,
+        }
     }
 }

@@ -10,7 +10,7 @@ mod row;
 mod spelling;
 pub mod spread;
 
-pub use cell::Cell;
+pub use cell::{Cell, Double};
 pub use columns::{Columns, Preview, Profile};
 pub use flatten::Flattener;
 pub use meaning::{ConfidenceOrigin, Meaning};

@@ -1,13 +1,13 @@
-//! Decodes a batch of one column to a JSON list, so that its cells and lists are those of any JSON table.
+//! Decodes one column, a batch of rows at a time.
 
+use super::batch::Batch;
 use super::pages::{Hatch, Pages, damaged};
 use super::schema::Leaf;
 use super::values::{Spelling, ToJson};
 use crate::error::Result;
-use crate::import::json::{Node, Tape};
 use crate::import::limits;
 use crate::import::source::Source;
-use crate::import::table::Cell;
+use crate::import::table::Double;
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
 use parquet::data_type::DataType;
 use parquet::file::metadata::RowGroupMetaData;
@@ -15,21 +15,6 @@ use std::ops::Range;
 
 /// How many rows are decoded at a time on the way to a later one.
 const SKIPPED_AT_ONCE: usize = 256;
-
-#[derive(Default)]
-pub struct Batch {
-    json: Vec<u8>,
-    tape: Tape,
-    /// The token of each row.
-    tokens: Vec<u32>,
-}
-
-impl Batch {
-    #[inline]
-    pub fn cell(&self, row: usize) -> Cell<'_> {
-        self.tokens.get(row).map_or(Cell::Missing, |&token| Cell::from_json(self.tape.root(&self.json).at(token)))
-    }
-}
 
 /// One column of one row group.
 pub struct ColumnChunk<'a> {
@@ -65,28 +50,39 @@ impl<'a> ColumnChunk<'a> {
     /// These rows, which must not lie before those read last.
     pub fn read(&mut self, rows: Range<usize>) -> Result<Batch> {
         while self.next_row < rows.start {
-            self.json((rows.start - self.next_row).min(SKIPPED_AT_ONCE))?;
+            self.batch((rows.start - self.next_row).min(SKIPPED_AT_ONCE))?;
         }
-        let mut batch = Batch { json: self.json(rows.len())?, ..Batch::default() };
-        batch.tokens = batch.tape.whole(&batch.json).into_iter().flat_map(Node::items).map(Node::index).collect();
-        if batch.tokens.len() == rows.len() {
-            Ok(batch)
-        } else {
-            Err(damaged("it has another number of rows than the file"))
-        }
+        let batch = self.batch(rows.len())?;
+        if batch.len() == rows.len() { Ok(batch) } else { Err(damaged("it has another number of rows than the file")) }
     }
 
-    fn json(&mut self, rows: usize) -> Result<Vec<u8>> {
+    fn batch(&mut self, rows: usize) -> Result<Batch> {
         self.next_row += rows;
+        let feed = &mut self.feed;
+        let is_plain = feed.lists.is_empty() && feed.spelling == Spelling::Plain;
         match &mut self.reader {
-            ColumnReader::BoolColumnReader(reader) => self.feed.json(reader, rows),
-            ColumnReader::Int32ColumnReader(reader) => self.feed.json(reader, rows),
-            ColumnReader::Int64ColumnReader(reader) => self.feed.json(reader, rows),
-            ColumnReader::Int96ColumnReader(reader) => self.feed.json(reader, rows),
-            ColumnReader::FloatColumnReader(reader) => self.feed.json(reader, rows),
-            ColumnReader::DoubleColumnReader(reader) => self.feed.json(reader, rows),
-            ColumnReader::ByteArrayColumnReader(reader) => self.feed.json(reader, rows),
-            ColumnReader::FixedLenByteArrayColumnReader(reader) => self.feed.json(reader, rows),
+            ColumnReader::DoubleColumnReader(reader) if is_plain => {
+                let values = feed.decode(reader, rows)?;
+                Ok(Batch::Doubles(feed.flat(values).map(|value| Double::new(value.unwrap_or(f64::NAN))).collect()))
+            }
+            ColumnReader::BoolColumnReader(reader) if is_plain => {
+                feed.decode(reader, rows).map(|values| Batch::Booleans(feed.flat(values).collect()))
+            }
+            ColumnReader::ByteArrayColumnReader(reader) => match feed.decode(reader, rows)? {
+                values if is_plain && values.1.iter().all(Batch::is_short_text) => {
+                    Ok(Batch::Texts(feed.flat(values).collect()))
+                }
+                values => feed.json(values),
+            },
+            ColumnReader::BoolColumnReader(reader) => feed.decode(reader, rows).and_then(|values| feed.json(values)),
+            ColumnReader::Int32ColumnReader(reader) => feed.decode(reader, rows).and_then(|values| feed.json(values)),
+            ColumnReader::Int64ColumnReader(reader) => feed.decode(reader, rows).and_then(|values| feed.json(values)),
+            ColumnReader::Int96ColumnReader(reader) => feed.decode(reader, rows).and_then(|values| feed.json(values)),
+            ColumnReader::FloatColumnReader(reader) => feed.decode(reader, rows).and_then(|values| feed.json(values)),
+            ColumnReader::DoubleColumnReader(reader) => feed.decode(reader, rows).and_then(|values| feed.json(values)),
+            ColumnReader::FixedLenByteArrayColumnReader(reader) => {
+                feed.decode(reader, rows).and_then(|values| feed.json(values))
+            }
         }
     }
 }
@@ -102,7 +98,12 @@ struct Levels {
 }
 
 impl Feed<'_> {
-    fn json<T: DataType<T: ToJson>>(&mut self, reader: &mut ColumnReaderImpl<T>, mut rows: usize) -> Result<Vec<u8>> {
+    /// The next rows' levels, and their values that are not null.
+    fn decode<T: DataType>(
+        &mut self,
+        reader: &mut ColumnReaderImpl<T>,
+        mut rows: usize,
+    ) -> Result<(Levels, Vec<T::T>)> {
         let (mut levels, mut values) = (Levels::default(), Vec::new());
         loop {
             let read =
@@ -113,12 +114,23 @@ impl Feed<'_> {
                 return Err(limits::row_too_long());
             }
             if rows == 0 || self.pages.are_finished() {
-                break;
+                return Ok((levels, values));
             }
             self.hatch.put(self.pages.read()?, self.pages.are_finished());
         }
-        let (mut values, spelling) = (values.iter(), self.spelling);
-        self.assemble(&levels, &mut |json| values.next().into_iter().for_each(|value| value.write(spelling, json)))
+    }
+
+    /// The value of each row, in a column without lists.
+    fn flat<T>(&self, (levels, values): (Levels, Vec<T>)) -> impl Iterator<Item = Option<T>> {
+        let (mut values, present) = (values.into_iter(), self.present);
+        let is_there = move |row| levels.definition.get(row).is_none_or(|&level| level == present);
+        (0..levels.entries).map(move |row| if is_there(row) { values.next() } else { None })
+    }
+
+    fn json(&self, (levels, values): (Levels, Vec<impl ToJson>)) -> Result<Batch> {
+        let mut values = values.iter();
+        self.assemble(&levels, &mut |json| values.next().into_iter().for_each(|value| value.write(self.spelling, json)))
+            .map(Batch::of_json)
     }
 
     fn assemble(&self, levels: &Levels, write_value: &mut dyn FnMut(&mut Vec<u8>)) -> Result<Vec<u8>> {

@@ -1,5 +1,6 @@
 //! Parquet. Rows come in batches, and a batch of a column is decoded when a cell of it is first asked for.
 
+mod batch;
 mod column;
 mod guard;
 mod pages;
@@ -15,7 +16,8 @@ use crate::import::notice::{Place, quoted};
 use crate::import::source::{Shared, Source, bytes_at};
 use crate::import::table::{Cell, Cells, Columns, Row, Rows, Table, Values, Visit};
 use crate::options::Options;
-use column::{Batch, ColumnChunk};
+use batch::Batch;
+use column::ColumnChunk;
 use pages::damaged;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
 use schema::Leaf;
@@ -89,6 +91,7 @@ impl Rows for Parquet<'_> {
                 chunks: RefCell::new(self.leaves.iter().map(|_| None).collect()),
                 batches: Vec::new(),
                 rows: 0..0,
+                is_first: place.row == 0,
                 fault: OnceCell::new(),
             };
             for start in (0..rows).step_by(step) {
@@ -121,6 +124,7 @@ struct Group<'a> {
     chunks: RefCell<Vec<Option<Box<ColumnChunk<'a>>>>>,
     batches: Vec<OnceCell<Batch>>,
     rows: Range<usize>,
+    is_first: bool,
     /// Asking for a cell cannot fail, so a fault waits here until the row has been visited.
     fault: OnceCell<Error>,
 }
@@ -134,7 +138,7 @@ impl Group<'_> {
             let mut chunk = slot.take().map_or_else(open, Ok)?;
             let batch = chunk.read(self.rows.clone());
             // Every column is looked at in the first rows, and their pages together could fill the memory.
-            *slot = (self.rows.start > 0).then_some(chunk);
+            *slot = (self.rows.start > 0 || !self.is_first).then_some(chunk);
             batch
         };
         decode().unwrap_or_else(|error: Error| {
