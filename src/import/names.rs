@@ -5,6 +5,9 @@ use std::ops::Range;
 /// A role that a column can play. The first name is its own; the others are aliases.
 pub type Field = &'static [&'static str];
 
+/// The name of the confidence that a response states, which is no column of the file.
+pub const STATED_CONFIDENCE: &str = "stated_confidence";
+
 pub const CONFIDENCE: Field =
     &["confidence", "conf", "probability", "prob", "p", "y_prob", "y_proba", "score", "forecast"];
 pub const PROBABILITY_WORDS: Field = &["prob", "proba", "probability", "probs", "probabilities", "risk", "confidence"];

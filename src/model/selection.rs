@@ -24,7 +24,7 @@ impl Rows {
     }
 
     /// Whether any row has a weight or a cluster.
-    pub fn may_be_dependent(&self) -> bool {
+    fn may_be_dependent(&self) -> bool {
         !self.clusters.is_empty() || !self.weights.is_empty()
     }
 

@@ -3,10 +3,10 @@
 use super::found::Found;
 use super::glimpse::Glimpse;
 use super::json::{Derived, Extended, JsonRows};
-use super::logprobs::{ANSWER_PROBABILITY, COMPLETION, STATED_CONFIDENCE, answer_probability, bare, content_text};
+use super::logprobs::{ANSWER_PROBABILITY, COMPLETION, answer_probability, bare, content_text};
 use crate::error::Result;
 use crate::import::json::{Kind, Node};
-use crate::import::names;
+use crate::import::names::{self, STATED_CONFIDENCE};
 use crate::import::notice::BadRow;
 use crate::import::table::{Meaning, Table};
 use crate::options::{Options, catalogue};

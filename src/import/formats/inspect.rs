@@ -5,11 +5,11 @@
 use super::found::Found;
 use super::glimpse::Glimpse;
 use super::json::{Derived, ExtendedRow};
-use super::logprobs::{ANSWER_PROBABILITY, COMPLETION, STATED_CONFIDENCE, answer_probability, content_text};
+use super::logprobs::{ANSWER_PROBABILITY, COMPLETION, answer_probability, content_text};
 use crate::error::{Error, Fault, Result};
 use crate::import::containers::zip;
 use crate::import::json::{Kind, Node, Stream, Tape};
-use crate::import::names;
+use crate::import::names::{self, STATED_CONFIDENCE};
 use crate::import::notice::{BadRow, Notice, Place, quoted};
 use crate::import::source::{Shared, Source};
 use crate::import::table::{Cell, Columns, Flattener, Meaning, Row, Rows, Table, Values, Visit};

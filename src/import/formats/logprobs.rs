@@ -5,9 +5,8 @@ use crate::import::json::Node;
 use crate::import::notice::BadRow;
 
 pub const ANSWER_PROBABILITY: &str = "answer_probability";
-/// The text of the response, and the confidence that is taken from it once the table is read.
+/// The text of the response. Its stated confidence is taken from it once the table is read.
 pub const COMPLETION: &str = "completion";
-pub const STATED_CONFIDENCE: &str = "stated_confidence";
 
 /// One token of a response.
 struct Token<'a> {

@@ -94,7 +94,7 @@ impl NameColumn {
     }
 
     /// Whether a row's name tells its label, on enough rows to rule out chance.
-    pub fn tells_label(&self) -> bool {
+    fn tells_label(&self) -> bool {
         let differ = self.labels.iter().any(|&label| label != self.labels[0]);
         !self.has_mixed_labels && differ && self.codes.len() >= 20.max(5 * self.labels.len())
     }

@@ -95,7 +95,7 @@ impl Distribution {
 }
 
 /// The words that all the names share, and each name without them: `prob`, and `cat` and `dog`.
-pub fn split_names(names: &[&str]) -> (String, Vec<String>) {
+fn split_names(names: &[&str]) -> (String, Vec<String>) {
     let words: Vec<_> = names.iter().map(|name| names::spanned_words(name)).collect();
     let Some(spare) = words.iter().map(Vec::len).min().and_then(|fewest| fewest.checked_sub(1)) else {
         return (String::new(), names.iter().map(|&name| name.to_owned()).collect());

@@ -1,14 +1,12 @@
 //! One column of stated numbers, in each form that it can take.
 
 use super::levels::Levels;
+use crate::import::names::STATED_CONFIDENCE;
 use crate::import::notice::{BadRow, quoted};
 use crate::import::roles::scale::{Scale, Spreads};
 use crate::import::roles::statement;
 use crate::import::table::spread::Spread;
 use crate::import::table::{Columns, Row};
-
-/// The name of the confidence that a response states, which is no column of the file.
-pub const STATED_CONFIDENCE: &str = "stated_confidence";
 
 #[derive(Clone, PartialEq)]
 pub enum NumberForm {

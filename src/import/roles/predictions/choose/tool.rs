@@ -3,9 +3,9 @@
 use super::outcome::Judged;
 use super::{Chooser, Core};
 use crate::error::{Error, Result};
-use crate::import::names;
+use crate::import::names::{self, STATED_CONFIDENCE};
 use crate::import::roles::predictions::layout::{Outcome, Stated};
-use crate::import::roles::predictions::number::{NumberColumn, STATED_CONFIDENCE};
+use crate::import::roles::predictions::number::NumberColumn;
 use crate::import::roles::predictions::yes_no::{YesNo, holds_yes_or_no};
 use crate::model::predictions::Reading;
 use crate::options::catalogue::{CONFIDENCE, OUTCOME, POSITIVE};
