@@ -240,8 +240,8 @@ impl Session {
         let computing = worker.ask(&Request::Compute(self.job(options.clone()), shares), &files, self.on_progress());
         // Several files may be a report and its sources, which are matched by their hashes.
         if matches!(&files[..], [only] if only.size() >= LARGE) {
-            // On two cores, hashing beside the parser would slow it down. It then follows the charts.
-            if client::cores() > 2 {
+            // On one core, hashing beside the parser would slow it down. It then follows the charts.
+            if client::cores() > 1 {
                 spawn_local(async move { _ = self.hash().await });
             }
             computing.await?;
