@@ -110,6 +110,53 @@ fn a_long_parquet_file_keeps_its_columns_in_step() {
 }
 
 #[test]
+fn odd_values_in_flat_parquet_columns_read_as_their_json() {
+    use parquet::data_type::{BoolType, ByteArrayType, DataType, DoubleType};
+    use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
+    fn write<T: DataType>(group: &mut SerializedRowGroupWriter<'_, &mut Vec<u8>>, cells: Vec<Option<T::T>>) {
+        let levels: Vec<i16> = cells.iter().map(|cell| cell.is_some().into()).collect();
+        let values: Vec<T::T> = cells.into_iter().flatten().collect();
+        let mut column = group.next_column().unwrap().unwrap();
+        column.typed::<T>().write_batch(&values, Some(&levels), None).unwrap();
+        column.close().unwrap();
+    }
+    let long = "long ".repeat(60);
+    let stated = |row: usize| match row % 97 {
+        0 => None,
+        odd @ 1..=4 => Some([f64::NAN, f64::INFINITY, -0.0, 1e-7][odd - 1]),
+        plain => Some(plain as f64 / 97.0),
+    };
+    let correct = |row: usize| (row % 89 != 7).then_some(row % 97 > row % 61);
+    // One long name, in the second batch alone.
+    let class =
+        |row: usize| [Some("é"), Some(" b "), Some("NA"), None, Some(&long)][if row == 2500 { 4 } else { row % 4 }];
+    let level = |row: usize| Some([1.0, 2.5, 1e21][row % 3]);
+    let schema = "message m { optional double confidence; optional boolean correct; optional binary topic (UTF8); \
+        optional double level; }";
+    let (schema, mut file) = (parquet::schema::parser::parse_message_type(schema).unwrap().into(), Vec::new());
+    let mut writer = SerializedFileWriter::new(&mut file, schema, Default::default()).unwrap();
+    let mut group = writer.next_row_group().unwrap();
+    write::<DoubleType>(&mut group, (0..3000).map(stated).collect());
+    write::<BoolType>(&mut group, (0..3000).map(correct).collect());
+    write::<ByteArrayType>(&mut group, (0..3000).map(|row| class(row).map(Into::into)).collect());
+    write::<DoubleType>(&mut group, (0..3000).map(level).collect());
+    group.close().unwrap();
+    writer.close().unwrap();
+    let twin = |row| {
+        let level = ["1", "2.5", "1e+21"][row % 3];
+        format!(
+            "{}\n",
+            json!({"confidence": stated(row), "correct": correct(row), "topic": class(row), "level": level})
+        )
+    };
+    let twin: String = (0..3000).map(twin).collect();
+    for options in [[("class", "topic")], [("class", "level")]] {
+        let found = figures(&file, &options);
+        assert_eq!((&found, found[1].as_array().map(Vec::len)), (&figures(&twin, &options), Some(3)));
+    }
+}
+
+#[test]
 fn two_sheets_of_data_are_a_question() {
     let book = fixture("two-sheets.xlsx");
     assert_refused(&book, &[], "“March”, “April”. Choose one with --sheet");
