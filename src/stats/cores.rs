@@ -17,3 +17,13 @@ pub fn map<T: Sync, R: Send>(items: &[T], progress: &dyn Fn(f64), work: impl Fn(
     }
     results
 }
+
+/// Starts `work` beside the caller's own, and gives a way to wait for its result.
+pub fn ahead<R: Send + 'static>(work: impl FnOnce() -> R + Send + 'static) -> Box<dyn FnOnce() -> R> {
+    if cfg!(target_family = "wasm") {
+        return Box::new(work);
+    }
+    // Not in the pool, all of whose threads could be callers that wait.
+    let thread = std::thread::spawn(work);
+    Box::new(|| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+}

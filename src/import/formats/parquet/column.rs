@@ -47,6 +47,12 @@ impl<'a> ColumnChunk<'a> {
         Ok(Self { reader: get_column_reader(descriptor, Box::new(hatch)), feed, next_row: 0 })
     }
 
+    /// Starts on the next page, and says whether there is one.
+    pub fn look_ahead(&mut self) -> bool {
+        self.feed.pages.look_ahead();
+        !self.feed.pages.are_finished()
+    }
+
     /// These rows, which must not lie before those read last.
     pub fn read(&mut self, rows: Range<usize>) -> Result<Batch> {
         while self.next_row < rows.start {

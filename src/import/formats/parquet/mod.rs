@@ -22,6 +22,7 @@ use pages::damaged;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader, RowGroupMetaData};
 use schema::Leaf;
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 const MAGIC: &[u8] = b"PAR1";
@@ -29,6 +30,8 @@ const ENCRYPTED_MAGIC: &[u8] = b"PARE";
 /// A batch has this many rows, or fewer where they would take more than this many bytes.
 const BATCH_ROWS: u64 = 2048;
 const BATCH_BYTES: u64 = 16 << 20;
+/// The most columns that hold a page beyond the one being read.
+const COLUMNS_AHEAD: usize = 8;
 
 pub fn open<'a>(glimpse: &Glimpse<'a>, _: &Options) -> Result<Option<Found<'a>>> {
     // A header such as PARENT starts alike, but text has no control character among its first bytes.
@@ -82,13 +85,15 @@ impl Rows for Parquet<'_> {
 
     fn each(&mut self, columns: &mut Columns, visit: &mut Visit<'_>) -> Result<()> {
         let (source, mut place) = (seekable(&self.source)?, Place::default());
-        for metadata in self.metadata.row_groups() {
+        let groups = self.metadata.row_groups();
+        let mut begun = Chunks::new();
+        for (index, metadata) in groups.iter().enumerate() {
             let (rows, step) = (metadata.num_rows() as usize, batch_rows(metadata));
             let mut group = Group {
                 source: &*source,
                 metadata,
                 leaves: &self.leaves,
-                chunks: RefCell::new(self.leaves.iter().map(|_| None).collect()),
+                chunks: RefCell::new(std::mem::take(&mut begun)),
                 batches: Vec::new(),
                 rows: 0..0,
                 is_first: place.row == 0,
@@ -105,6 +110,7 @@ impl Rows for Parquet<'_> {
                         return Ok(());
                     }
                 }
+                group.look_ahead(groups.get(index + 1), &mut begun);
             }
         }
         Ok(())
@@ -116,12 +122,15 @@ fn batch_rows(group: &RowGroupMetaData) -> usize {
     (BATCH_BYTES / row_bytes.max(1)).clamp(1, BATCH_ROWS) as usize
 }
 
+/// The columns of a row group that are being read.
+type Chunks<'a> = BTreeMap<usize, ColumnChunk<'a>>;
+
 /// A row group, while one batch of its rows is read.
 struct Group<'a> {
     source: &'a dyn Source,
     metadata: &'a RowGroupMetaData,
     leaves: &'a [Leaf],
-    chunks: RefCell<Vec<Option<Box<ColumnChunk<'a>>>>>,
+    chunks: RefCell<Chunks<'a>>,
     batches: Vec<OnceCell<Batch>>,
     rows: Range<usize>,
     is_first: bool,
@@ -129,16 +138,30 @@ struct Group<'a> {
     fault: OnceCell<Error>,
 }
 
-impl Group<'_> {
+impl<'a> Group<'a> {
+    /// Starts on the next page of each column that this batch used. After a column's last, that is in the `next` group.
+    fn look_ahead(&mut self, next: Option<&'a RowGroupMetaData>, begun: &mut Chunks<'a>) {
+        let used = self.chunks.get_mut().iter_mut().filter(|(column, _)| self.batches[**column].get().is_some());
+        for (&column, chunk) in used.take(COLUMNS_AHEAD) {
+            if !chunk.look_ahead()
+                && !begun.contains_key(&column)
+                && let Some(Ok(mut chunk)) = next.map(|next| ColumnChunk::open(self.source, next, &self.leaves[column]))
+            {
+                chunk.look_ahead();
+                begun.insert(column, chunk);
+            }
+        }
+    }
+
     #[cold]
     fn decode(&self, column: usize) -> Batch {
-        let (slot, leaf) = (&mut self.chunks.borrow_mut()[column], &self.leaves[column]);
+        let (mut chunks, leaf) = (self.chunks.borrow_mut(), &self.leaves[column]);
         let mut decode = || {
-            let open = || ColumnChunk::open(self.source, self.metadata, leaf).map(Box::new);
-            let mut chunk = slot.take().map_or_else(open, Ok)?;
+            let open = || ColumnChunk::open(self.source, self.metadata, leaf);
+            let mut chunk = chunks.remove(&column).map_or_else(open, Ok)?;
             let batch = chunk.read(self.rows.clone());
             // Every column is looked at in the first rows, and their pages together could fill the memory.
-            *slot = (self.rows.start > 0 || !self.is_first).then_some(chunk);
+            chunks.extend((self.rows.start > 0 || !self.is_first).then_some((column, chunk)));
             batch
         };
         decode().unwrap_or_else(|error: Error| {

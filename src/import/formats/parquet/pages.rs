@@ -8,6 +8,7 @@ use super::guard::{guard, varint};
 use crate::error::{Error, Result};
 use crate::import::containers::zstandard;
 use crate::import::source::{Source, bytes_at};
+use crate::stats::cores;
 use bytes::{Buf, Bytes};
 use parquet::basic::Compression;
 use parquet::column::page::{Page, PageMetadata, PageReader};
@@ -23,6 +24,10 @@ use std::sync::{Arc, Mutex};
 const PAGE_BYTES: u64 = 1 << 29;
 /// Room for a page's header: what nearly any needs, and what one with long texts as its statistics may.
 const HEADER_BYTES: [u64; 2] = [1 << 14, 1 << 24];
+/// Pages of these sizes are unpacked ahead. A smaller one is not worth a thread, and a larger one not the memory.
+const UNPACKED_AHEAD: Range<u64> = 1 << 16..1 << 22;
+
+type Unpacking = Box<dyn FnOnce() -> Result<Page>>;
 
 pub fn damaged(cause: &str) -> Error {
     Error::input(format!("the Parquet file is cut off or damaged ({cause})")).remedy("Copy or export it again.")
@@ -35,6 +40,8 @@ pub struct Pages<'a> {
     rest: Range<u64>,
     /// Bytes from the start of `rest` on.
     ahead: Bytes,
+    /// The page before `rest`, if it is taken but not yet read.
+    next: Option<Result<Unpacking>>,
     has_dictionary: bool,
 }
 
@@ -54,12 +61,13 @@ impl<'a> Pages<'a> {
             metadata,
             rest: rest.ok_or_else(|| damaged("its pages lie outside it"))?,
             ahead: Bytes::new(),
+            next: None,
             has_dictionary: false,
         })
     }
 
     pub fn are_finished(&self) -> bool {
-        self.rest.is_empty()
+        self.rest.is_empty() && self.next.is_none()
     }
 
     fn fetch(&mut self, length: u64) -> Result<()> {
@@ -71,7 +79,22 @@ impl<'a> Pages<'a> {
         Ok(())
     }
 
+    /// Has the next page unpacked while the rows before it are read.
+    pub fn look_ahead(&mut self) {
+        if self.next.is_none() && !self.rest.is_empty() {
+            self.next = Some(self.take());
+        }
+    }
+
     pub fn read(&mut self) -> Result<Page> {
+        let mut page = self.next.take().unwrap_or_else(|| self.take())?()?;
+        guard(&mut page, self.metadata.column_descr(), self.has_dictionary)
+            .ok_or_else(|| damaged("a page cannot be decoded"))?;
+        self.has_dictionary |= page.is_dictionary_page();
+        Ok(page)
+    }
+
+    fn take(&mut self) -> Result<Unpacking> {
         self.fetch(32)?;
         let [unpacked, packed] = sizes(&self.ahead).ok_or_else(|| damaged("a page's header cannot be read"))?;
         if unpacked.max(packed) > PAGE_BYTES {
@@ -79,11 +102,9 @@ impl<'a> Pages<'a> {
                 .remedy("Export it with smaller row groups."));
         }
         let mut page = self.split(packed + HEADER_BYTES[0]).or_else(|_| self.split(packed + HEADER_BYTES[1]))?;
-        unpack(&mut page, self.metadata.compression(), unpacked)?;
-        guard(&mut page, self.metadata.column_descr(), self.has_dictionary)
-            .ok_or_else(|| damaged("a page cannot be decoded"))?;
-        self.has_dictionary |= page.is_dictionary_page();
-        Ok(page)
+        let compression = self.metadata.compression();
+        let work = move || unpack(&mut page, compression, unpacked).map(|()| page);
+        Ok(if UNPACKED_AHEAD.contains(&unpacked) { cores::ahead(work) } else { Box::new(work) })
     }
 
     /// Takes the next page, which lies within `length` bytes.
