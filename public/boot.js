@@ -70,18 +70,19 @@
 
   /**
    * The single file carries the program as gzip in base64. The hosted page fetches it.
-   * @returns {Promise<ArrayBuffer>}
+   * @returns {Promise<BodyInit>}
    */
   async function program() {
     const text = atob(textOf("program").trim());
     if (!text) return hostedProgram();
     const packed = new Uint8Array(text.length);
     for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
-    return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+    return new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
   }
 
   try {
-    const module = await WebAssembly.compile(await program());
+    const headers = { "content-type": "application/wasm" };
+    const module = await WebAssembly.compileStreaming(new Response(await program(), { headers }));
     // Only a classic worker made from a blob starts from file:// in both Chromium and Firefox.
     const source = new Blob([textOf("bindings"), "\n", textOf("worker")], { type: "text/javascript" });
     const address = URL.createObjectURL(source);

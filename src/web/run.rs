@@ -10,9 +10,7 @@ use crate::present::html::live::{Paging, TableView, View, section_of};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-/// The milliseconds before later sections are computed. The first charts are painted in that time,
-/// and after a change of options another change often follows.
-const AFTER_OPENING: u64 = 60;
+/// The milliseconds before later sections are computed again. One change of options often follows another.
 const AFTER_A_CHANGE: u64 = 300;
 
 impl State {
@@ -45,7 +43,9 @@ impl State {
                 dom::focus(&session.title_id());
             }
             spawn_local(async move {
-                dom::pause(if is_first { AFTER_OPENING } else { AFTER_A_CHANGE }).await;
+                if !is_first {
+                    dom::pause(AFTER_A_CHANGE).await;
+                }
                 if is_latest() {
                     self.or_fail(session.finish().await);
                 }
