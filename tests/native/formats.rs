@@ -1,6 +1,8 @@
 //! Containers and formats. `scripts/lib/fixtures.py` has the real tools write the fixtures.
 
 use crate::support::*;
+use parquet::basic::Compression;
+use parquet::file::properties::WriterProperties;
 use serde_json::{Value, json};
 use std::io::{Cursor, Write};
 
@@ -81,14 +83,20 @@ fn a_saved_report_reopens_though_one_of_its_lists_is_longer_than_a_row_may_be() 
 /// Several row groups, each of several batches and pages, with lists that cross pages.
 #[test]
 fn a_long_parquet_file_keeps_its_columns_in_step() {
+    let paged = |rows| WriterProperties::builder().set_data_page_row_count_limit(rows).set_write_batch_size(100);
+    read_long_parquet(paged(700).build());
+    // Pages large enough to be unpacked on another thread.
+    read_long_parquet(paged(4500).set_dictionary_enabled(false).set_compression(Compression::SNAPPY).build());
+}
+
+fn read_long_parquet(properties: WriterProperties) {
     use parquet::data_type::{DoubleType, Int32Type};
-    use parquet::file::{properties::WriterProperties, writer::SerializedFileWriter};
+    use parquet::file::writer::SerializedFileWriter;
     let schema = "message m { repeated double probs; required int32 label; }";
     let schema = parquet::schema::parser::parse_message_type(schema).unwrap().into();
-    let properties = WriterProperties::builder().set_data_page_row_count_limit(700).set_write_batch_size(100).build();
     let (mut file, mut twin) = (Vec::new(), String::new());
     let mut writer = SerializedFileWriter::new(&mut file, schema, properties.into()).unwrap();
-    for rows in [0..5000, 5000..5003] {
+    for rows in [0..10_000, 10_000..15_000, 15_000..15_003] {
         let shares = |row: i32| [f64::from(row % 17) / 16.0, f64::from(16 - row % 17) / 16.0];
         let labels: Vec<i32> = rows.clone().map(|row| i32::from(row % 17 < row % 13)).collect();
         twin.extend(
