@@ -267,6 +267,36 @@ fn a_damaged_file_never_panics() {
 }
 
 #[test]
+fn a_delta_page_without_values_is_damaged_unless_all_are_null() {
+    use parquet::basic::Encoding;
+    use parquet::data_type::{DoubleType, Int32Type};
+    let schema = "message m { required double p; optional int32 obs; }";
+    let schema = parquet::schema::parser::parse_message_type(schema).unwrap().into();
+    let properties = WriterProperties::builder()
+        .set_dictionary_enabled(false)
+        .set_column_encoding("obs".into(), Encoding::DELTA_BINARY_PACKED);
+    let mut file = Vec::new();
+    let mut writer =
+        parquet::file::writer::SerializedFileWriter::new(&mut file, schema, properties.build().into()).unwrap();
+    for (outcomes, level) in [(&[0, 1, 1][..], 1), (&[], 0)] {
+        let mut group = writer.next_row_group().unwrap();
+        let mut column = group.next_column().unwrap().unwrap();
+        column.typed::<DoubleType>().write_batch(&[0.6, 0.9, 0.25], None, None).unwrap();
+        column.close().unwrap();
+        let mut column = group.next_column().unwrap().unwrap();
+        column.typed::<Int32Type>().write_batch(outcomes, Some(&[level; 3]), None).unwrap();
+        column.close().unwrap();
+        group.close().unwrap();
+    }
+    writer.close().unwrap();
+    assert_eq!(figures(&file, &[])[0], figures("p,obs\n0.6,0\n0.9,1\n0.25,1\n", &[])[0]);
+    // Blocks of 128 in 4 parts, and 3 values.
+    let header = file.windows(4).position(|bytes| bytes == [0x80, 1, 4, 3]).unwrap();
+    file[header + 3] = 0;
+    assert_refused(file, &[], "damaged");
+}
+
+#[test]
 fn a_table_without_a_header_keeps_its_first_row() {
     let clean = figures("p,obs\n0.6,0\n0.9,1\n0.25,1\n", &[]);
     for text in ["0.6,0\n0.9,1\n0.25,1\n", "0,6;0\n0,9;1\n0,25;1\n", "60%\tincorrect\n90%\tcorrect\n25%\tcorrect\n"] {

@@ -26,7 +26,10 @@ pub fn guard(page: &mut Page, column: &ColumnDescriptor, has_dictionary: bool) -
         Encoding::BYTE_STREAM_SPLIT => (*buf, *encoding) = (unsplit(levels, values, width)?, Encoding::PLAIN),
         Encoding::DELTA_LENGTH_BYTE_ARRAY => check_texts(values, count, false)?,
         Encoding::DELTA_BYTE_ARRAY => check_texts(values, count, true)?,
-        Encoding::DELTA_BINARY_PACKED => drop(deltas(&mut &*values, count)?),
+        // A page of nulls has no values. If its levels call for one all the same, only the plain decoder objects.
+        Encoding::DELTA_BINARY_PACKED if !is_text && deltas(&mut &*values, count)?.is_empty() => {
+            (*buf, *encoding) = (Bytes::copy_from_slice(levels), Encoding::PLAIN);
+        }
         _ => {}
     }
     Some(())
