@@ -1,8 +1,10 @@
 //! Containers and formats. `scripts/lib/fixtures.py` has the real tools write the fixtures.
 
 use crate::support::*;
-use parquet::basic::Compression;
+use parquet::basic::{Compression, Encoding};
+use parquet::data_type::{BoolType, ByteArrayType, DataType, DoubleType, Int32Type};
 use parquet::file::properties::WriterProperties;
+use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
 use serde_json::{Value, json};
 use std::io::{Cursor, Write};
 
@@ -90,8 +92,6 @@ fn a_long_parquet_file_keeps_its_columns_in_step() {
 }
 
 fn read_long_parquet(properties: WriterProperties) {
-    use parquet::data_type::{DoubleType, Int32Type};
-    use parquet::file::writer::SerializedFileWriter;
     let schema = "message m { repeated double probs; required int32 label; }";
     let schema = parquet::schema::parser::parse_message_type(schema).unwrap().into();
     let (mut file, mut twin) = (Vec::new(), String::new());
@@ -117,17 +117,17 @@ fn read_long_parquet(properties: WriterProperties) {
     assert_eq!(figures(file, &[]), figures(twin, &[]));
 }
 
+/// Writes the group's next column, which has no lists.
+fn write_column<T: DataType>(group: &mut SerializedRowGroupWriter<'_, &mut Vec<u8>>, cells: Vec<Option<T::T>>) {
+    let levels: Vec<i16> = cells.iter().map(|cell| cell.is_some().into()).collect();
+    let values: Vec<T::T> = cells.into_iter().flatten().collect();
+    let mut column = group.next_column().unwrap().unwrap();
+    column.typed::<T>().write_batch(&values, Some(&levels), None).unwrap();
+    column.close().unwrap();
+}
+
 #[test]
 fn odd_values_in_flat_parquet_columns_read_as_their_json() {
-    use parquet::data_type::{BoolType, ByteArrayType, DataType, DoubleType};
-    use parquet::file::writer::{SerializedFileWriter, SerializedRowGroupWriter};
-    fn write<T: DataType>(group: &mut SerializedRowGroupWriter<'_, &mut Vec<u8>>, cells: Vec<Option<T::T>>) {
-        let levels: Vec<i16> = cells.iter().map(|cell| cell.is_some().into()).collect();
-        let values: Vec<T::T> = cells.into_iter().flatten().collect();
-        let mut column = group.next_column().unwrap().unwrap();
-        column.typed::<T>().write_batch(&values, Some(&levels), None).unwrap();
-        column.close().unwrap();
-    }
     let long = "long ".repeat(60);
     let stated = |row: usize| match row % 97 {
         0 => None,
@@ -144,10 +144,10 @@ fn odd_values_in_flat_parquet_columns_read_as_their_json() {
     let (schema, mut file) = (parquet::schema::parser::parse_message_type(schema).unwrap().into(), Vec::new());
     let mut writer = SerializedFileWriter::new(&mut file, schema, Default::default()).unwrap();
     let mut group = writer.next_row_group().unwrap();
-    write::<DoubleType>(&mut group, (0..3000).map(stated).collect());
-    write::<BoolType>(&mut group, (0..3000).map(correct).collect());
-    write::<ByteArrayType>(&mut group, (0..3000).map(|row| class(row).map(Into::into)).collect());
-    write::<DoubleType>(&mut group, (0..3000).map(level).collect());
+    write_column::<DoubleType>(&mut group, (0..3000).map(stated).collect());
+    write_column::<BoolType>(&mut group, (0..3000).map(correct).collect());
+    write_column::<ByteArrayType>(&mut group, (0..3000).map(|row| class(row).map(Into::into)).collect());
+    write_column::<DoubleType>(&mut group, (0..3000).map(level).collect());
     group.close().unwrap();
     writer.close().unwrap();
     let twin = |row| {
@@ -268,24 +268,17 @@ fn a_damaged_file_never_panics() {
 
 #[test]
 fn a_delta_page_without_values_is_damaged_unless_all_are_null() {
-    use parquet::basic::Encoding;
-    use parquet::data_type::{DoubleType, Int32Type};
     let schema = "message m { required double p; optional int32 obs; }";
     let schema = parquet::schema::parser::parse_message_type(schema).unwrap().into();
     let properties = WriterProperties::builder()
         .set_dictionary_enabled(false)
         .set_column_encoding("obs".into(), Encoding::DELTA_BINARY_PACKED);
     let mut file = Vec::new();
-    let mut writer =
-        parquet::file::writer::SerializedFileWriter::new(&mut file, schema, properties.build().into()).unwrap();
-    for (outcomes, level) in [(&[0, 1, 1][..], 1), (&[], 0)] {
+    let mut writer = SerializedFileWriter::new(&mut file, schema, properties.build().into()).unwrap();
+    for outcomes in [[0, 1, 1].map(Some), [None; 3]] {
         let mut group = writer.next_row_group().unwrap();
-        let mut column = group.next_column().unwrap().unwrap();
-        column.typed::<DoubleType>().write_batch(&[0.6, 0.9, 0.25], None, None).unwrap();
-        column.close().unwrap();
-        let mut column = group.next_column().unwrap().unwrap();
-        column.typed::<Int32Type>().write_batch(outcomes, Some(&[level; 3]), None).unwrap();
-        column.close().unwrap();
+        write_column::<DoubleType>(&mut group, [0.6, 0.9, 0.25].map(Some).into());
+        write_column::<Int32Type>(&mut group, outcomes.into());
         group.close().unwrap();
     }
     writer.close().unwrap();
