@@ -3,9 +3,9 @@
 use crate::audit::confidence;
 use crate::audit::finding::{Finding, Tone};
 use crate::error::{Error, Result};
-use crate::import::detect::detect_each;
 use crate::import::source::{OnDisk, Source};
 use crate::options::Options;
+use crate::reading::detect::detect_each;
 use crate::report::{self, Body};
 use std::fmt::Write;
 use std::path::Path;

@@ -25,14 +25,18 @@ mod audit;
 mod cli;
 mod error;
 mod import;
+mod limits;
 mod model;
+mod notice;
 mod options;
 mod present;
 mod question;
+mod reading;
 mod report;
 mod stats;
 #[cfg(test)]
 mod testing;
+mod vocabulary;
 #[cfg(feature = "web")]
 mod web;
 mod words;

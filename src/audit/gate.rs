@@ -2,7 +2,7 @@
 
 use super::finding::{Finding, Tone, is_many_skipped, pairing};
 use crate::error::{Error, Result};
-use crate::import::notice::listed;
+use crate::notice::listed;
 use crate::options::catalogue::AGAINST;
 use crate::question::Question;
 use crate::stats::interval::{Interval, implied_p_value};

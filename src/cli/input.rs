@@ -2,8 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::import::containers::folder;
-use crate::import::limits;
 use crate::import::source::{OnDisk, Source};
+use crate::limits;
 use same_file::Handle;
 use std::fs::{self, File};
 use std::io::{self, Read};

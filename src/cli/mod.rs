@@ -10,9 +10,9 @@ mod site;
 mod verify;
 
 use crate::error::{Error, Fault, Result};
-use crate::import::detect::Content;
 use crate::options::Audit;
 use crate::present::html::page;
+use crate::reading::detect::Content;
 use crate::report::Report;
 use clap::ArgMatches;
 use output::{Destination, is_html, warn};

@@ -2,10 +2,10 @@
 
 use super::input::Input;
 use crate::error::{Error, Result};
-use crate::import::detect::detect;
 use crate::import::source::Source;
 use crate::options::Options;
 use crate::present::html::printable;
+use crate::reading::detect::detect;
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};

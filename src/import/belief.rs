@@ -1,11 +1,11 @@
 //! Project Ghost's belief report, and the calibration artifact made from one. Both are streamed.
 
-use super::containers;
-use super::json::{Kind, Node, Stream};
-use super::notice::quoted;
-use super::source::{Source, decode};
 use crate::error::{Error, Result};
+use crate::import::containers;
+use crate::import::json::{Kind, Node, Stream};
+use crate::import::source::{Source, decode};
 use crate::model::beliefs::{Number, Record, Saved, record_name};
+use crate::notice::quoted;
 use std::collections::BTreeMap;
 
 impl Number {

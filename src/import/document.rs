@@ -1,8 +1,8 @@
 //! Reads a JSON document whole: a published study, or a saved report, bare or inside its HTML.
 
-use super::containers;
-use super::source::{Source, decode, open_text};
 use crate::error::{Error, Result};
+use crate::import::containers;
+use crate::import::source::{Source, decode, open_text};
 use serde_json::Value;
 use std::io::Read;
 use std::ops::Range;

@@ -2,8 +2,8 @@
 
 use super::document::{Block, Cell, Section, Table};
 use super::format::{count, plural, shortened};
-use crate::import::log::{ReadAs, Role};
 use crate::options::{as_texts, catalogue};
+use crate::reading::log::{ReadAs, Role};
 use crate::report::{Body, Report, SourceInfo};
 
 const TITLE: &str = "Sources and options";

@@ -5,12 +5,12 @@ use crate::audit::covariance::Artifact;
 use crate::audit::study::{self, planner};
 use crate::audit::{Progress, agent_log, bias, confidence, decay, error_bars};
 use crate::error::{Error, Result};
-use crate::import;
-use crate::import::detect::Content;
-use crate::import::log::Log;
 use crate::import::source::Source;
 use crate::model::Dataset;
 use crate::options::{Audit, Options, catalogue};
+use crate::reading;
+use crate::reading::detect::Content;
+use crate::reading::log::Log;
 
 pub struct Analysis {
     pub(super) dataset: Dataset,
@@ -28,7 +28,7 @@ impl Analysis {
             from_folder: source.is_from_folder(),
         };
         let infos = sources.iter().map(info).collect();
-        Ok(Self { dataset: import::read(sources, options, log)?, sources: infos, log: log.clone() })
+        Ok(Self { dataset: reading::read(sources, options, log)?, sources: infos, log: log.clone() })
     }
 
     /// The report, still without its hashes, and `pending` if [`Self::finish`] has more to add.

@@ -3,13 +3,14 @@
 use super::analysis::Analysis;
 use crate::audit::confidence::behind;
 use crate::error::{Error, Result};
-use crate::import::detect::detect_each;
-use crate::import::roles::predictions::source_rows::{RowAddress, SourceRows};
-use crate::import::{self, source::Source};
+use crate::import::source::Source;
 use crate::model::Dataset;
 use crate::model::predictions::Predictions;
 use crate::model::subset::Subset;
 use crate::options::{Options, catalogue};
+use crate::reading;
+use crate::reading::detect::detect_each;
+use crate::reading::predictions::source_rows::{RowAddress, SourceRows};
 use std::ops::Range;
 
 impl Analysis {
@@ -43,7 +44,7 @@ impl Analysis {
             RowAddress { table: origin.table, place: rows.places[row as usize] }
         };
         let wanted: Vec<RowAddress> = found.iter().take(range.end).skip(range.start).map(address).collect();
-        Ok((import::source_rows(detect_each(sources, options)?, options, &wanted)?, found.len()))
+        Ok((reading::source_rows(detect_each(sources, options)?, options, &wanted)?, found.len()))
     }
 
     /// The whole of a `--where` that keeps just a subset's rows. `None` if the file's columns cannot express it.
@@ -75,7 +76,7 @@ impl Analysis {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::import::log::Log;
+    use crate::reading::log::Log;
 
     const FILE: (&str, &[u8]) =
         ("a.csv", b"class,confidence,correct\nx,95,yes\ny,92,no\nx,55,no\nx,91,no\nx,99,no\nz,50,no\n");

@@ -1,7 +1,7 @@
 //! Compares a saved report with the one computed again. Only what it recorded must be equal, so that
 //! keys and list items added by a later version break nothing.
 
-use crate::import::notice::cut_short;
+use crate::notice::cut_short;
 use serde_json::Value;
 
 /// How many differences are named.

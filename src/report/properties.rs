@@ -3,10 +3,10 @@
 use super::Report;
 use super::verify::Verification;
 use crate::error::Result;
-use crate::import::detect::detect;
 use crate::import::source::Source;
 use crate::options::Options;
 use crate::present::html::page;
+use crate::reading::detect::detect;
 use proptest::prelude::*;
 use std::io::{self, Read};
 

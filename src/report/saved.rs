@@ -4,10 +4,11 @@ use super::conclude::copy_conclusions;
 use super::{Body, Report, SCHEMA_VERSION, SourceInfo, VERSION};
 use crate::audit::covariance::Artifact;
 use crate::error::{Error, Result};
-use crate::import::detect::{Content, detect};
+use crate::import::belief;
+use crate::import::document;
 use crate::import::source::Source;
-use crate::import::{belief, document};
 use crate::options::{Audit, Options};
+use crate::reading::detect::{Content, detect};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 

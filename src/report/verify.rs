@@ -9,10 +9,10 @@ use crate::audit::Progress;
 use crate::audit::covariance::{AGGREGATES, Artifact, RATIOS};
 use crate::error::{Error, Result};
 use crate::import::belief;
-use crate::import::detect::{Content, detect, detect_each};
-use crate::import::log::ReadAs;
 use crate::import::source::Source;
 use crate::options::{Audit, Options, catalogue::FOR_FILE, keeps_recorded_columns};
+use crate::reading::detect::{Content, detect, detect_each};
+use crate::reading::log::ReadAs;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

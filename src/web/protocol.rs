@@ -4,10 +4,10 @@
 //! time, and a new one picks up from the files.
 
 use crate::error::Error;
-use crate::import::log::FilePreview;
 use crate::model::subset::Subset;
 use crate::options::{Audit, Options};
 use crate::present::html::live::{Found, Overview, Paging, Parts, View};
+use crate::reading::log::FilePreview;
 use crate::report::SourceInfo;
 use crate::report::review::Review;
 use crate::report::verify::Verification;

@@ -20,11 +20,11 @@ pub use sessions::{Escalation, Session};
 
 use super::{Progress, confidence};
 use crate::error::Result;
-use crate::import::limits;
-use crate::import::notice::{Notice, listed};
+use crate::limits;
 use crate::model::coded::Coded;
 use crate::model::events::{EventLog, Payload};
 use crate::model::predictions::{Predictions, Reading, Rows};
+use crate::notice::{Notice, listed};
 use crate::options::catalogue::AgentLogOptions;
 use crate::stats::rng::fingerprint;
 use calibration::Config;

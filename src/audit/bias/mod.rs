@@ -11,8 +11,8 @@ pub use result::*;
 pub use shift::Shift;
 
 use super::Progress;
-use crate::import::notice::Notice;
 use crate::model::probes::{Design, Pairing, Probe, TaskMode};
+use crate::notice::Notice;
 use crate::options::catalogue::{BiasOptions, EmbeddingWidth};
 use crate::stats::divergence::Divergence;
 use crate::stats::fdr::{Family, SLACK};

@@ -3,10 +3,10 @@
 use crate::cli::input::Input;
 use crate::cli::output::{replace_all, unwritable, warn};
 use crate::error::{Error, Result};
-use crate::import::detect::detect;
 use crate::options::Options;
 use crate::present::html::{file_stem, page};
 use crate::present::site::{self, Entry, INDEX_MARKS};
+use crate::reading::detect::detect;
 use crate::report::Report;
 use crate::words::plural;
 use serde::{Deserialize, Serialize};

@@ -5,9 +5,9 @@ use crate::cli::input::Input;
 use crate::cli::request::Request;
 use crate::error::{Error, Result};
 use crate::import::containers::only_file;
-use crate::import::detect::{Content, detect};
 use crate::import::source::open_text;
 use crate::options::{Audit, catalogue};
+use crate::reading::detect::{Content, detect};
 use serde::Deserialize;
 use std::io::{BufRead, BufReader};
 

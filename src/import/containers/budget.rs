@@ -1,7 +1,7 @@
 //! Counts unpacked bytes against the limit on input.
 
 use crate::error::Result;
-use crate::import::limits;
+use crate::limits;
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 

@@ -3,8 +3,8 @@
 use super::budget::Budget;
 use super::zstandard;
 use crate::error::{Error, Result};
-use crate::import::limits;
 use crate::import::source::{Shared, Source, bytes_at};
+use crate::limits;
 use std::cell::Cell;
 use std::io::{self, Read};
 use std::rc::Rc;

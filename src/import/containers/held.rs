@@ -1,8 +1,8 @@
 //! Unpacks a source into memory, for the formats that must jump about in it.
 
 use crate::error::Result;
-use crate::import::limits;
 use crate::import::source::{Shared, Source};
+use crate::limits;
 use std::io::{self, Read};
 use std::rc::Rc;
 

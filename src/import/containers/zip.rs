@@ -3,9 +3,9 @@
 use super::held::seekable;
 use super::{folder, zstandard};
 use crate::error::{Error, Result};
-use crate::import::limits;
-use crate::import::notice::quoted;
 use crate::import::source::{Seeker, Shared, Source, decode};
+use crate::limits;
+use crate::notice::quoted;
 use flate2::CrcReader;
 use indexmap::IndexMap;
 use std::io::{self, BufReader, Read};

@@ -1,6 +1,6 @@
 //! Zstandard data of any number of frames. `ruzstd`'s own reader stops after the first.
 
-use crate::import::limits;
+use crate::limits;
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use std::io::{self, BufRead, Read};

@@ -6,10 +6,10 @@ use super::json::{Derived, Extended, JsonRows};
 use super::logprobs::{ANSWER_PROBABILITY, COMPLETION, answer_probability, bare, content_text};
 use crate::error::Result;
 use crate::import::json::{Kind, Node};
-use crate::import::names::{self, STATED_CONFIDENCE};
-use crate::import::notice::BadRow;
 use crate::import::table::{Meaning, Table};
+use crate::notice::BadRow;
 use crate::options::{Options, catalogue};
+use crate::vocabulary::{self, STATED_CONFIDENCE};
 
 const PREDICTED: &str = "predicted_answer";
 /// The keys under which a row may keep the API's reply.
@@ -26,8 +26,9 @@ pub fn open<'a>(glimpse: &Glimpse<'a>, options: &Options) -> Result<Option<Found
     });
     let Some(keys) = keys else { return Ok(None) };
     // A table that gives its own confidence beside the replies is an ordinary table.
-    let is_confidence =
-        |key: &String| key == ANSWER_PROBABILITY || names::position(names::CONFIDENCE, &names::normal(key)).is_some();
+    let is_confidence = |key: &String| {
+        key == ANSWER_PROBABILITY || vocabulary::position(vocabulary::CONFIDENCE, &vocabulary::normal(key)).is_some()
+    };
     let named = options.texts(&catalogue::CONFIDENCE);
     let derived = |column: &String| column == ANSWER_PROBABILITY || column == STATED_CONFIDENCE;
     if if named.is_empty() { keys.iter().any(is_confidence) } else { !named.iter().any(derived) } {

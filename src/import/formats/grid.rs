@@ -1,10 +1,10 @@
 //! What separated text and a workbook's sheet share: finding the header, and turning the records under it into rows.
 
 use crate::error::Result;
-use crate::import::names;
-use crate::import::notice::{BadRow, Notice, Place, listed};
 use crate::import::source::decode;
 use crate::import::table::{Cell, Columns, Record, Row, Values, Visit};
+use crate::notice::{BadRow, Notice, Place, listed};
+use crate::vocabulary;
 use indexmap::{IndexMap, IndexSet};
 
 /// How many records are looked at, and how far down the header may be.
@@ -49,7 +49,7 @@ fn header_position(records: &[Vec<String>]) -> usize {
     let usual = widths.get(widths.len() * 3 / 4).copied().unwrap_or(0);
     let wide = |at: &usize| filled(&top[*at]) * 2 > usual && !top[*at][0].starts_with("sep=");
     let has_numbers = |at: &usize| top[*at].iter().any(|field| numeric(field));
-    let known = |at: usize| names::count_known(&top[at]);
+    let known = |at: usize| vocabulary::count_known(&top[at]);
     // A header may hold a number, such as a year, but then it cannot follow a row of its own width.
     let could_head =
         |at: &usize| known(*at) > 0 && !(has_numbers(at) && *at > 0 && filled(&top[at - 1]) >= filled(&top[*at]));

@@ -6,11 +6,11 @@ use super::json::{Derived, Extended, JsonRows, number_text};
 use crate::error::{Error, Result};
 use crate::import::containers::folder::base_name;
 use crate::import::json::{Node, Outline, Shape};
-use crate::import::names;
-use crate::import::notice::{BadRow, listed, quoted};
 use crate::import::table::{Cell, ConfidenceOrigin, Meaning, Table, list_number};
+use crate::notice::{BadRow, listed, quoted};
 use crate::options::{Options, catalogue};
 use crate::stats::special::softmax;
+use crate::vocabulary;
 
 const RESPONSES: &str = "filtered_resps";
 const CONFIDENCE: &str = "choice_probability";
@@ -30,7 +30,7 @@ enum Ranking {
 
 impl Ranking {
     fn of(metric: &str) -> Self {
-        match names::normal(metric).as_str() {
+        match vocabulary::normal(metric).as_str() {
             "accnorm" => Self::PerCharacter,
             "accbytes" => Self::PerByte,
             "accmutualinfo" => Self::MutualInformation,
@@ -76,7 +76,8 @@ pub fn open<'a>(glimpse: &Glimpse<'a>, options: &Options) -> Result<Option<Found
         return Ok(Some(Found::no_data(Error::unclear(cause).remedy(remedy))));
     };
     let ranking = Ranking::of(&metric);
-    let metric = keys.iter().find(|key| names::normal(key) == names::normal(&metric)).cloned().unwrap_or(metric);
+    let metric =
+        keys.iter().find(|key| vocabulary::normal(key) == vocabulary::normal(&metric)).cloned().unwrap_or(metric);
     if let Some(reason) = unfit_task(&rows, &metric) {
         return Ok(Some(Found::no_data(reason)));
     }

@@ -9,11 +9,11 @@ use super::logprobs::{ANSWER_PROBABILITY, COMPLETION, answer_probability, conten
 use crate::error::{Error, Fault, Result};
 use crate::import::containers::zip;
 use crate::import::json::{Kind, Node, Stream, Tape};
-use crate::import::names::{self, STATED_CONFIDENCE};
-use crate::import::notice::{BadRow, Notice, Place, quoted};
 use crate::import::source::{Shared, Source};
 use crate::import::table::{Cell, Columns, Flattener, Meaning, Row, Rows, Table, Values, Visit};
+use crate::notice::{BadRow, Notice, Place, quoted};
 use crate::options::{Options, catalogue};
+use crate::vocabulary::{self, STATED_CONFIDENCE};
 
 /// The fields of a sample that become columns as they are, and those from which other columns are worked out.
 const COLUMN_FIELDS: [&str; 4] = ["id", "epoch", "target", "metadata"];
@@ -45,8 +45,9 @@ pub fn open<'a>(glimpse: &Glimpse<'a>, options: &Options) -> Result<Option<Found
         return Ok(Some(Found::no_data(error.remedy("Run the task with a scorer, and without --no-log-samples."))));
     }
     let outcomes: Vec<String> = log.scorers.iter().map(Scorer::column).collect();
-    let chosen = options.text(&catalogue::OUTCOME).map(|column| names::normal(&column));
-    let is_chosen = |column: &String| chosen.as_ref().is_some_and(|chosen| names::normal(column).ends_with(chosen));
+    let chosen = options.text(&catalogue::OUTCOME).map(|column| vocabulary::normal(&column));
+    let is_chosen =
+        |column: &String| chosen.as_ref().is_some_and(|chosen| vocabulary::normal(column).ends_with(chosen));
     log.answering = outcomes.iter().position(is_chosen).unwrap_or(0);
     let names: Vec<&str> =
         [ANSWER_PROBABILITY, COMPLETION].into_iter().chain(outcomes.iter().map(|name| &**name)).collect();

@@ -2,7 +2,7 @@
 
 use super::json::{Derived, number_text};
 use crate::import::json::Node;
-use crate::import::notice::BadRow;
+use crate::notice::BadRow;
 
 pub const ANSWER_PROBABILITY: &str = "answer_probability";
 /// The text of the response. Its stated confidence is taken from it once the table is read.

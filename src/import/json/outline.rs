@@ -3,8 +3,8 @@
 use super::stream::Stream;
 use super::token::Kind;
 use crate::error::{Error, Result};
-use crate::import::notice::cut_short;
 use crate::import::source::{Source, decode};
+use crate::notice::cut_short;
 
 const DEPTH: usize = 4;
 /// Members listed for one object, and entries in all.

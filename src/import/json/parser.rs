@@ -2,7 +2,7 @@
 
 use super::pattern::{Fixed, Pattern, Run};
 use super::token::{Kind, Token, same_bytes};
-use crate::import::limits;
+use crate::limits;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stop {

@@ -3,8 +3,8 @@
 use super::node::Node;
 use super::parser::{Stop, Tape};
 use crate::error::{Error, Fault, Result};
-use crate::import::limits;
 use crate::import::source::{BOM, Source, Text, fill, open_text};
+use crate::limits;
 
 const FIRST_BUFFER: usize = if cfg!(any(test, fuzzing)) { 64 } else { 1 << 17 };
 

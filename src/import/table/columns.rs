@@ -2,10 +2,10 @@
 
 pub use super::profile::Profile;
 use crate::error::{Error, Result};
-use crate::import::names::{self, Field};
-use crate::import::notice::{listed, quoted};
+use crate::notice::{listed, quoted};
 use crate::options::{Options, Spec};
 use crate::question::Question;
+use crate::vocabulary::{self, Field};
 
 use serde::{Deserialize, Serialize};
 
@@ -47,7 +47,7 @@ impl std::ops::Index<usize> for Columns {
 
 impl Columns {
     pub fn push(&mut self, name: &str) -> usize {
-        let (normal, percent) = names::normal_and_percent(name);
+        let (normal, percent) = vocabulary::normal_and_percent(name);
         self.0.push(Column { name: name.to_owned(), normal, percent, profile: Profile::default() });
         self.0.len() - 1
     }
@@ -76,9 +76,9 @@ impl Columns {
         let mut ranked: Vec<_> = (self.0.iter().enumerate())
             .filter_map(|(index, column)| {
                 // R writes `true.label` where others write `true_label`.
-                let whole = names::position(field, &column.normal.replace('.', "")).map(|position| (position, 0));
+                let whole = vocabulary::position(field, &column.normal.replace('.', "")).map(|position| (position, 0));
                 let (position, depth) = whole.or_else(|| {
-                    Some((names::position(field, column.last_part())?, column.normal.matches('.').count()))
+                    Some((vocabulary::position(field, column.last_part())?, column.normal.matches('.').count()))
                 })?;
                 Some(((position > 0, depth), position, index))
             })
@@ -101,12 +101,12 @@ impl Columns {
 
     /// Like [`Self::first`], for a name so common that a nested field, such as `tokens.count`, means something else.
     pub fn top_level(&self, field: Field) -> Option<usize> {
-        self.0.iter().position(|column| names::position(field, &column.normal).is_some())
+        self.0.iter().position(|column| vocabulary::position(field, &column.normal).is_some())
     }
 
     /// The column that the reviewer named.
     pub fn named(&self, name: &str, spec: &Spec) -> Result<usize> {
-        let normal = names::normal(name);
+        let normal = vocabulary::normal(name);
         let tests: [&dyn Fn(&Column) -> bool; 3] =
             [&|column| column.name == name, &|column| column.normal == normal, &|column| column.last_part() == normal];
         let matching =

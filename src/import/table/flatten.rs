@@ -3,7 +3,8 @@
 use super::cell::Cell;
 use super::columns::Columns;
 use crate::import::json::{Kind, Node, same_bytes};
-use crate::import::{limits, names};
+use crate::limits;
+use crate::vocabulary;
 use foldhash::HashMap;
 
 /// One key under one parent.
@@ -78,7 +79,7 @@ impl Flattener {
             Some(&key) => key,
             None => {
                 let (key, own) = (self.keys.len(), name.text()?);
-                let matters = || parent == 0 && key < 2 * limits::COLUMNS && names::could_matter(&own);
+                let matters = || parent == 0 && key < 2 * limits::COLUMNS && vocabulary::could_matter(&own);
                 if (key >= limits::COLUMNS && !matters()) || own.len() + self.keys[parent].path.len() > 2000 {
                     return None;
                 }
@@ -96,7 +97,7 @@ impl Flattener {
 
     /// Another row's spelling of the same name is the same column.
     fn add_column(&mut self, key: usize, columns: &mut Columns) -> usize {
-        let normal = names::normal(&self.keys[key].path);
+        let normal = vocabulary::normal(&self.keys[key].path);
         let twin = (0..columns.len()).find(|&column| columns[column].normal == normal && self.token(column).is_none());
         let column = twin.unwrap_or_else(|| columns.push(&self.keys[key].path));
         self.slots.resize(columns.len(), (0, 0));

@@ -18,10 +18,10 @@ pub use record::Record;
 pub use row::{Cells, Row, Values};
 pub use spelling::{Number, list_number};
 
-use super::json::Node;
-use super::limits;
-use super::notice::{BadRow, Notice, Place};
 use crate::error::{Error, Result};
+use crate::import::json::Node;
+use crate::limits;
+use crate::notice::{BadRow, Notice, Place};
 
 /// Takes a row, and answers whether to go on.
 pub type Visit<'a> = dyn FnMut(Result<Row<'_>, BadRow>, Place) -> Result<bool> + 'a;

@@ -5,7 +5,7 @@ use super::columns::Columns;
 use super::flatten::Flattener;
 use super::record::Record;
 use crate::import::json::Node;
-use crate::import::notice::{BadRow, Place};
+use crate::notice::{BadRow, Place};
 
 /// Where a row's cells are. The two commonest kinds are spelled out, so that reading them costs no indirect call.
 pub enum Values<'a> {

@@ -1,6 +1,6 @@
 //! The top of a report: what it is of, its status, its findings and its notices.
 
-use crate::import::notice::Notice;
+use crate::notice::Notice;
 use crate::options::in_page_words;
 use crate::present::document::{Document, Finding, Tone};
 use crate::present::format::{count, join, plural, shortened};

@@ -2,9 +2,9 @@
 
 use super::controls::controls;
 use super::field::{self, Field, is_per_file};
-use crate::import::log::{ColumnUse, Extraction, FilePreview};
 use crate::options::{Audit, Kind, Options, Spec, catalogue};
 use crate::present::html::printable;
+use crate::reading::log::{ColumnUse, Extraction, FilePreview};
 use crate::web::session::Session;
 use crate::web::state::State;
 use crate::words::{Format, count, plural, shortened};

@@ -1,9 +1,9 @@
 //! One option as a control reads and sets it: for every file, or for one.
 
 use crate::error::Result;
-use crate::import::log::ColumnUse;
 use crate::options::catalogue::{self, FOR_FILE};
 use crate::options::{FileSetting, Kind, Options, Spec};
+use crate::reading::log::ColumnUse;
 use crate::web::session::Session;
 use crate::web::state::State;
 use leptos::prelude::*;

@@ -1,9 +1,9 @@
 //! Decides which of the files that came together belong in one report.
 
 use super::file::Sliced;
-use crate::import::detect::{Content, detect};
 use crate::import::source::Source;
 use crate::options::{Audit, Options};
+use crate::reading::detect::{Content, detect};
 use crate::web::protocol::Group;
 
 #[derive(Clone, Copy, PartialEq)]

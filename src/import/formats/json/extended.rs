@@ -3,8 +3,8 @@
 use super::table::JsonRows;
 use crate::error::Result;
 use crate::import::json::Node;
-use crate::import::notice::BadRow;
 use crate::import::table::{Cell, Cells, Columns, Flattener, Row, Rows, Values, Visit};
+use crate::notice::BadRow;
 
 /// The text of a cell that was worked out, or why there is none.
 pub type Derived = Result<String, BadRow>;

@@ -2,10 +2,10 @@
 
 use crate::error::{Error, Result};
 use crate::import::json::{Entry, Kind, Outline, Shape};
-use crate::import::names;
-use crate::import::notice::{listed, quoted};
+use crate::notice::{listed, quoted};
 use crate::options::catalogue::ROWS;
 use crate::question::Question;
+use crate::vocabulary;
 
 #[derive(Clone)]
 pub enum Layout {
@@ -46,7 +46,7 @@ impl Layout {
             };
             return found.ok_or_else(missing).map(|index| candidates.swap_remove(index).layout);
         }
-        let as_row = names::count_known(scalars.map(|(key, _)| key));
+        let as_row = vocabulary::count_known(scalars.map(|(key, _)| key));
         let most = candidates.iter().map(|candidate| candidate.known).max().unwrap_or(0);
         // The object may itself be the one row, or may hold a summary beside a list of them.
         let needed = |candidate: &Candidate| as_row.min(if matches!(candidate.layout, Self::List(_)) { 1 } else { 2 });
@@ -90,7 +90,7 @@ fn candidate(outline: &Outline, path: &[String], shape: &Shape) -> Option<Candid
     };
     match shape {
         Shape::Array { first: Some(Kind::Object), keys, length } => {
-            return found(Layout::List, names::count_known(keys), *length);
+            return found(Layout::List, vocabulary::count_known(keys), *length);
         }
         Shape::Object => {}
         _ => return None,
@@ -110,7 +110,7 @@ fn candidate(outline: &Outline, path: &[String], shape: &Shape) -> Option<Candid
     }
     if lists.len() >= 2 {
         let rows = lists.iter().map(|list| list.length).max()?;
-        return found(Layout::Columns, names::count_known(lists.iter().map(|list| list.key)), rows);
+        return found(Layout::Columns, vocabulary::count_known(lists.iter().map(|list| list.key)), rows);
     }
     let objects = members.iter().filter(|(_, entry)| matches!(entry.shape, Shape::Object));
     let inner: Vec<Vec<&str>> =
@@ -120,7 +120,7 @@ fn candidate(outline: &Outline, path: &[String], shape: &Shape) -> Option<Candid
         return None;
     }
     let (outer_known, inner_known) =
-        (names::count_known(members.iter().map(|(key, _)| key)), names::count_known(first));
+        (vocabulary::count_known(members.iter().map(|(key, _)| key)), vocabulary::count_known(first));
     let numbered = first.iter().all(|key| key.parse::<i64>().is_ok());
     if numbered || (outer_known, first.len()) >= (inner_known, members.len()) {
         found(Layout::Columns, outer_known, first.len() as u64)

@@ -3,9 +3,9 @@
 use super::layout::Layout;
 use crate::error::{Error, Fault, Result};
 use crate::import::json::{Kind, Node, Stream, Tape};
-use crate::import::names;
-use crate::import::notice::{BadRow, quoted};
 use crate::import::source::{Source, decode};
+use crate::notice::{BadRow, quoted};
+use crate::vocabulary;
 use indexmap::IndexSet;
 
 /// Takes a row and its line, and answers whether to go on.
@@ -166,7 +166,8 @@ fn columns(stream: &mut Stream<'_>, visit: &mut VisitNode<'_>) -> Result<()> {
         Ok(true)
     })?;
     let rows = lists.iter().map(|column| column.spans.len()).max().unwrap_or(row_keys.len());
-    if let Some(short) = lists.iter().find(|column| column.spans.len() < rows && names::count_known([&column.name]) > 0)
+    if let Some(short) =
+        lists.iter().find(|column| column.spans.len() < rows && vocabulary::count_known([&column.name]) > 0)
     {
         let (name, length) = (quoted(&short.name), short.spans.len());
         return Err(Error::input(format!(

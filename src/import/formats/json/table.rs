@@ -5,9 +5,9 @@ use super::rows;
 use crate::error::{Fault, Result};
 use crate::import::formats::glimpse::Glimpse;
 use crate::import::json::{Node, Tape};
-use crate::import::notice::{BadRow, Place};
 use crate::import::source::Shared;
 use crate::import::table::{Columns, Flattener, Row, Rows, Values, Visit, VisitLine};
+use crate::notice::{BadRow, Place};
 use crate::options::{Options, catalogue};
 
 pub struct JsonRows<'a> {

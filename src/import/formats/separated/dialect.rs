@@ -5,7 +5,8 @@ use crate::error::{Error, Result};
 use crate::import::formats::grid::{Header, SAMPLE, filled, numeric};
 use crate::import::source::decode;
 use crate::import::table::Record;
-use crate::import::{limits, names};
+use crate::limits;
+use crate::vocabulary;
 
 const SEPARATORS: [(u8, &str); 5] =
     [(b',', "commas"), (b'\t', "tabs"), (b';', "semicolons"), (b'|', "bars"), (b' ', "spaces")];
@@ -91,7 +92,7 @@ impl Trial {
         let fields = || rows.iter().flat_map(|row| row.iter());
         let columns = header.names.len();
         let fit = Fit {
-            known_names: if columns > 1 { names::count_known(&header.names) } else { 0 },
+            known_names: if columns > 1 { vocabulary::count_known(&header.names) } else { 0 },
             several_columns: filled(&header.names) > 1,
             regular_rows: rows.iter().filter(|row| row.len() == columns).count() * 10 / rows.len().max(1),
             numbers: fields().filter(|field| numeric(field)).count() * 10 / fields().count().max(1),

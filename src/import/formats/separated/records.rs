@@ -2,9 +2,9 @@
 
 use super::quoting::{Backslashes, Quotes};
 use crate::error::{Error, Result};
-use crate::import::limits;
 use crate::import::source::{Text, fill};
 use crate::import::table::Record;
+use crate::limits;
 use csv_core::ReadRecordResult;
 
 const BUFFER: usize = if cfg!(any(test, fuzzing)) { 64 } else { 1 << 16 };

@@ -1,0 +1,61 @@
+//! Tells from a table's columns which audit it is for.
+
+use super::{estimates, events, turns};
+use crate::import::table::{Columns, Table};
+use crate::options::catalogue::*;
+use crate::options::{Audit, Options, Spec};
+use crate::vocabulary;
+
+/// The options that only one audit takes, and that therefore choose it.
+const TELLING_OPTIONS: [(Audit, &[&Spec]); 4] = [
+    (Audit::ErrorBars, estimates::TELLING),
+    (Audit::Confidence, &[&CONFIDENCE, &OUTCOME]),
+    (Audit::Decay, &[&CONVERSATION, &TURN, &LABEL, &SCORE]),
+    (Audit::Bias, &[&BASELINE, &VARIANT, &ITEM, &ANSWER]),
+];
+
+/// The first match wins.
+pub fn audit_of(table: &Table<'_>, options: &Options) -> Audit {
+    let columns = &table.columns;
+    let told = TELLING_OPTIONS.into_iter().find(|(_, specs)| specs.iter().any(|spec| options.is_set(spec)));
+    if events::recognises(columns) {
+        Audit::AgentLog
+    } else if columns.first(vocabulary::RESPONSES).is_some() {
+        Audit::Confidence
+    } else if let Some((audit, _)) = told {
+        audit
+    } else if holds_probes(columns) {
+        Audit::Bias
+    } else if turns::recognises(columns, has_outcome(columns)) {
+        Audit::Decay
+    } else if estimates::recognises(table) {
+        Audit::ErrorBars
+    } else {
+        Audit::Confidence
+    }
+}
+
+/// Beside an outcome, `variant` is an ordinary column, unless the table has a baseline as probes do.
+fn holds_probes(columns: &Columns) -> bool {
+    let probes = |variant: usize| {
+        let has_baseline = columns[variant].profile.values.iter().any(|value| vocabulary::normal(value) == "baseline");
+        !has_named_outcome(columns)
+            || (has_baseline
+                && (columns.first(&["probability"]).is_some() || columns.first(vocabulary::CONFIDENCE).is_none()))
+    };
+    columns.first(vocabulary::COUNTERFACTUALS).is_some() || columns.first(vocabulary::VARIANT).is_some_and(probes)
+}
+
+fn has_named_outcome(columns: &Columns) -> bool {
+    columns.first(vocabulary::CORRECT).is_some() || columns.first(vocabulary::TRUE_LABEL).is_some()
+}
+
+/// Whether a column has an outcome's name, or a yes-or-no column stands beside a probability and no score.
+fn has_outcome(columns: &Columns) -> bool {
+    let probability =
+        columns.0.iter().any(|column| column.profile.fractions > 0 && vocabulary::says_probability(&column.name));
+    let yes_or_no =
+        |column: usize| columns[column].profile.is_binary() && columns.first(vocabulary::TURN) != Some(column);
+    has_named_outcome(columns)
+        || (probability && columns.first(vocabulary::SCORE).is_none() && (0..columns.len()).any(yes_or_no))
+}

@@ -1,0 +1,179 @@
+//! Finds bounds, or quantiles in a column or a row each.
+
+use super::layout::{Finder, Form, LongColumns, Stated};
+use super::vocabulary::{self as known, levels, matches, numbered, tag};
+use crate::error::{Error, Result};
+use crate::model::estimates::rounded_level;
+use crate::notice::quoted;
+use crate::options::catalogue::{LEVEL, LOWER, UPPER};
+use crate::question::Question;
+use crate::vocabulary;
+use indexmap::IndexMap;
+
+const QUANTILE_WORDS: vocabulary::Field = &["q", "p", "quantile", "percentile", "pct"];
+
+fn stated(finder: Finder<'_>, name: &str, form: Form) -> Result<Stated> {
+    Ok(Stated { name: name.to_owned(), subject: String::new(), form, truth: finder.truth(&[])? })
+}
+
+fn wide(mut placed: Vec<(f64, usize)>, are_bounds: bool) -> Form {
+    placed.sort_by(|a, b| a.0.total_cmp(&b.0));
+    placed.dedup_by_key(|(level, _)| *level);
+    let (levels, columns) = placed.into_iter().unzip();
+    Form::Wide { levels, columns, are_bounds }
+}
+
+pub fn long(finder: Finder<'_>) -> Result<Vec<Stated>> {
+    let own = |field| matches(finder.columns, field, |column| finder.own().contains(&column)).first().copied();
+    let (Some(level), Some(value)) = (own(known::QUANTILE_LEVEL), own(known::QUANTILE_VALUE)) else {
+        return Ok(Vec::new());
+    };
+    let is_hub = finder.columns[level].normal == "outputtypeid";
+    let says_quantile =
+        |&column: &usize| is_hub || finder.columns[column].profile.values.iter().any(|kind| kind == "quantile");
+    let output_type = own(known::OUTPUT_TYPE).filter(says_quantile);
+    let profile = &finder.columns[level].profile;
+    let in_percent = output_type.is_none() && profile.mostly(profile.numbers - profile.shares);
+    let long = LongColumns { level, value, output_type, top: if in_percent { 100.0 } else { 1.0 } };
+    Ok(vec![stated(finder, finder.name(value), Form::Long(long))?])
+}
+
+/// A series for each set of names such as `q0.05` or `model_p95` that has a symmetric pair.
+pub fn quantiles(finder: Finder<'_>) -> Result<Vec<Stated>> {
+    let mut sets = IndexMap::<String, Vec<(String, usize)>>::new();
+    for column in finder.candidates() {
+        let Some((rest, number)) = numbered(known::without_unit(finder.name(column)).0) else { continue };
+        let is_marked = finder.name(column).contains('%') || number.starts_with("0.");
+        let words = vocabulary::words(&rest);
+        if words.last().is_some_and(|last| QUANTILE_WORDS.contains(&last.as_str())) || (rest.is_empty() && is_marked) {
+            sets.entry(words.join("_")).or_default().push((number, column));
+        }
+    }
+    let mut all = Vec::new();
+    for (name, set) in &sets {
+        let written: Vec<&str> = set.iter().map(|(number, _)| number.as_str()).collect();
+        let mut placed: Vec<(f64, usize)> = levels(&written).into_iter().zip(set.iter().map(|one| one.1)).collect();
+        placed.retain(|(level, _)| *level > 0.0 && *level < 1.0);
+        let has = |level: f64| placed.iter().any(|own| own.0 == rounded_level(level));
+        let is_symmetric = placed.iter().any(|&(level, _)| level < 0.5 && has(1.0 - level));
+        let are_shares =
+            || set.iter().all(|one| finder.columns[one.1].profile.mostly(finder.columns[one.1].profile.shares));
+        let are_classes = ["1", "2", "3"].iter().all(|number| written.contains(number)) && are_shares();
+        let are_plain = placed.len() > 1 && written.iter().all(|number| number.starts_with("0."));
+        if (is_symmetric || are_plain) && !are_classes {
+            let median = matches(finder.columns, &["median"], |column| finder.own().contains(&column));
+            if sets.len() == 1 && !has(0.5) {
+                placed.extend(median.first().map(|&column| (0.5, column)));
+            }
+            let model = tag(name, QUANTILE_WORDS).filter(|model| !model.is_empty());
+            all.push(stated(finder, model.as_deref().unwrap_or("quantiles"), wide(placed, false))?);
+        }
+    }
+    Ok(all)
+}
+
+/// The two ends of an interval, and the level that their names give.
+struct Ends {
+    columns: [usize; 2],
+    model: String,
+    level: Option<f64>,
+}
+
+/// What a bound's name says beside its side: the model, and a number as written.
+fn described(name: &str, side: vocabulary::Field) -> Option<(String, Option<String>)> {
+    let rest = tag(name, side)?;
+    let numbered = numbered(&rest).filter(|(_, number)| number.len() > 1 || rest == *number);
+    Some(numbered.map_or((rest, None), |(model, number)| (model, Some(number))))
+}
+
+/// `90` on both ends is the level, and `5` and `95` are the ends' own quantiles.
+fn named_level(lower: &str, upper: &str) -> Option<f64> {
+    let [low, high] = levels(&[lower, upper])[..] else { return None };
+    if low == high {
+        Some(low).filter(|level| (0.1..1.0).contains(level))
+    } else {
+        (low > 0.0 && low < high && rounded_level(low + high) == 1.0).then(|| rounded_level(high - low))
+    }
+}
+
+fn named_ends(finder: Finder<'_>) -> Vec<Ends> {
+    let side = |words| -> Vec<_> {
+        finder.candidates().filter_map(|column| Some((column, described(finder.name(column), words)?))).collect()
+    };
+    let uppers = side(known::UPPER_WORDS);
+    let ends = |(lower, (model, low)): (usize, (String, Option<String>))| {
+        let fitting = uppers.iter().filter(|(_, own)| vocabulary::normal(&own.0) == vocabulary::normal(&model));
+        let (upper, level) = fitting.into_iter().find_map(|(upper, (_, high))| match (&low, high) {
+            (Some(low), Some(high)) => Some((*upper, Some(named_level(low, high)?))),
+            (None, None) => Some((*upper, None)),
+            _ => None,
+        })?;
+        Some(Ends { columns: [lower, upper], model, level })
+    };
+    let mut all: Vec<Ends> = side(known::LOWER_WORDS).into_iter().filter_map(ends).collect();
+    // Prophet also bounds its trend and each seasonal part, which promise nothing about the truth.
+    if all.iter().any(|ends| ends.model.is_empty() || ends.model == "yhat") {
+        all.retain(|ends| ends.model.is_empty() || ends.model == "yhat");
+    }
+    all
+}
+
+fn told_ends(finder: Finder<'_>) -> Result<Ends> {
+    let end = |spec, words, what| {
+        let found = finder.role(spec, &[words])?.first().copied();
+        found.ok_or_else(|| finder.columns.lacks(what, spec))
+    };
+    let columns = [end(&LOWER, known::LOWER_WORDS, "lower bounds")?, end(&UPPER, known::UPPER_WORDS, "upper bounds")?];
+    let [low, high] = columns.map(|column| numbered(finder.name(column)).map(|(_, number)| number));
+    let level = low.zip(high).and_then(|(low, high)| named_level(&low, &high));
+    Ok(Ends { columns, model: String::new(), level: finder.options.optional(&LEVEL).or(level) })
+}
+
+/// The level that `--level` gives, or a column with the same one in every row.
+fn given_level(finder: Finder<'_>, ends: &Ends) -> Result<f64> {
+    let in_column = || {
+        let column = *matches(finder.columns, known::STATED_LEVEL, |column| finder.has_values(column)).first()?;
+        let profile = &finder.columns[column].profile;
+        let level = profile.lowest.filter(|_| profile.at_lowest == profile.filled)?;
+        let is_width = finder.columns[column].normal == "width";
+        Some(if level > 1.0 { level / 100.0 } else { level }).filter(|level| (0.5..1.0).contains(level) && !is_width)
+    };
+    let level = finder.options.optional(&LEVEL).or_else(in_column).or(finder.is_probing.then_some(0.5));
+    level.ok_or_else(|| {
+        // Prophet's intervals are 80% unless they were set otherwise.
+        let likely = if ends.model == "yhat" { ["0.8", "0.95", "0.9"] } else { ["0.95", "0.9", "0.8"] };
+        let [lower, upper] = ends.columns.map(|column| quoted(finder.name(column)));
+        Error::unclear(format!("it does not say how often {lower} and {upper} promise to hold the truth"))
+            .remedy(format!("Say so with --level. The likeliest is --level {}.", likely[0]))
+            .asking(Question::among(LEVEL.key, likely))
+    })
+}
+
+pub fn bounds(finder: Finder<'_>) -> Result<Vec<Stated>> {
+    let told = finder.options.is_set(&LOWER) || finder.options.is_set(&UPPER);
+    let mut all = if told { vec![told_ends(finder)?] } else { named_ends(finder) };
+    if let Some(wanted) = finder.options.optional(&LEVEL).filter(|_| !all.is_empty()) {
+        let names = finder.columns.names(&all[0].columns);
+        all.retain(|ends| ends.level.is_none_or(|level| level == rounded_level(wanted)));
+        if all.is_empty() {
+            return Err(Error::unclear(format!("--level is {wanted}, and the names {names} give another"))
+                .remedy("Leave it out, or name the columns with --lower and --upper.")
+                .asking(Question::open(LEVEL.key)));
+        }
+    }
+    let mut models = IndexMap::<&str, Vec<(f64, usize)>>::new();
+    for ends in &all {
+        let level = ends.level.map_or_else(|| given_level(finder, ends), Ok)?;
+        let placed = [1.0 - level, 1.0 + level].map(|twice| rounded_level(twice / 2.0)).into_iter().zip(ends.columns);
+        models.entry(&ends.model).or_default().extend(placed);
+    }
+    let several = models.len() > 1;
+    let one = |(model, placed): (&str, _)| {
+        let (name, form) = (if model.is_empty() { "bounds" } else { model }, wide(placed, true));
+        match finder.tagged(model, known::TRUTH_WORDS, finder.truth_range()).filter(|_| several) {
+            Some(truth) => Ok(Stated { name: name.to_owned(), subject: name.to_owned(), form, truth: vec![truth] }),
+            None => stated(finder, name, form),
+        }
+    };
+    models.into_iter().map(one).collect()
+}

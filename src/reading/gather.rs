@@ -1,0 +1,117 @@
+//! Gathers the sources of one report into the tables of one audit.
+
+use crate::error::{Error, Result};
+use crate::import::containers::{Budget, folder};
+use crate::import::formats::RunName;
+use crate::import::source::Source;
+use crate::notice::{Notice, listed};
+use crate::options::Audit;
+use crate::reading::detect::{Content, Opened, PassedOver, no_data};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub struct Gathered<'a> {
+    pub audit: Audit,
+    pub files: Vec<Opened<'a>>,
+    /// The sources that are read whole: belief reports and studies.
+    pub documents: Vec<&'a dyn Source>,
+    pub notices: Vec<Notice>,
+}
+
+pub fn gather<'a>(sources: Vec<(&'a dyn Source, Content<'a>)>) -> Result<Gathered<'a>> {
+    let (mut files, mut documents, mut passed_over) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut audits, budget) = (Vec::new(), Budget::default());
+    for (position, (source, content)) in sources.into_iter().enumerate() {
+        let (name, earlier) = (source.name().to_owned(), passed_over.len());
+        match content {
+            Content::SavedReport | Content::Artifact => {
+                let reason =
+                    Error::input("it is a finished report, not a source").remedy("Check it with credence verify.");
+                if !source.is_from_folder() {
+                    return Err(reason.in_file(&name));
+                }
+                passed_over.push(PassedOver::because(&name, reason));
+            }
+            Content::PassedOver(file) => passed_over.push(file),
+            Content::BeliefReport | Content::Study => {
+                audits.extend(content.audit().map(|audit| (name, audit)));
+                documents.push(source);
+            }
+            Content::Table(tables) => {
+                if source.is_from_folder() {
+                    tables
+                        .budget
+                        .join(&budget)
+                        .map_err(|error| error.within("with the rest of its folder").in_file(&name))?;
+                }
+                passed_over.extend(tables.passed_over);
+                for mut file in tables.files {
+                    file.table.position = position;
+                    audits.push((file.name.clone(), file.audit));
+                    files.push(file);
+                }
+            }
+        }
+        let spare = passed_over[earlier..].iter_mut().filter_map(|file| file.numbers.as_mut());
+        spare.for_each(|file| file.table.position = position);
+    }
+    let audit = match (shared_audit(&audits)?, &passed_over[..]) {
+        (Some(audit), _) => audit,
+        (None, []) => return Err(Error::usage("no file was given")),
+        (None, [file]) => return Err(file.why.reason.clone().in_file(&file.name)),
+        (None, files) => return Err(no_data("the folder", files)),
+    };
+    if audit == Audit::ErrorBars {
+        files.extend(
+            passed_over.extract_if(.., |file| file.numbers.is_some()).filter_map(|file| file.numbers).map(|file| *file),
+        );
+    }
+    name_runs(&mut files, &passed_over);
+    Ok(Gathered { audit, files, documents, notices: notices(&passed_over) })
+}
+
+fn shared_audit(audits: &[(String, Audit)]) -> Result<Option<Audit>> {
+    // A file of true values suggests no audit of its own, and so passes for a confidence table.
+    let estimates = audits.iter().find(|(_, audit)| *audit == Audit::ErrorBars);
+    let fits = |own: &Audit, audit: &Audit| own == audit || (estimates.is_some() && *own == Audit::Confidence);
+    let Some((first, audit)) = estimates.or(audits.first()) else { return Ok(None) };
+    let Some((name, own)) = audits.iter().find(|(_, own)| !fits(own, audit)) else { return Ok(Some(*audit)) };
+    let [own, audit] = [own, audit].map(|audit| audit.label().to_lowercase());
+    Err(Error::input(format!("it is for the {own}, and {first} is for the {audit}"))
+        .in_file(name)
+        .remedy("One report holds one audit: analyse them separately."))
+}
+
+/// Calls each run after its model where a summary gives that, and keeps different runs' names different.
+fn name_runs(files: &mut [Opened<'_>], passed_over: &[PassedOver<'_>]) {
+    let summaries: Vec<&RunName> = passed_over.iter().filter_map(|file| file.why.run.as_ref()).collect();
+    let mut tasks = BTreeMap::new();
+    for meaning in files.iter_mut().map(|file| &mut file.table.meaning).filter(|meaning| meaning.part_of_run) {
+        let run = meaning.series_name.take().unwrap_or_default();
+        // A task that comes again under one run's name is from another folder.
+        let turn = *tasks.entry((run.clone(), meaning.task.clone())).and_modify(|seen| *seen += 1).or_insert(1);
+        let summary = summaries.iter().filter(|summary| summary.run == run).nth(turn - 1);
+        let name = match summary.and_then(|summary| summary.model.as_ref()) {
+            Some(model) if summaries.iter().filter(|other| other.model.as_ref() == Some(model)).count() == 1 => {
+                meaning.series_name = Some(model.clone());
+                continue;
+            }
+            Some(model) => format!("{model}, {run}"),
+            None => run,
+        };
+        meaning.series_name = Some(if turn > 1 { format!("{name} ({turn})") } else { name });
+    }
+}
+
+/// One notice for each cause, naming the files.
+fn notices(passed_over: &[PassedOver<'_>]) -> Vec<Notice> {
+    let mut by_cause: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for file in passed_over {
+        let name = if file.name.starts_with("__MACOSX") { "__MACOSX/" } else { &file.name };
+        let cause = if folder::is_clutter(name) { "it is no data file" } else { &file.why.reason.0.cause };
+        by_cause.entry(cause).or_default().insert(name);
+    }
+    let notice = |(cause, names): (&str, BTreeSet<&str>)| {
+        Notice::new("file_passed_over", format!("Passed over {}: {cause}.", listed(&names))).times(names.len() as u64)
+    };
+    by_cause.into_iter().map(notice).collect()
+}

@@ -1,0 +1,114 @@
+//! The record of how each file was read.
+
+use crate::import::table::{Columns, Preview, Table};
+use crate::notice::Notice;
+use crate::options::{Spec, catalogue};
+use serde::{Deserialize, Serialize};
+
+/// Which columns and scales were taken from one file.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ReadAs {
+    pub source: String,
+    /// Its position among the report's sources, from 0. Two files may have one name, and a ZIP holds many.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<usize>,
+    pub format: String,
+    pub columns: Vec<Role>,
+    /// What was taken from it, in one sentence.
+    #[serde(default)]
+    pub sentence: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Role {
+    pub role: String,
+    pub column: String,
+    /// For a column of probabilities, the value that stands for 1.
+    pub scale: Option<f64>,
+}
+
+/// What the page's form shows of one file. It holds the user's rows, so it never enters a report.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FilePreview {
+    pub source: String,
+    pub table: Preview,
+    pub in_use: Vec<ColumnUse>,
+    pub extractions: Vec<Extraction>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ColumnUse {
+    pub column: String,
+    /// The key of the option that names a column for this use.
+    pub option: String,
+}
+
+/// The end of a response, and the confidence that was taken from it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Extraction {
+    pub text: String,
+    pub number: Option<f64>,
+}
+
+#[derive(Clone, Default)]
+pub struct Log {
+    pub notices: Vec<Notice>,
+    pub read_as: Vec<ReadAs>,
+    /// One for each file, in the order of `read_as`. Files that a refusal left unread have one too.
+    pub previews: Vec<FilePreview>,
+}
+
+impl Log {
+    /// Starts on a file. Roles and notices that follow are about it.
+    pub fn begin(&mut self, name: &str, table: &Table<'_>) {
+        self.read_as.push(ReadAs {
+            source: name.to_owned(),
+            position: Some(table.position),
+            format: table.describe(),
+            ..ReadAs::default()
+        });
+    }
+
+    pub fn notice(&mut self, notices: impl IntoIterator<Item = Notice>) {
+        let source = self.read_as.last().map(|file| file.source.clone());
+        self.notices.extend(notices.into_iter().map(|notice| Notice { source: source.clone(), ..notice }));
+    }
+
+    /// Says what was taken from the file, and from how many `rows`.
+    pub fn sentence(&mut self, taken: &str, rows: &str) {
+        self.read_as.last_mut().into_iter().for_each(|file| file.sentence = format!("{taken}; {rows}"));
+    }
+
+    /// The preview of the file begun last.
+    pub fn current_preview(&mut self) -> Option<&mut FilePreview> {
+        self.previews.get_mut(self.read_as.len().checked_sub(1)?)
+    }
+
+    /// Marks a column in the preview. [`Self::roles`] does so itself for a role that is called as its option is.
+    pub fn uses(&mut self, columns: &Columns, option: &Spec, column: usize) {
+        self.mark(&columns[column].name, option);
+    }
+
+    fn mark(&mut self, column: &str, option: &Spec) {
+        let used = ColumnUse { column: column.to_owned(), option: option.key.to_owned() };
+        self.current_preview().into_iter().for_each(|preview| preview.in_use.push(used.clone()));
+    }
+
+    /// Records the roles that have a column.
+    pub fn roles(&mut self, columns: &Columns, roles: &[(&str, Option<usize>)]) {
+        for &(role, column) in roles {
+            column.into_iter().for_each(|column| self.role(role, &columns[column].name, None));
+        }
+    }
+
+    pub fn scaled(&mut self, columns: &Columns, role: &str, column: usize, top: f64) {
+        self.role(role, &columns[column].name, Some(top));
+    }
+
+    pub fn role(&mut self, role: &str, column: &str, scale: Option<f64>) {
+        catalogue::find(role).into_iter().for_each(|option| self.mark(column, option));
+        if let Some(file) = self.read_as.last_mut() {
+            file.columns.push(Role { role: role.to_owned(), column: column.to_owned(), scale });
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Decides whether one of a table's distributions is its forecast.
+
+use super::outcome::Judged;
+use super::{Chooser, Core, evidence};
+use crate::error::{Error, Result};
+use crate::model::predictions::Reading;
+use crate::notice::{cut_short, quoted};
+use crate::options::catalogue::CONFIDENCE;
+use crate::question::{Answer, Question};
+use crate::reading::predictions::distribution::{ChoiceLabel, Distribution, LabelForm};
+use crate::reading::predictions::layout::{Outcome, Stated};
+use crate::reading::predictions::yes_no::holds_yes_or_no;
+use crate::vocabulary;
+
+impl Chooser<'_> {
+    pub(super) fn with_distribution(&self, distribution: Distribution) -> Result<Core> {
+        let (outcome, inferred) = self.label(&distribution)?;
+        let positive = self.positive(&distribution, &outcome)?;
+        let reading = if positive.is_some() { Reading::Event } else { Reading::TopLabel };
+        Ok(Core {
+            stated: Stated::Distribution { distribution, positive },
+            judged: Judged { outcome, reading, inferred },
+        })
+    }
+
+    /// The table's distribution, unless the column with a `known` name already says the same.
+    pub(super) fn best_distribution(&self, known: Option<usize>) -> Result<Option<Core>> {
+        let states_own = self.columns.first(&["confidence"]).is_some_and(|column| Some(column) == known);
+        if states_own && self.columns.first(vocabulary::TOP_LABEL).is_some() {
+            return Ok(None);
+        }
+        let mut found = self.lists();
+        let is_known_list = |list: &Distribution| {
+            [vocabulary::PROBABILITIES, vocabulary::LOGITS, vocabulary::CONFIDENCE]
+                .iter()
+                .any(|field| self.is_called(list.columns[0], field))
+        };
+        if !found.first().is_some_and(is_known_list) {
+            found.extend(self.column_sets());
+            // Shares of sand, silt and clay add up too. A forecast is named as one, or its choices are the labels.
+            let unrivalled = known.is_none() && self.worded().is_empty();
+            found.retain(|one| self.is_named_forecast(one) || (unrivalled && one.is_one_field));
+            // Outcomes add up to 1 as well, also where a draw gives each side a half.
+            found.retain(|one| !one.columns.iter().all(|&column| holds_yes_or_no(&self.columns[column].profile)));
+            found.retain(|one| known.is_none_or(|known| !self.repeats(known, one)));
+        }
+        if found.len() > 1 {
+            let answer = |one: &Distribution| {
+                let names = one.columns.iter().map(|&column| (CONFIDENCE.key, &self.columns[column].name));
+                Answer::new(cut_short(&self.columns.names(&one.columns), 200), names)
+            };
+            let answers: Vec<Answer> = found.iter().map(answer).collect();
+            let names: Vec<String> = found.iter().map(|one| quoted(&one.name)).collect();
+            return Err(Error::unclear(format!("it holds more than one distribution: {}", names.join(", ")))
+                .remedy(format!("Choose one, such as the first, with {}.", cut_short(&answers[0].as_flags(), 300)))
+                .asking(Question::new(CONFIDENCE.key, answers)));
+        }
+        found.pop().map(|distribution| self.with_distribution(distribution)).transpose()
+    }
+
+    fn is_named_forecast(&self, distribution: &Distribution) -> bool {
+        let words = [
+            "p",
+            "pr",
+            "pred",
+            "prediction",
+            "predict",
+            "score",
+            "scores",
+            "softmax",
+            "logit",
+            "logits",
+            "class",
+            "conf",
+        ];
+        let is_worded = |&column: &usize| {
+            let name = &self.columns[column].name;
+            vocabulary::says_probability(name)
+                || vocabulary::says_logarithm(name)
+                || vocabulary::words(name).iter().any(|word| words.contains(&word.as_str()))
+        };
+        distribution.columns.iter().all(is_worded)
+            || distribution.columns.iter().any(|&column| vocabulary::says_probability(&self.columns[column].name))
+            || matches!(
+                self.label(distribution),
+                Ok((Outcome::Choice(ChoiceLabel { form: LabelForm::Name(_) | LabelForm::OneHot(_), .. }), _))
+            )
+    }
+
+    /// Whether a column is one of a distribution's, or its largest share beside a prediction or a `correct` column.
+    fn repeats(&self, column: usize, distribution: &Distribution) -> bool {
+        let own = self.columns[column].profile.sampled_numbers();
+        let shares: Vec<_> =
+            distribution.columns.iter().map(|&member| self.columns[member].profile.sampled_numbers()).collect();
+        let equals = |other: &[Option<f64>]| {
+            evidence::both(&own, other).next().is_some()
+                && evidence::both(&own, other).all(|(a, b)| (a - b).abs() < 0.006)
+        };
+        let largest: Vec<_> =
+            (0..own.len()).map(|row| shares.iter().filter_map(|share| share[row]).reduce(f64::max)).collect();
+        let is_judged = self.predicted().is_some() || self.columns.first(vocabulary::TOP_LABEL).is_some();
+        (shares.len() == 2 && equals(&shares[1]))
+            || (shares.len() == 2 && distribution.columns.contains(&column))
+            || (is_judged && equals(&largest))
+    }
+}

@@ -1,0 +1,235 @@
+//! Chooses the columns of a confidence table, or asks. `docs/formats.md` gives the rules in their order.
+
+mod best_distribution;
+mod evidence;
+mod label;
+mod numbers;
+mod outcome;
+mod shares;
+mod tool;
+
+pub use evidence::likeliest_event;
+
+use super::attributes::AttributeChoice;
+use super::context::ContextColumns;
+use super::layout::{Outcome, PredictionColumns, Stated};
+use super::number::{NumberColumn, NumberForm};
+use crate::error::{Error, Result};
+use crate::import::table::{Columns, Meaning};
+use crate::model::predictions::Reading;
+use crate::options::catalogue::{CLASS, CONFIDENCE, IGNORE, OUTCOME, PREDICTED, READING};
+use crate::options::{Options, Spec};
+use crate::question::Question;
+use crate::reading::scale::Spreads;
+use crate::vocabulary::{self, STATED_CONFIDENCE};
+use outcome::{Judged, OutcomeSearch};
+
+/// What is known of a table, apart from its columns.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub options: &'a Options,
+    pub meaning: &'a Meaning,
+    /// Whether its dotted names are the keys of nested objects.
+    pub nests: bool,
+    /// How many of its first columns came from an answer key.
+    pub key_columns: usize,
+}
+
+struct Chooser<'a> {
+    columns: &'a Columns,
+    options: &'a Options,
+    meaning: &'a Meaning,
+    nests: bool,
+    key_columns: usize,
+    spreads: Option<&'a Spreads>,
+    given_reading: Option<Reading>,
+    named_outcome: Option<usize>,
+    named_predicted: Option<usize>,
+    /// The columns that `--ignore` names, and those that have a role beside the number and the outcome.
+    ignored: Vec<usize>,
+    in_context: Vec<usize>,
+}
+
+/// The stated numbers, their outcome and their reading.
+struct Core {
+    stated: Stated,
+    judged: Judged,
+}
+
+/// `spreads` are those of the whole table, once it has been read.
+pub fn choose(columns: &Columns, spreads: Option<&Spreads>, setting: Setting<'_>) -> Result<PredictionColumns> {
+    let mut context = ContextColumns::choose(columns, setting.meaning, setting.options)?;
+    let chooser = Chooser::new(columns, spreads, setting, &context)?;
+    let Core { stated, judged } =
+        if setting.meaning.confidence.is_empty() { chooser.table()? } else { chooser.tool_log()? };
+    let ranks = matches!(&stated, Stated::Numbers { columns, .. } if columns.iter().any(|number| matches!(number.form, NumberForm::Words(_))));
+    let reading = if ranks { Reading::Rank } else { chooser.given_reading.unwrap_or(judged.reading) };
+    let outcomes = judged.outcome.columns();
+    // A column that merely is called `class` and turns out to be the label is not also the class.
+    if !setting.options.is_set(&CLASS) && judged.inferred {
+        context.class = context.class.filter(|class| !outcomes.contains(class)).or(context.models);
+    }
+    let mut taken: Vec<usize> =
+        context.in_use().chain(outcomes).chain(stated.columns()).chain(chooser.ignored).collect();
+    taken.sort_unstable();
+    let nested_in = (!setting.meaning.confidence.is_empty()).then_some(setting.key_columns);
+    context.attributes = AttributeChoice::of(columns, taken, nested_in, setting.options)?;
+    Ok(PredictionColumns { stated, outcome: judged.outcome, reading, context, outcome_inferred: judged.inferred })
+}
+
+/// Whether a name, an option or a tool's format says that the table holds a confidence.
+pub fn names_a_confidence(columns: &Columns, setting: Setting<'_>) -> bool {
+    let plain = Options::default();
+    let Ok(context) = ContextColumns::choose(columns, setting.meaning, &plain) else { return false };
+    let Ok(chooser) = Chooser::new(columns, None, Setting { options: &plain, ..setting }, &context) else {
+        return false;
+    };
+    let named = setting.options.texts(&CONFIDENCE);
+    if !named.is_empty() {
+        return named.iter().any(|name| chooser.named_confidence(name).is_ok());
+    }
+    let has_distribution = || !chooser.lists().is_empty() || !chooser.column_sets().is_empty();
+    let has_name = || chooser.known_name(true) != Ok(None) || !chooser.worded().is_empty();
+    !setting.meaning.confidence.is_empty() || has_name() || chooser.responses().is_some() || has_distribution()
+}
+
+impl<'a> Chooser<'a> {
+    fn new(
+        columns: &'a Columns,
+        spreads: Option<&'a Spreads>,
+        setting: Setting<'a>,
+        context: &ContextColumns,
+    ) -> Result<Self> {
+        let Setting { options, meaning, nests, key_columns } = setting;
+        // Where both files have a column, the outcome is the key's.
+        let named = |spec: &Spec, prefix: &str| {
+            let name = options.text(spec);
+            name.map(|name| columns.named(&format!("{prefix}{name}"), spec).or_else(|_| columns.named(&name, spec)))
+                .transpose()
+        };
+        let ignored: Vec<String> = options.texts(&IGNORE).iter().map(|name| vocabulary::normal(name)).collect();
+        let is_ignored = |&column: &usize| {
+            ignored.iter().any(|name| *name == columns[column].normal || name == columns[column].last_part())
+        };
+        Ok(Self {
+            columns,
+            options,
+            meaning,
+            nests,
+            key_columns,
+            spreads,
+            given_reading: options.text(&READING).and_then(|name| serde_json::from_value(name.into()).ok()),
+            named_outcome: named(&OUTCOME, if key_columns > 0 { "key." } else { "" })?,
+            named_predicted: named(&PREDICTED, "")?,
+            ignored: (0..columns.len()).filter(is_ignored).collect(),
+            in_context: context.in_use().collect(),
+        })
+    }
+
+    fn is_called(&self, column: usize, field: vocabulary::Field) -> bool {
+        let column = &self.columns[column];
+        vocabulary::position(field, column.last_part())
+            .or_else(|| vocabulary::position(field, &column.normal.replace('.', "")))
+            .is_some()
+    }
+
+    /// Whether no option has ruled a column out or given it a role.
+    fn is_open(&self, column: usize) -> bool {
+        !self.ignored.contains(&column) && ![self.named_outcome, self.named_predicted].contains(&Some(column))
+    }
+
+    fn is_free(&self, column: usize) -> bool {
+        self.is_open(column) && !self.in_context.contains(&column)
+    }
+
+    /// The columns that have no role yet.
+    fn free(&self) -> impl Iterator<Item = usize> {
+        (0..self.columns.len()).filter(|&column| self.is_free(column))
+    }
+
+    /// With an answer key, the truth is in the key.
+    fn may_be_truth(&self, column: usize) -> bool {
+        self.is_open(column) && (self.key_columns == 0 || column < self.key_columns)
+    }
+
+    /// The columns behind one name of `--confidence`: a column, the keys of an object, or the responses.
+    fn named_confidence(&self, name: &str) -> Result<Vec<usize>> {
+        self.columns.named(name, &CONFIDENCE).map(|column| vec![column]).or_else(|error| {
+            let parent = format!("{}.", vocabulary::normal(name));
+            let mut found: Vec<usize> =
+                self.free().filter(|&column| self.columns[column].normal.starts_with(&parent)).collect();
+            if vocabulary::normal(name) == vocabulary::normal(STATED_CONFIDENCE) {
+                found.extend(self.responses().or(self.columns.first(vocabulary::RESPONSE)));
+            }
+            if found.is_empty() { Err(error) } else { Ok(found) }
+        })
+    }
+
+    fn named_numbers(&self) -> Result<Vec<usize>> {
+        let named = self.options.texts(&CONFIDENCE).into_iter().map(|name| self.named_confidence(&name));
+        Ok(named.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// An ordinary table. The first rule that applies decides which number is the confidence.
+    fn table(&self) -> Result<Core> {
+        let mut named = self.named_numbers()?;
+        if named.is_empty() {
+            named.extend(self.named_by_outcome());
+        }
+        if !named.is_empty() {
+            let distribution = if let [column] = named[..] { self.list(column) } else { self.across(&named) };
+            return distribution
+                .map_or_else(|| self.with_numbers(&named, false), |found| self.with_distribution(found));
+        }
+        let known = self.known_name(true);
+        if let Some(core) = self.best_distribution(known.as_ref().ok().copied().flatten())? {
+            return Ok(core);
+        }
+        if let Some(column) = known? {
+            return self.with_numbers(&[column], false);
+        }
+        let worded = self.worded();
+        if !worded.is_empty() {
+            self.check_one_event(&worded)?;
+            return self.with_numbers(&worded, true);
+        }
+        if let Some(column) = self.responses().or(self.known_name(false)?) {
+            return self.with_numbers(&[column], false);
+        }
+        self.with_forecasters()
+    }
+
+    fn with_numbers(&self, columns: &[usize], inferred: bool) -> Result<Core> {
+        let numbers: Vec<NumberColumn> = columns.iter().map(|&column| self.number(column)).collect();
+        let in_words = |number: &NumberColumn| matches!(number.form, NumberForm::Words(_));
+        if numbers.iter().any(in_words) && !numbers.iter().all(in_words) && self.given_reading != Some(Reading::Rank) {
+            return Err(Error::unclear(format!("some of {} hold words, which only rank", self.columns.names(columns)))
+                .remedy("Read them all as ranks with --reading rank, or name fewer with --confidence.")
+                .asking(Question::among(READING.key, ["rank"])));
+        }
+        let judged = OutcomeSearch::new(self, &numbers).find()?;
+        Ok(Core { stated: Stated::Numbers { columns: numbers, inferred }, judged })
+    }
+
+    fn with_forecasters(&self) -> Result<Core> {
+        let predicted = self.predicted();
+        let named = [vocabulary::TRUE_LABEL, vocabulary::TRUTH, vocabulary::ANSWER]
+            .into_iter()
+            .flat_map(|field| self.columns.matches(field));
+        let named = named.filter(|&column| {
+            column < self.key_columns || !self.columns[column].profile.mostly(self.columns[column].profile.fractions)
+        });
+        let labels: Vec<usize> =
+            named.chain(predicted).chain(predicted.map(|said| self.siblings(said)).unwrap_or_default()).collect();
+        let mut found = self.forecasters(&labels)?;
+        let Core { stated, judged } = self.with_numbers(&found, true)?;
+        self.check_one_event(&found)?;
+        if let Stated::Numbers { columns, .. } = &stated {
+            let outcome = if let Outcome::YesNo(outcome) = &judged.outcome { Some(outcome) } else { None };
+            found.extend(self.among_forecasters(columns, outcome, &[judged.outcome.columns(), found.clone()].concat()));
+            found.sort_unstable();
+        }
+        let columns = found.into_iter().map(|column| self.number(column)).collect();
+        Ok(Core { stated: Stated::Numbers { columns, inferred: true }, judged })
+    }
+}

@@ -1,0 +1,332 @@
+//! Finds the columns of stated numbers: by an option, by their names, or as all that is left.
+
+use super::Chooser;
+use super::evidence::{Cut, GOES_WITH_OUTCOME, correlation};
+use crate::error::{Error, Result};
+use crate::model::predictions::Reading;
+use crate::notice::quoted;
+use crate::options::catalogue::{CONFIDENCE, SCALE};
+use crate::question::{Answer, Question};
+use crate::reading::predictions::levels::Levels;
+use crate::reading::predictions::number::{NumberColumn, NumberForm};
+use crate::reading::predictions::yes_no::{YesNo, holds_yes_or_no};
+use crate::reading::scale::Scale;
+use crate::vocabulary;
+
+/// Names of columns that number or date the rows.
+const BOOKKEEPING: vocabulary::Field = &["row", "n", "no", "number", "season", "fold", "seed", "epoch", "step", "turn"];
+const DATING: vocabulary::Field = &["year", "month", "week", "day", "date", "time", "timestamp", "datetime"];
+/// Settings of a run, which often lie between 0 and 1.
+const SETTINGS: vocabulary::Field = &["weight", "temperature", "top_p", "threshold", "cutoff"];
+/// Words for what is measured and not forecast, even between 0 and 1.
+const MEASURES: vocabulary::Field = &[
+    "age",
+    "len",
+    "length",
+    "tokens",
+    "cost",
+    "price",
+    "usd",
+    "amount",
+    "latency",
+    "duration",
+    "seconds",
+    "size",
+    "feature",
+    "feat",
+    "pixel",
+    "pvalue",
+    "pval",
+    "loss",
+    "entropy",
+    "error",
+    "std",
+    "variance",
+    "uncertainty",
+    "distance",
+    "ratio",
+    "fraction",
+];
+/// Beside a word for a probability, these name something about it and not the probability itself.
+const ABOUT: vocabulary::Field = &[
+    "lower",
+    "upper",
+    "interval",
+    "ci",
+    "threshold",
+    "cutoff",
+    "std",
+    "sd",
+    "se",
+    "var",
+    "variance",
+    "diff",
+    "delta",
+    "margin",
+    "entropy",
+    "factor",
+    "factors",
+    "count",
+    "ratio",
+];
+/// Words that an outcome's name adds to that of its forecast.
+const HAPPENED: vocabulary::Field =
+    &["outcome", "result", "actual", "true", "truth", "label", "obs", "observed", "correct"];
+
+impl Chooser<'_> {
+    /// A column in the form that its name, its values and the options give it.
+    pub(super) fn number(&self, column: usize) -> NumberColumn {
+        let (name, profile) = (&self.columns[column].name, &self.columns[column].profile);
+        let scale = Scale::of(self.columns, column, self.spreads, self.options);
+        let form = match Levels::of(profile) {
+            Some(levels) => NumberForm::Words(levels),
+            _ if !profile.is_numeric() && self.is_called(column, vocabulary::RESPONSE) => NumberForm::InText(scale),
+            _ if self.given_reading == Some(Reading::Rank) => NumberForm::Rank,
+            _ if vocabulary::says_logarithm(name) && !profile.mostly(profile.fractions) => NumberForm::Logarithm,
+            _ if vocabulary::has_word(name, &["logit", "logodds"]) && !profile.nearly_all(profile.shares) => {
+                NumberForm::LogOdds
+            }
+            _ => NumberForm::Share(scale),
+        };
+        NumberColumn { column, form }
+    }
+
+    /// The column of responses, if it is text.
+    pub(super) fn responses(&self) -> Option<usize> {
+        let stating = |column: usize| self.is_open(column) && self.columns[column].profile.statements > 0;
+        self.columns.matches_among(vocabulary::RESPONSE, stating).first().copied()
+    }
+
+    /// Whether a column holds numbers other than 0 and 1, or words for levels.
+    fn is_graded(&self, column: usize) -> bool {
+        let profile = &self.columns[column].profile;
+        (profile.is_numeric() && profile.booleans < profile.numbers) || Levels::of(profile).is_some()
+    }
+
+    /// The column that `--outcome` is named after, as `prob1_outcome` is after `prob1`.
+    pub(super) fn named_by_outcome(&self) -> Option<usize> {
+        let outcome = self.named_outcome?;
+        let mut words = vocabulary::words(&self.columns[outcome].name);
+        words.retain(|word| !HAPPENED.contains(&word.as_str()));
+        let is_it = |&column: &usize| {
+            let profile = &self.columns[column].profile;
+            let stated = profile.mostly(profile.shares) || vocabulary::says_probability(&self.columns[column].name);
+            column != outcome
+                && stated
+                && self.is_graded(column)
+                && vocabulary::words(&self.columns[column].name) == words
+        };
+        self.free().find(is_it)
+    }
+
+    /// The column with a known name for a confidence. One that `must_fit` has to hold numbers or levels.
+    pub(super) fn known_name(&self, must_fit: bool) -> Result<Option<usize>> {
+        let eligible = |column: usize| {
+            let profile = &self.columns[column].profile;
+            let is_grade =
+                self.is_called(column, &["score"]) && profile.filled > 0 && profile.booleans == profile.filled;
+            let fits = profile.is_numeric() || Levels::of(profile).is_some();
+            self.is_open(column) && column >= self.key_columns && !is_grade && (fits || !must_fit)
+        };
+        let found = self.columns.distinct(self.columns.matches_among(vocabulary::CONFIDENCE, eligible));
+        let rival =
+            self.worded().into_iter().find(|&column| vocabulary::has_word(&self.columns[column].name, &["confidence"]));
+        match (&found[..], rival) {
+            // Eval tools call a grade with partial credit a score too.
+            (&[score], Some(rival))
+                if self.is_called(score, &["score"]) && self.columns.distinct(vec![score, rival]).len() > 1 =>
+            {
+                Err(self.columns.ambiguous(&[rival, score], &CONFIDENCE))
+            }
+            ([_, _, ..], _) if must_fit => Err(self.columns.ambiguous(&found, &CONFIDENCE)),
+            _ => Ok(found.first().copied()),
+        }
+    }
+
+    /// The columns with a word for a probability in their name. Probabilities come before logarithms,
+    /// those before words for levels, and other scales last.
+    pub(super) fn worded(&self) -> Vec<usize> {
+        let named = |&column: &usize| {
+            let name = self.columns[column].name.rsplit('.').take(2).collect::<Vec<_>>().join(" ");
+            (vocabulary::has_word(&name, vocabulary::PROBABILITY_WORDS) || vocabulary::says_logarithm(&name))
+                && !vocabulary::has_word(&name, ABOUT)
+                && !vocabulary::is_id(&self.columns[column].name)
+                && column >= self.key_columns
+                && self.is_graded(column)
+                && !holds_yes_or_no(&self.columns[column].profile)
+        };
+        let remoteness = |&column: &usize| match self.number(column).form {
+            NumberForm::Logarithm => 1,
+            NumberForm::Words(_) => 2,
+            _ if self.columns[column].profile.spread.top(self.columns[column].percent).is_some() => 0,
+            _ => 3,
+        };
+        let mut found: Vec<usize> = self.free().filter(named).collect();
+        let nearest = found.iter().map(remoteness).min();
+        found.retain(|column| Some(remoteness(column)) == nearest);
+        // `--outcome rain` picks `rain_prob` from beside `snow_prob`.
+        let subject = |column: usize| {
+            let mut words = vocabulary::words(&self.columns[column].name);
+            words.retain(|word| {
+                !HAPPENED.contains(&word.as_str()) && !vocabulary::PROBABILITY_WORDS.contains(&word.as_str())
+            });
+            words
+        };
+        let wanted = self.named_outcome.map(subject).filter(|words| !words.is_empty());
+        found.iter().find(|&&column| Some(subject(column)) == wanted).map_or(found.clone(), |&column| vec![column])
+    }
+
+    /// Whether a column is an index, an id or a date.
+    pub(super) fn is_bookkeeping(&self, column: usize) -> bool {
+        let (name, profile) = (&self.columns[column].name, &self.columns[column].profile);
+        let dates = vocabulary::has_word(name, DATING) && profile.wholes == profile.numbers;
+        vocabulary::is_id(name)
+            || profile.mostly(profile.steps)
+            || dates
+            || [BOOKKEEPING, DATING].iter().any(|field| self.is_called(column, field))
+    }
+
+    fn is_forecast(&self, column: usize) -> bool {
+        let (name, profile) = (&self.columns[column].name, &self.columns[column].profile);
+        // One negative value that recurs is a code for a missing forecast.
+        let coded = if profile.lowest.is_some_and(|lowest| lowest < 0.0) { profile.at_lowest } else { 0 };
+        let shares = u64::from(profile.shares + coded) * 4 >= u64::from(profile.numbers) * 3
+            && (profile.fractions > 0 || profile.spread.largest == 0.0);
+        let scaled = self.options.optional(&SCALE).is_some_and(|top| profile.spread.largest <= top)
+            || self.columns[column].percent;
+        let is_p_value = vocabulary::words(name)
+            .windows(2)
+            .any(|pair| pair[0] == "p" && ["value", "val", "adj"].contains(&&*pair[1]));
+        (shares || scaled) && !vocabulary::has_word(name, MEASURES) && !is_p_value
+    }
+
+    /// Every numeric column that is left, if all of them could be forecasts. `labels` are set aside too.
+    pub(super) fn forecasters(&self, labels: &[usize]) -> Result<Vec<usize>> {
+        let remains = |&column: &usize| {
+            let profile = &self.columns[column].profile;
+            let yes_or_no =
+                holds_yes_or_no(profile) && profile.spread.largest == 0.0 && profile.fractions * 4 < profile.filled;
+            let is_setting = profile.shares == profile.numbers && self.is_called(column, SETTINGS);
+            let constant = profile.values.len() == 1 && profile.filled > 5 && profile.fractions == 0;
+            let other_role =
+                labels.contains(&column) || self.is_called(column, vocabulary::CORRECT) || column < self.key_columns;
+            profile.is_numeric() && !(yes_or_no || is_setting || constant || other_role || self.is_bookkeeping(column))
+        };
+        let numeric: Vec<usize> = self.free().filter(remains).collect();
+        let (forecasts, others): (Vec<usize>, Vec<usize>) =
+            numeric.iter().partition(|&&column| self.is_forecast(column));
+        if !forecasts.is_empty() && others.is_empty() {
+            return Ok(forecasts);
+        }
+        if numeric.is_empty() {
+            let mut error = self.columns.lacks("a confidence", &CONFIDENCE);
+            if let Some(score) = self.columns.first(&["score"]) {
+                error.0.cause += &format!(": {} is only 0 or 1, so it is a grade", quoted(&self.columns[score].name));
+            }
+            return Err(error);
+        }
+        Err(self.which_confidence(forecasts, others))
+    }
+
+    /// The samples of what may be the outcome: the column named as one, or else the yes-or-no columns.
+    fn possible_outcomes(&self) -> Vec<Vec<Option<bool>>> {
+        let named = self
+            .named_outcome
+            .or(self.columns.first(vocabulary::CORRECT))
+            .or(self.columns.first(vocabulary::TRUE_LABEL));
+        let is_possible = |&column: &usize| {
+            named
+                .map_or(self.is_free(column) && holds_yes_or_no(&self.columns[column].profile), |named| named == column)
+        };
+        let possible = (0..self.columns.len()).filter(is_possible).take(30);
+        possible.map(|column| YesNo::spelled(self.columns, column).sampled(self.columns)).collect()
+    }
+
+    /// Asks which column is the confidence, when the `others` do not look like probabilities. The likeliest is the one
+    /// of the `forecasts` that goes most with the outcome. If none could be a forecast of it, no answer is suggested.
+    fn which_confidence(&self, mut forecasts: Vec<usize>, mut others: Vec<usize>) -> Error {
+        let error = Error::unclear(format!(
+            "no column is named as a confidence, and these numbers do not look like probabilities: {}",
+            self.columns.names(&others)
+        ));
+        let outcomes = self.possible_outcomes();
+        // `None` if the rows cannot tell, for which `correlation` gives 0.
+        let association = |column: usize| {
+            let numbers = self.columns[column].profile.sampled_numbers();
+            outcomes.iter().map(|outcome| correlation(&numbers, outcome)).filter(|&found| found != 0.0).reduce(f64::max)
+        };
+        let fit = |&column: &usize| (association(column).unwrap_or(0.0) * -1e6) as i64;
+        let all = (forecasts.len() > 1 && forecasts.len() <= 50).then(|| {
+            let named = forecasts.iter().map(|&column| (CONFIDENCE.key, &self.columns[column].name));
+            Answer::new(format!("A series each: {}", self.columns.names(&forecasts)), named)
+        });
+        [&mut forecasts, &mut others].into_iter().for_each(|list| list.sort_by_cached_key(fit));
+        // The confidence in a prediction need not go with either label.
+        let is_plausible = |&column: &usize| {
+            self.predicted().is_some() || association(column).is_none_or(|found| found > GOES_WITH_OUTCOME)
+        };
+        if !forecasts.first().is_some_and(is_plausible) {
+            let remedy =
+                format!("If a column holds the confidence, name it with --confidence. {}", self.columns.found());
+            return error.remedy(remedy).asking(Question::open(CONFIDENCE.key));
+        }
+        forecasts.extend(others);
+        let mut question =
+            Question::among(CONFIDENCE.key, forecasts.iter().take(50).map(|&column| &self.columns[column].name));
+        question.answers.extend(all);
+        let remedy = format!(
+            "Name the confidence with --confidence. The likeliest is {}. {}",
+            self.columns.names(&forecasts[..1]),
+            self.columns.found()
+        );
+        error.remedy(remedy).asking(question)
+    }
+
+    /// Asks if two of these columns run against each other, as the chances of a win and of a loss do.
+    pub(super) fn check_one_event(&self, found: &[usize]) -> Result<()> {
+        let samples: Vec<_> =
+            found.iter().take(30).map(|&column| self.columns[column].profile.sampled_numbers()).collect();
+        let mut pairs = (0..samples.len()).flat_map(|one| (0..one).map(move |other| [other, one]));
+        match pairs.find(|&[one, other]| correlation(&samples[one], &samples[other]) < -0.7) {
+            None => Ok(()),
+            Some(pair) => {
+                let pair = self.columns.names(&pair.map(|index| found[index]));
+                Err(Error::unclear(format!(
+                    "{pair} run against each other, so they may be the chances of different events"
+                ))
+                .remedy("Name the forecasts of the outcome with --confidence, once for each.")
+                .asking(Question::among(CONFIDENCE.key, found.iter().map(|&column| &self.columns[column].name))))
+            }
+        }
+    }
+
+    /// The columns that stand among several forecasters without being numbers between 0 and 1: those that are
+    /// empty, which are reported as left out, and those that forecast only 0 or 1 and go with the outcome.
+    pub(super) fn among_forecasters(
+        &self,
+        found: &[NumberColumn],
+        outcome: Option<&YesNo>,
+        taken: &[usize],
+    ) -> Vec<usize> {
+        let outcomes = outcome.map(|outcome| outcome.sampled(self.columns)).unwrap_or_default();
+        let samples: Vec<_> = found.iter().take(30).map(|number| number.sampled(self.columns)).collect();
+        let belongs = |&column: &usize| {
+            let profile = &self.columns[column].profile;
+            let forecasts = || {
+                let flags = profile.sampled(|cell| cell.boolean());
+                let association = correlation(&flags, &outcomes);
+                (0.3..0.95).contains(&association)
+                    && !samples.iter().any(|numbers| Cut::of(numbers, &flags).is_likely())
+            };
+            let named = [vocabulary::CORRECT, vocabulary::PRED_LABEL, vocabulary::SYNTHETIC, SETTINGS]
+                .iter()
+                .any(|field| self.is_called(column, field));
+            let certain = found.len() > 1 && profile.is_numeric() && profile.is_binary();
+            !named
+                && !taken.contains(&column)
+                && !self.is_bookkeeping(column)
+                && (profile.filled == 0 || (certain && forecasts()))
+        };
+        self.free().filter(belongs).collect()
+    }
+}

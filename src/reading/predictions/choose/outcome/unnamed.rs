@@ -1,0 +1,102 @@
+//! Finds the outcome by its values, in a table where no name settles it.
+
+use super::{Judged, OutcomeSearch};
+use crate::error::{Error, Result};
+use crate::import::table::Cell;
+use crate::notice::{listed, quoted};
+use crate::options::catalogue::{OUTCOME, POSITIVE};
+use crate::question::Question;
+use crate::reading::predictions::choose::evidence::{Cut, GOES_WITH_OUTCOME, correlation, mean};
+use crate::reading::predictions::yes_no::{is_same_label, labels_of};
+use crate::vocabulary;
+
+impl OutcomeSearch<'_> {
+    /// `truth` has a true label's name, and no prediction beside it.
+    pub(super) fn by_values(&self, truth: Option<usize>, predicted: Option<usize>) -> Result<Judged> {
+        let positive = self.options.text(&POSITIVE);
+        let could_be = |&column: &usize| {
+            let holds = |positive: &String| {
+                self.columns[column].profile.count(|cell| is_same_label(cell, &Cell::from_text(positive.as_bytes())))
+                    > 0
+            };
+            let fits = positive.as_ref().map_or_else(|| self.is_yes_or_no(column), holds);
+            fits && self.is_eligible(column) && Some(column) != predicted && !vocabulary::is_index(self.name(column))
+        };
+        let mut all = self.columns.distinct(self.free().filter(could_be).collect());
+        if all.is_empty() && truth.is_none() {
+            // Many data sets call their label `class`.
+            all.extend(self.columns.top_level(&["class"]).filter(could_be));
+        }
+        let mut found: Vec<usize> =
+            all.iter().copied().filter(|&column| !self.is_cut(column, Cut::is_beyond_chance)).collect();
+        let association = |column: usize| {
+            let flags = self.flags(column).unwrap_or_default();
+            mean(self.samples.iter().map(|numbers| correlation(numbers, &flags)))
+        };
+        let says_confidence =
+            self.numbers.iter().any(|number| vocabulary::has_word(number.name(self.columns), &["confidence", "conf"]));
+        if let Some(truth) = truth {
+            let ambiguous = found.len() > 1 && (says_confidence || self.is_called(truth, vocabulary::ANSWER));
+            let two_labels = self.flags(truth).is_some()
+                && self.columns[truth].profile.filled >= 10
+                && !self.is_called(truth, vocabulary::ANSWER)
+                && !says_confidence;
+            if (all.contains(&truth) && !ambiguous) || (!all.contains(&truth) && (all.is_empty() || two_labels)) {
+                return self.checked_event(truth).map(|judged| Judged { inferred: all == [truth], ..judged });
+            }
+        }
+        let siblings = predicted.map(|said| self.siblings(said)).unwrap_or_default();
+        let inferred = |judged: Judged| Judged { inferred: true, ..judged };
+        match (&found[..], predicted, &siblings[..]) {
+            ([], Some(said), &[truth]) if all.is_empty() => return self.labels(truth, said).map(inferred),
+            (&[column], Some(said), &[truth, ..])
+                if self.given_reading.is_none() && !self.is_cut(said, Cut::fits_prediction) =>
+            {
+                return Err(self.two_readings(self.as_event(column), truth, said, false));
+            }
+            (&[column], Some(said), &[truth]) if column == truth => return self.labels(truth, said).map(inferred),
+            (&[column], ..) if all.len() == 1 || association(column) > GOES_WITH_OUTCOME => {
+                return self.event(column).map(inferred);
+            }
+            _ => found = all,
+        }
+        let has_two_labels = |&column: &usize| {
+            self.is_eligible(column) && Some(column) != predicted && labels_of(&self.columns[column].profile).len() == 2
+        };
+        if found.is_empty() {
+            let mut likely = siblings;
+            likely.extend(
+                (0..self.columns.len())
+                    .filter(|column| has_two_labels(column) && !likely.contains(column))
+                    .collect::<Vec<_>>(),
+            );
+            let mut error = self.columns.lacks("an outcome (yes or no, 1 or 0)", &OUTCOME);
+            if let Some(&first) = likely.first() {
+                let labels = listed(labels_of(&self.columns[first].profile).iter().take(5).map(Cell::text));
+                error.0.cause += &format!(
+                    "; the likeliest is {}, with {labels}, of which --positive names the event",
+                    quoted(self.name(first))
+                );
+            }
+            return Err(error.asking(Question::among(OUTCOME.key, likely.iter().map(|&column| self.name(column)))));
+        }
+        // A yes-or-no forecaster goes with the others more closely than the outcome does, which often stands last.
+        let strongest = found.iter().map(|&column| association(column)).fold(0.0, f64::max);
+        found.sort_by_cached_key(|&column| {
+            let closes_the_row = column + 1 == self.columns.len() && association(column) > strongest / 2.0;
+            (
+                self.is_cut(column, Cut::is_beyond_chance),
+                (if closes_the_row { 2.0 } else { association(column) } * -1e6) as i64,
+            )
+        });
+        if let [only] = found[..] {
+            let name = quoted(self.name(only));
+            return Err(Error::unclear(format!(
+                "the only yes-or-no column, {name}, is the number cut at a threshold, as a prediction is"
+            ))
+            .remedy(format!("If it is what happened, use --outcome {}.", self.name(only)))
+            .asking(Question::among(OUTCOME.key, [self.name(only)])));
+        }
+        Err(self.columns.ambiguous(&found, &OUTCOME))
+    }
+}

@@ -1,0 +1,163 @@
+//! Records how a confidence table was read: each column's role, and one sentence.
+
+use super::distribution::{LabelForm, ShareForm};
+use super::layout::{Outcome, PredictionColumns, Stated};
+use super::number::{NumberColumn, NumberForm};
+use crate::import::table::{Columns, Meaning};
+use crate::model::predictions::Reading;
+use crate::notice::{Notice, quoted};
+use crate::options::catalogue::{CONFIDENCE, OUTCOME, PREDICTED};
+use crate::reading::log::Log;
+use crate::words;
+
+/// The columns of one table, as they were used.
+pub struct Description<'a> {
+    pub chosen: &'a PredictionColumns,
+    /// The columns of numbers that gave a series.
+    pub numbers: Vec<&'a NumberColumn>,
+    pub columns: &'a Columns,
+    pub meaning: &'a Meaning,
+}
+
+impl Description<'_> {
+    fn name(&self, column: usize) -> String {
+        quoted(&self.columns[column].name)
+    }
+
+    pub fn log_roles(&self, several_files: bool, log: &mut Log) {
+        let Self { chosen, columns, .. } = *self;
+        for number in &self.numbers {
+            match (&self.meaning.confidence_origin, &number.form) {
+                (Some(origin), _) => log.role(origin.role, origin.column, None),
+                (_, NumberForm::Share(scale)) => log.scaled(columns, "confidence", number.column, scale.top),
+                (_, NumberForm::InText(scale)) => {
+                    log.scaled(columns, "response", number.column, scale.top);
+                    log.uses(columns, &CONFIDENCE, number.column);
+                }
+                _ => log.roles(columns, &[("confidence", Some(number.column))]),
+            }
+        }
+        if let Stated::Distribution { distribution, .. } = &chosen.stated {
+            for &column in &distribution.columns {
+                log.roles(columns, &[(distribution.role(), Some(column))]);
+                log.uses(columns, &CONFIDENCE, column);
+            }
+        }
+        log.roles(columns, &[("series", chosen.context.series)]);
+        let (truths, predicted) = match &chosen.outcome {
+            Outcome::YesNo(_) => (Vec::new(), None),
+            Outcome::Implied { predicted, .. } => (Vec::new(), Some(predicted.column)),
+            Outcome::Agreement { truth, predicted } => (vec![*truth], Some(*predicted)),
+            Outcome::Choice(label) => (label.columns(), None),
+        };
+        log.roles(columns, &[("outcome", truths.is_empty().then(|| chosen.outcome.column()))]);
+        truths.iter().for_each(|&truth| log.roles(columns, &[("true label", Some(truth))]));
+        log.roles(columns, &[("predicted label", predicted)]);
+        if let [truth] = truths[..] {
+            log.uses(columns, &OUTCOME, truth);
+        }
+        if let Outcome::Agreement { predicted, .. } = chosen.outcome {
+            log.uses(columns, &PREDICTED, predicted);
+        }
+        let alone = matches!(&chosen.stated, Stated::Numbers { columns, inferred: false } if columns.len() == 1)
+            || matches!(chosen.stated, Stated::Distribution { .. });
+        let pairs = several_files || !alone || chosen.context.series.is_some() || !self.meaning.confidence.is_empty();
+        chosen.context.log(columns, pairs, log);
+    }
+
+    pub fn inferred_outcome(&self) -> Option<Notice> {
+        let why = match self.chosen.outcome {
+            Outcome::YesNo(_) => "the outcome, as the only yes-or-no column",
+            _ => "the true label, as the only column that holds such labels",
+        };
+        let message =
+            format!("{} was taken as {why}. --outcome changes that.", self.name(self.chosen.outcome.column()));
+        self.chosen.outcome_inferred.then(|| Notice::new("outcome_inferred", message))
+    }
+
+    /// "“y_prob” as the chance that “y_true” is “late”".
+    pub fn sentence(&self) -> String {
+        let context = &self.chosen.context;
+        let each = context.series.filter(|_| !context.series_is_optional);
+        let each = each.map_or(String::new(), |column| format!(", for each {}", self.name(column)));
+        let weighted = context.weight.map_or(String::new(), |column| format!(", weighted by {}", self.name(column)));
+        let (subject, claim) = (self.subject(), self.claim());
+        let kind = match self.chosen.reading {
+            Reading::Event => "the chance",
+            Reading::TopLabel => "the confidence",
+            Reading::Rank => "a ranking of how likely it is",
+        };
+        format!("{subject} as {kind} that {claim}{each}{weighted}")
+    }
+
+    fn subject(&self) -> String {
+        let number = |number: &&NumberColumn| match (&self.meaning.confidence_origin, &number.form) {
+            (Some(origin), _) => format!("T{}", origin.words.trim_start_matches('t')),
+            (_, NumberForm::InText(_)) => format!("The number stated in {}", self.name(number.column)),
+            (_, NumberForm::Logarithm) => format!("{}, a logarithm,", self.name(number.column)),
+            (_, NumberForm::LogOdds) => format!("{}, in log-odds,", self.name(number.column)),
+            (_, NumberForm::Share(scale)) if scale.top != 1.0 => {
+                format!("{}, out of {},", self.name(number.column), scale.top)
+            }
+            _ => self.name(number.column),
+        };
+        let Stated::Distribution { distribution, positive } = &self.chosen.stated else {
+            return words::join(self.numbers.iter().map(number));
+        };
+        let all = if distribution.is_one_field {
+            quoted(&distribution.name)
+        } else {
+            words::join(distribution.columns.iter().map(|&column| self.name(column)))
+        };
+        let share = if distribution.form == ShareForm::Logits { "softmax share" } else { "share" };
+        match positive {
+            Some(choice) if !distribution.choices.is_empty() && distribution.form != ShareForm::Logits => {
+                self.name(distribution.columns[*choice])
+            }
+            Some(choice) => format!("The {share} in place {} of {all}", choice + 1),
+            None => format!("The largest {share} of {all}"),
+        }
+    }
+
+    fn claim(&self) -> String {
+        let name = self.name(self.chosen.outcome.column());
+        let (label, distribution, positive) = match (&self.chosen.outcome, &self.chosen.stated) {
+            (Outcome::Choice(label), Stated::Distribution { distribution, positive }) => {
+                (label, distribution, *positive)
+            }
+            (Outcome::Agreement { predicted, .. }, _) => return format!("{} equals {name}", self.name(*predicted)),
+            (Outcome::Implied { predicted, .. }, _) => {
+                let yes = quoted(&predicted.yes(self.columns));
+                return format!("the truth is {yes}, going by {} and {name}", self.name(predicted.column));
+            }
+            (Outcome::YesNo(own), _)
+                if self.chosen.reading != Reading::TopLabel
+                    || !super::yes_no::holds_yes_or_no(&self.columns[own.column].profile) =>
+            {
+                return format!("{name} is {}", quoted(&own.yes(self.columns)));
+            }
+            _ => return format!("the answer is right, going by {name}"),
+        };
+        let profile = &self.columns[label.column].profile;
+        let spelled = |choice| {
+            profile
+                .tally()
+                .filter(|(cell, _)| label.form.position(cell) == Some(choice))
+                .map(|(cell, _)| cell.text().into_owned())
+                .min()
+        };
+        match (&label.form, positive) {
+            (LabelForm::OneHot(columns), Some(choice)) => format!("{} is yes", self.name(columns[choice])),
+            (LabelForm::OneHot(columns), None) => format!(
+                "its choice is the one marked in {}",
+                words::join(columns.iter().map(|&column| self.name(column)))
+            ),
+            (_, Some(choice)) => {
+                let value = spelled(choice).or(distribution.choices.get(choice).cloned());
+                format!("{name} is {}", value.map_or("that choice".to_owned(), |value| quoted(&value)))
+            }
+            (LabelForm::Position { first }, None) => format!("its choice is {name}, counting from {first}"),
+            _ => format!("its choice is {name}"),
+        }
+    }
+}

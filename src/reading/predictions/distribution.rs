@@ -1,0 +1,277 @@
+//! Rows that give a number for every choice, and the label that says which choice was right.
+
+use super::yes_no::{YesNo, is_same_label};
+use crate::import::table::{Cell, Columns, Row};
+use crate::notice::BadRow;
+use crate::reading::vectors::{check_distribution, from_logits};
+use crate::vocabulary;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ShareForm {
+    Shares,
+    Percent,
+    Logarithms,
+    Logits,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Distribution {
+    /// One column of lists, or a column for each choice.
+    pub columns: Vec<usize>,
+    pub form: ShareForm,
+    /// The name of its series.
+    pub name: String,
+    /// What tells the columns' names apart. A list's choices have no names.
+    pub choices: Vec<String>,
+    /// Whether it is one field of a row, a list or an object, in which case a row may lack some choices.
+    pub is_one_field: bool,
+}
+
+impl Distribution {
+    pub fn list(columns: &Columns, column: usize, form: ShareForm) -> Self {
+        Self {
+            columns: vec![column],
+            form,
+            name: columns[column].name.clone(),
+            choices: Vec::new(),
+            is_one_field: true,
+        }
+    }
+
+    /// `nests` says whether dotted names are the keys of an object.
+    pub fn across(columns: &Columns, mut members: Vec<usize>, form: ShareForm, nests: bool) -> Self {
+        let names = |members: &[usize]| members.iter().map(|&member| &*columns[member].name).collect::<Vec<_>>();
+        let (_, choices) = split_names(&names(&members));
+        // pandas sorts prob_10 before prob_2.
+        if let Some(numbers) = choices.iter().map(|choice| choice.parse().ok()).collect::<Option<Vec<i64>>>() {
+            let mut numbered: Vec<(i64, usize)> = numbers.into_iter().zip(members).collect();
+            numbered.sort_unstable();
+            members = numbered.into_iter().map(|(_, member)| member).collect();
+        }
+        let names = names(&members);
+        let (stem, choices) = split_names(&names);
+        let parent = names[0].rsplit_once('.').map(|(parent, _)| parent).filter(|parent| !parent.is_empty());
+        let is_under =
+            |parent: &&str| names.iter().all(|name| name.strip_prefix(parent).is_some_and(|key| key.starts_with('.')));
+        let name = if stem.is_empty() { "probabilities".to_owned() } else { stem };
+        Self { columns: members, form, name, choices, is_one_field: nests && parent.filter(is_under).is_some() }
+    }
+
+    /// How many choices there are, at the most.
+    pub fn width(&self, columns: &Columns) -> usize {
+        if self.choices.is_empty() { columns[self.columns[0]].profile.longest_list } else { self.choices.len() }
+    }
+
+    /// Fills `shares`, and says whether the row has a number for every choice.
+    pub fn read(&self, row: &Row<'_>, shares: &mut Vec<f64>) -> Result<bool, BadRow> {
+        let logarithmic = matches!(self.form, ShareForm::Logarithms | ShareForm::Logits);
+        let mut complete = true;
+        shares.clear();
+        if self.choices.is_empty() {
+            *shares = row.get(self.columns[0], "is not a list of numbers", Cell::numbers)?;
+        }
+        for &column in self.columns.iter().take(self.choices.len()) {
+            shares.push(if self.is_one_field && row.cell(column).is_missing() {
+                complete = false;
+                if logarithmic { f64::NEG_INFINITY } else { 0.0 }
+            } else {
+                row.number(column)?.value
+            });
+        }
+        match self.form {
+            ShareForm::Percent => shares.iter_mut().for_each(|share| *share /= 100.0),
+            ShareForm::Logarithms => shares.iter_mut().for_each(|share| *share = libm::exp(*share)),
+            ShareForm::Shares | ShareForm::Logits => {}
+        }
+        let checked =
+            if self.form == ShareForm::Logits { from_logits(shares) } else { check_distribution(shares).map(drop) };
+        checked.map(|()| complete).map_err(|cause| BadRow::field(self.role(), cause))
+    }
+
+    pub fn role(&self) -> &'static str {
+        if self.form == ShareForm::Logits { "logits" } else { "probabilities" }
+    }
+}
+
+/// The words that all the names share, and each name without them: `prob`, and `cat` and `dog`.
+fn split_names(names: &[&str]) -> (String, Vec<String>) {
+    let words: Vec<_> = names.iter().map(|name| vocabulary::spanned_words(name)).collect();
+    let Some(spare) = words.iter().map(Vec::len).min().and_then(|fewest| fewest.checked_sub(1)) else {
+        return (String::new(), names.iter().map(|&name| name.to_owned()).collect());
+    };
+    let front = (0..spare).take_while(|&at| words.iter().all(|own| own[at].0 == words[0][at].0)).count();
+    let last = |own: &[(String, _)], back: usize| own[own.len() - 1 - back].0.clone();
+    let back =
+        (0..spare - front).take_while(|&at| words.iter().all(|own| last(own, at) == last(&words[0], at))).count();
+    let signs_differ = !names.iter().zip(&words).all(|(name, own)| name[..own[front].1.start].ends_with('-'));
+    let choice = |(name, own): (&&str, &Vec<(String, std::ops::Range<usize>)>)| {
+        let (start, end) = (own[front].1.start, own[own.len() - 1 - back].1.end);
+        name[start - usize::from(signs_differ && name[..start].ends_with('-'))..end].to_owned()
+    };
+    let (first, own) = (names[0], &words[0]);
+    let around = [&first[..own[front].1.start], &first[own[own.len() - 1 - back].1.end..]];
+    let stem = around.map(|part| part.trim_matches(|c: char| !c.is_alphanumeric())).join(" ");
+    (stem.trim().to_owned(), names.iter().zip(&words).map(choice).collect())
+}
+
+/// Finds a choice by a label that spells its name in any way.
+#[derive(Clone, PartialEq)]
+pub struct ChoiceNames {
+    exact: BTreeMap<Vec<u8>, usize>,
+    /// Names in lower case without marks. One that fits several choices stands for none.
+    loose: BTreeMap<String, Option<usize>>,
+}
+
+impl ChoiceNames {
+    pub fn of(distribution: &Distribution, columns: &Columns) -> Self {
+        let mut loose = BTreeMap::<String, Option<usize>>::new();
+        for (index, (choice, &column)) in distribution.choices.iter().zip(&distribution.columns).enumerate() {
+            let (own, whole) = (vocabulary::words(choice), vocabulary::words(&columns[column].name));
+            // A label may keep words that all the columns share, as "Class1" does for `.pred_Class1`.
+            let start = whole.windows(own.len().max(1)).rposition(|words| words == own).unwrap_or(0);
+            let ends = [start + own.len(), whole.len()].map(|end| end.min(whole.len()));
+            let longer = (0..=start).flat_map(|from| ends.map(|end| whole[from..end].concat()));
+            let initial =
+                choice.chars().next().filter(|first| first.is_alphabetic()).map(|first| first.to_lowercase().collect());
+            let answer = Cell::from_text(choice.as_bytes()).boolean().filter(|_| !is_letter(choice.as_bytes()));
+            let bare =
+                own.iter().filter(|word| !vocabulary::PROBABILITY_WORDS.contains(&word.as_str())).cloned().collect();
+            for key in longer.chain([bare]).chain(initial).chain(answer.map(|yes| yes.to_string())) {
+                loose
+                    .entry(key)
+                    .and_modify(|known| *known = known.filter(|&known| known == index))
+                    .or_insert(Some(index));
+            }
+        }
+        Self { exact: distribution.choices.iter().map(|choice| choice.clone().into_bytes()).zip(0..).collect(), loose }
+    }
+
+    pub fn position(&self, label: &Cell<'_>) -> Option<usize> {
+        let loosely = |key: String| *self.loose.get(&key)?;
+        (self.exact.get(label.bytes()).copied())
+            .or_else(|| self.exact.get(label.number()?.value.to_string().as_bytes()).copied())
+            .or_else(|| loosely(vocabulary::words(&label.text()).concat()).filter(|_| !label.bytes().starts_with(b"-")))
+            .or_else(|| loosely(label.boolean().filter(|_| !is_letter(label.bytes()))?.to_string()))
+    }
+}
+
+fn is_letter(text: &[u8]) -> bool {
+    matches!(text, [letter] if letter.is_ascii_alphabetic())
+}
+
+/// How a label names the right choice.
+#[derive(Clone, PartialEq)]
+pub enum LabelForm {
+    Name(ChoiceNames),
+    /// Its position, counting from 0 or from 1.
+    Position {
+        first: u64,
+    },
+    /// A, B, C and so on.
+    Letter,
+    /// Of two choices, yes is the one at this position.
+    YesNo(YesNo, usize),
+    /// One of the names in the list that this column holds.
+    Listed(usize),
+    /// A list with a single 1.
+    OneHotList,
+    /// A yes-or-no column for each choice. These are all of them.
+    OneHot(Vec<usize>),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct ChoiceLabel {
+    pub column: usize,
+    pub form: LabelForm,
+}
+
+impl LabelForm {
+    /// The position that one cell gives, for the forms that need no other.
+    pub fn position(&self, cell: &Cell<'_>) -> Option<usize> {
+        match self {
+            Self::Name(names) => names.position(cell),
+            Self::Position { first } => {
+                let spelled = || cell.boolean().filter(|_| !matches!(cell.bytes(), b"C" | b"c" | b"I" | b"i"));
+                cell.count(false).or_else(|| spelled().map(u64::from))?.checked_sub(*first)?.try_into().ok()
+            }
+            Self::Letter => {
+                let letter =
+                    cell.bytes().strip_prefix(b"(").and_then(|rest| rest.strip_suffix(b")")).unwrap_or(cell.bytes());
+                is_letter(letter).then(|| usize::from(letter[0].to_ascii_lowercase() - b'a'))
+            }
+            Self::YesNo(label, yes) => label.of_cell(cell).map(|happened| if happened { *yes } else { 1 - yes }),
+            Self::OneHotList => only_one(
+                cell.numbers()?.into_iter().map(|value| (value == 0.0 || value == 1.0).then_some(value == 1.0)),
+            ),
+            Self::Listed(_) | Self::OneHot(_) => None,
+        }
+    }
+}
+
+/// Where the single yes is, if all the rest are no.
+fn only_one(marks: impl Iterator<Item = Option<bool>>) -> Option<usize> {
+    let mut found = None;
+    for (index, mark) in marks.enumerate() {
+        if mark? && found.replace(index).is_some() {
+            return None;
+        }
+    }
+    found
+}
+
+/// The items of a list of names, as JSON or Python writes it.
+fn listed_names(list: &Cell<'_>) -> Vec<String> {
+    let text = list.text();
+    let as_json = serde_json::from_str::<Vec<String>>(&text);
+    as_json.unwrap_or_else(|_| {
+        let items = text.trim_matches(['[', ']']).split(',');
+        items.map(|item| item.trim().trim_matches(['\'', '"']).to_owned()).collect()
+    })
+}
+
+impl ChoiceLabel {
+    pub fn columns(&self) -> Vec<usize> {
+        if let LabelForm::OneHot(columns) = &self.form { columns.clone() } else { vec![self.column] }
+    }
+
+    /// The position of the right choice, among `width`.
+    pub fn read(&self, row: &Row<'_>, width: usize) -> Result<usize, BadRow> {
+        let cause = match &self.form {
+            LabelForm::OneHot(columns) => {
+                let marks = columns.iter().map(|&column| row.cell(column).boolean());
+                return only_one(marks).ok_or_else(|| BadRow::whole("does not mark exactly one choice as right"));
+            }
+            LabelForm::Position { first: 0 } => "is not the position of a choice, counting from 0",
+            LabelForm::Position { .. } => "is not the position of a choice, counting from 1",
+            _ => "is none of the choices",
+        };
+        row.get(self.column, cause, |cell| {
+            let position = match self.form {
+                LabelForm::Listed(names) => (listed_names(&row.cell(names)).iter())
+                    .position(|name| is_same_label(cell, &Cell::from_text(name.as_bytes()))),
+                _ => self.form.position(cell),
+            };
+            position.filter(|&position| position < width)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_choice_is_what_tells_its_column_from_the_others() {
+        for (names, stem, choices) in [
+            (["prob_cat", "prob_sea lion"], "prob", ["cat", "sea lion"]),
+            ([".pred_Yes", ".pred_No"], "pred", ["Yes", "No"]),
+            (["p0", "p1"], "p", ["0", "1"]),
+            (["P(-1)", "P(1)"], "P", ["-1", "1"]),
+            (["homeProb", "awayProb"], "Prob", ["home", "away"]),
+            (["cat", "dog"], "", ["cat", "dog"]),
+        ] {
+            assert_eq!(split_names(&names), (stem.to_owned(), choices.map(String::from).to_vec()));
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! One column of stated numbers, in each form that it can take.
+
+use super::levels::Levels;
+use crate::import::table::spread::Spread;
+use crate::import::table::{Columns, Row};
+use crate::notice::{BadRow, quoted};
+use crate::reading::scale::{Scale, Spreads};
+use crate::reading::statement;
+use crate::vocabulary::STATED_CONFIDENCE;
+
+#[derive(Clone, PartialEq)]
+pub enum NumberForm {
+    Share(Scale),
+    /// Stated in the text of a response.
+    InText(Scale),
+    Logarithm,
+    LogOdds,
+    /// Any number, which only ranks.
+    Rank,
+    Words(Levels),
+}
+
+#[derive(Clone, PartialEq)]
+pub struct NumberColumn {
+    pub column: usize,
+    pub form: NumberForm,
+}
+
+fn logistic(log_odds: f64) -> f64 {
+    1.0 / (1.0 + libm::exp(-log_odds))
+}
+
+impl NumberColumn {
+    pub fn name<'a>(&self, columns: &'a Columns) -> &'a str {
+        if matches!(self.form, NumberForm::InText(_)) { STATED_CONFIDENCE } else { &columns[self.column].name }
+    }
+
+    pub fn scale(&self) -> Option<&Scale> {
+        if let NumberForm::Share(scale) | NumberForm::InText(scale) = &self.form { Some(scale) } else { None }
+    }
+
+    /// The row's probability or rank. The row counts `count` times towards the column's scale.
+    #[inline(always)]
+    pub fn read(&self, row: &Row<'_>, spreads: &mut Spreads, count: u64) -> Result<f64, BadRow> {
+        if let NumberForm::Share(scale) = &self.form {
+            scale.read(row, spreads, count)
+        } else {
+            self.read_other_form(row, spreads, count)
+        }
+    }
+
+    fn read_other_form(&self, row: &Row<'_>, spreads: &mut Spreads, count: u64) -> Result<f64, BadRow> {
+        match &self.form {
+            NumberForm::Share(scale) => scale.read(row, spreads, count),
+            NumberForm::InText(scale) => {
+                // The cause gives no example, which would put the response's text into the report.
+                let silent = || BadRow::field(&row.columns[self.column].name, "states no confidence");
+                let number = statement::confidence(row.filled(self.column)?.bytes()).ok_or_else(silent)?;
+                let outside = |_| {
+                    BadRow::field(STATED_CONFIDENCE, "is outside its scale").like(quoted(&number.value.to_string()))
+                };
+                scale.share(number, row, spreads, count).map_err(outside)
+            }
+            NumberForm::Logarithm => row.get(self.column, "is not the logarithm of a probability", |cell| {
+                let share = libm::exp(cell.number().map(|number| number.value).or_else(|| cell.plain_number())?);
+                (share <= Spread::ROUNDED_ONE).then(|| share.min(1.0))
+            }),
+            NumberForm::LogOdds => row.number(self.column).map(|number| logistic(number.value)),
+            NumberForm::Rank => row.number(self.column).map(|number| number.value),
+            NumberForm::Words(levels) => row.get(self.column, "is not a level", |cell| levels.position(cell)),
+        }
+    }
+
+    /// Its values in the table's sample.
+    pub fn sampled(&self, columns: &Columns) -> Vec<Option<f64>> {
+        let profile = &columns[self.column].profile;
+        let convert = |value: f64| match &self.form {
+            NumberForm::Share(scale) => Some(value / scale.top).filter(|share| (0.0..1.001).contains(share)),
+            NumberForm::Logarithm => Some(libm::exp(value)),
+            NumberForm::LogOdds => Some(logistic(value)),
+            _ => Some(value),
+        };
+        match &self.form {
+            NumberForm::Words(levels) => profile.sampled(|cell| levels.position(cell)),
+            _ => profile.sampled_numbers().into_iter().map(|value| convert(value?)).collect(),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Decides how a long table's rows are paired, and tells the reviewer.
+
+use super::items::{self, Items};
+use super::other_columns::OtherColumn;
+use super::sides::{ItemUse, Outputs, Sides, Tally};
+use super::variants::Contrasts;
+use crate::notice::{Notice, quoted};
+use crate::options::{Options, catalogue};
+use crate::words::join;
+
+/// Whether `--pairing` lets the reader look for items and repeats.
+pub fn searches(options: &Options) -> bool {
+    !options.is_set(&catalogue::PAIRING)
+}
+
+/// Decides how the rows become samples. With `named`, `columns` are the item's; otherwise they are searched.
+pub fn sides<'a>(
+    outputs: &'a Outputs,
+    columns: &'a [OtherColumn],
+    named: bool,
+    contrasts: &Contrasts,
+    options: &Options,
+) -> Sides<'a> {
+    let mut sides = Sides { outputs, items: Vec::new(), item_use: ItemUse::Average, pairable_by: Vec::new() };
+    let may_choose = searches(options) && !options.is_set(&catalogue::ITEM);
+    if named {
+        sides.items = columns.iter().collect();
+        sides.item_use = if searches(options) || columns.len() > 1 { ItemUse::Pair } else { ItemUse::PairSingles };
+    } else {
+        match items::find(columns, contrasts) {
+            Items::Shared(found) if may_choose => (sides.items, sides.item_use) = (found, ItemUse::PairIfShared),
+            Items::Repeated(found) if may_choose => sides.items = found,
+            Items::Shared(found) | Items::Doubtful(found) => {
+                sides.pairable_by = found.iter().map(|column| column.name.clone()).collect();
+            }
+            Items::Repeated(_) | Items::Unknown => {}
+        }
+    }
+    // The order of the columns, in the file or on the command line, must change no draw.
+    sides.items.sort_by_key(|column| &column.name);
+    sides
+}
+
+pub fn notices(sides: &Sides<'_>, tally: &Tally, options: &Options) -> impl Iterator<Item = Notice> {
+    let items = join(sides.items.iter().map(|column| quoted(&column.name)));
+    let found = (sides.item_use == ItemUse::PairIfShared && tally.paired_probes > 0).then(|| {
+        Notice::new(
+            "paired_by",
+            format!("Rows were paired by {items}. --item changes that, and an empty name turns it off."),
+        )
+    });
+    let averaged = (tally.most_repeats > 1).then(|| {
+        let most = tally.most_repeats;
+        let message =
+            format!("Rows of one variant with the same {items} were averaged as repeats, up to {most} at a time.");
+        Notice::new(
+            "repeats_averaged",
+            message + " If they are different items, name the columns that say so with --item.",
+        )
+    });
+    let pairable = (!sides.pairable_by.is_empty() && searches(options)).then(|| {
+        let columns = join(sides.pairable_by.iter().map(|name| quoted(name)));
+        Notice::new("looks_pairable", format!("The rows were not paired, though --item could pair them by {columns}."))
+    });
+    let left_out = (tally.without_partner > 0).then(|| {
+        let message =
+            format!("Rows left out because their item has no partner on the other side: {}.", tally.without_partner);
+        Notice::new("item_unpaired", message).times(tally.without_partner)
+    });
+    [found, averaged, pairable, left_out].into_iter().flatten()
+}
