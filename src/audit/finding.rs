@@ -37,6 +37,16 @@ pub struct Finding {
 }
 
 impl Tone {
+    /// As a report's JSON has it.
+    pub(crate) fn code(self) -> &'static str {
+        match self {
+            Self::Problem => "problem",
+            Self::Unknown => "unknown",
+            Self::Ok => "ok",
+            Self::Note => "note",
+        }
+    }
+
     pub(crate) fn says(self, code: &str, lead: impl Into<String>, detail: impl AsRef<str>) -> Finding {
         let lead = lead.into();
         let text = format!("{lead} {}", detail.as_ref()).trim_end().to_owned();

@@ -9,6 +9,7 @@ pub const FILES: &str = "files";
 pub const OUTPUT: &str = "output";
 pub const ADD: &str = "add";
 pub const ALLOW_UNKNOWN: &str = "allow-unknown";
+pub const STRICT: &str = "strict";
 
 const EXIT: &str =
     "Exit status: 0 done, 1 bad input, 2 bad usage, 3 not reproduced; from check, 4 a problem, 5 cannot tell.";
@@ -59,8 +60,13 @@ pub fn command() -> Command {
             simulation("plan", Audit::Plan, "Find how many samples a bias audit needs"),
             Command::new("verify")
                 .about("Compute a saved report again from its sources")
-                .override_usage("credence verify <REPORT> [SOURCE]...")
-                .arg(files().help("The JSON or HTML report, then its sources in any order")),
+                .override_usage("credence verify [--strict] <REPORT> [SOURCE]...")
+                .arg(files().help("The JSON or HTML report, then its sources in any order"))
+                .arg(
+                    switch(STRICT).help(
+                        "Exit with 3 instead of 0 for another version's report, which can be checked only in part",
+                    ),
+                ),
             on_files("report", "Write one HTML report, from sources or from a saved report")
                 .arg(output().required(true).help("The HTML file to write")),
             on_files("site", "Write a static site: an index, and a report for each file or folder")

@@ -5,7 +5,7 @@ use super::request::Request;
 use crate::audit::finding::Tone;
 use crate::error::{Error, Result};
 use crate::options::catalogue::{AGAINST, MARGIN};
-use crate::present::html::{page, printable};
+use crate::present::html::{answer::changed_status, page, printable};
 use crate::report::Report;
 use crate::words::{join, plural};
 use std::process::ExitCode;
@@ -61,8 +61,9 @@ fn in_words(report: &Report, status: Tone, allow_unknown: bool) -> String {
         subject => format!("{}: {subject}", report.audit().label()),
     }];
     lines.extend(report.review.filled().into_iter().map(|(field, text)| format!("{}: {text}", field.label)));
+    lines.extend(changed_status(report));
     lines.push(String::new());
-    lines.extend(report.findings.iter().map(|finding| labelled(code(finding.tone), &finding.text)));
+    lines.extend(report.findings.iter().map(|finding| labelled(finding.tone.code(), &finding.text)));
     lines.extend(first_few("notice", report.notices.iter().map(|notice| notice.message.clone()).collect()));
     let readings = report.read_as.iter().filter(|file| !file.sentence.is_empty());
     lines.extend(first_few("read", readings.map(|file| format!("{}: {}", file.source, file.sentence)).collect()));
@@ -71,7 +72,7 @@ fn in_words(report: &Report, status: Tone, allow_unknown: bool) -> String {
         lines.push("This is a saved report. It was not verified against its sources.".to_owned());
     }
     let allowed = if status == Tone::Unknown && allow_unknown { ", which --allow-unknown lets pass" } else { "" };
-    lines.push(format!("Status: {}{allowed}", code(status)));
+    lines.push(format!("Status: {}{allowed}", status.code()));
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
@@ -85,13 +86,4 @@ fn first_few(label: &str, mut texts: Vec<String>) -> Vec<String> {
         texts.push(format!("The report has {}.", plural(rest, "more|more")));
     }
     texts.iter().map(|text| labelled(label, text)).collect()
-}
-
-fn code(tone: Tone) -> &'static str {
-    match tone {
-        Tone::Problem => "problem",
-        Tone::Unknown => "unknown",
-        Tone::Ok => "ok",
-        Tone::Note => "note",
-    }
 }

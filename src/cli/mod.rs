@@ -32,7 +32,7 @@ pub fn run() -> ExitCode {
 fn execute(name: &str, matches: &ArgMatches) -> Result<ExitCode> {
     let request = Request::of(matches)?;
     match name {
-        "verify" => verify::run(&request.inputs()?),
+        "verify" => verify::run(&request.inputs()?, matches.get_flag(arguments::STRICT)),
         "site" => site::build(&request, matches.get_flag(arguments::ADD)).map(|()| ExitCode::SUCCESS),
         "check" => check::run(&request, matches.get_flag(arguments::ALLOW_UNKNOWN)),
         _ => write_report(name, &request).map(|()| ExitCode::SUCCESS),

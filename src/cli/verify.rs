@@ -9,17 +9,21 @@ use crate::import::source::Source;
 use crate::options::Options;
 use crate::present::html::{page, printable};
 use crate::reading::detect::detect;
-use crate::report::verify::{Verification, verify};
+use crate::report::verify::{Reproduced, Verification, verify};
 use crate::report::{Report, seal, sha256};
 use std::process::ExitCode;
 
 const NOT_REPRODUCED: u8 = 3;
 
-pub fn run(inputs: &[Input]) -> Result<ExitCode> {
+pub fn run(inputs: &[Input], strict: bool) -> Result<ExitCode> {
     let verdict = unchanged(inputs, || verdict(inputs))?;
     let indented = |lines: &[String]| lines.iter().map(|line| format!("  {}\n", printable(line))).collect::<String>();
     let mut text = format!("{}\n{}", printable(&verdict.summary), indented(&verdict.details));
-    if !verdict.reproduced {
+    let is_refused = strict && verdict.reproduced == Reproduced::InPart;
+    if is_refused {
+        text += "--strict takes only a report that this version reproduces whole.\n";
+    }
+    if is_refused || verdict.reproduced == Reproduced::No {
         eprint!("credence: {text}");
         return Ok(ExitCode::from(NOT_REPRODUCED));
     }
@@ -39,5 +43,5 @@ fn verdict(inputs: &[Input]) -> Result<Verification> {
             sources.iter().zip(&hashes).map(|(source, hash)| (source as _, hash.as_str())).collect();
         verify(&saved, &given, progress)
     })?;
-    seal::check(verdict, file, |shown| page::redrawn(&saved, shown))
+    seal::check(verdict, &saved, file, |shown| page::redrawn(&saved, shown))
 }

@@ -38,7 +38,8 @@ fn embedded(text: &[u8]) -> Result<Option<Range<usize>>> {
         )
     })?;
     let start = tag + EMBEDDED.len();
-    Ok(Some(start..memchr::memmem::find(&text[start..], b"</script>").map_or(text.len(), |length| start + length)))
+    // An export escapes each `<` in its JSON, so no markup can hide there from the check of the page.
+    Ok(Some(start..memchr::memchr(b'<', &text[start..]).map_or(text.len(), |length| start + length)))
 }
 
 /// The JSON text of the document.

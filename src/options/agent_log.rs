@@ -9,8 +9,6 @@ specs! {
         "The project to report on, when the logs hold several";
     OUTCOME_SOURCES "outcome_sources" "Outcome sources", choice(&["both", "action_outcome", "truth_status"]),
         "What counts as a belief proving right or wrong";
-    SAMPLE_UNIT "sample_unit" "Independent unit", choice(&["belief", "sample"]),
-        "Whether the tests of one belief count together, or each as evidence of its own";
     CONFIDENCE_FLOOR "confidence_floor" "Weak below", number(0.0, 1.0, 0.5),
         "A belief with less confidence than this is weak";
     MIN_LEVEL "min_level" "High-trust level", number(0.0, 100.0, 3.0),
@@ -29,7 +27,6 @@ audit_options! {
         ece_threshold: f64 = ECE_THRESHOLD,
         gap_threshold: f64 = GAP_THRESHOLD,
         outcome_sources: String = OUTCOME_SOURCES,
-        sample_unit: String = SAMPLE_UNIT,
         confidence_floor: f64 = CONFIDENCE_FLOOR,
         min_level: f64 = MIN_LEVEL,
         window: usize = WINDOW,

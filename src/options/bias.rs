@@ -2,7 +2,6 @@
 
 use super::shared::{ALPHA, SCALE, SEED};
 use super::spec::*;
-use serde::Deserialize;
 
 specs! {
     VARIANT "variant" "Variant column", Kind::Column,
@@ -15,8 +14,6 @@ specs! {
         "A column that pairs a variant's rows with the baseline's; an empty name turns pairing off";
     PAIRING "pairing" "Pairing", choice(&["search", "named"]),
         "Search for the columns that pair the rows and average repeats, or pair single rows by a named item only";
-    EMBEDDINGS "embeddings" "Wide embeddings", choice(&["reduced", "full"]),
-        "Shuffle them in the few dimensions that their samples span, which is faster and differs only by rounding";
     BASELINE "baseline" "Baseline variant", Kind::Text,
         "The variant that the others are compared with, if it is not called baseline";
     PERMUTATIONS "permutations" "Permutations", whole(19, 1_000_000, 9999),
@@ -31,8 +28,6 @@ specs! {
         "Plan the paired test, in which both sides are asked about the same items";
     ITEM_SPREAD "item_spread" "Spread between items", number(0.0, 100.0, 1.0),
         "In a paired plan, the deviation of each logit from item to item";
-    POWER_METHOD "power_method" "Method", choice(&["computed", "shuffled"]),
-        "Compute each simulated test's p-value, or find it by shuffling, which takes minutes";
     NOISE "noise" "Noise", number(0.0, 100.0, 0.6),
         "The deviation of the Gaussian noise on each logit";
     CANDIDATES "candidates" "Candidates", whole(2, 1000, 5),
@@ -61,28 +56,11 @@ specs! {
         "Simulate a published study again, with its own settings, and compare";
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum EmbeddingWidth {
-    #[default]
-    Reduced,
-    Full,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum PowerMethod {
-    #[default]
-    Computed,
-    Shuffled,
-}
-
 pub const PROBE_COLUMNS: &[&Spec] = &[&VARIANT, &PROBABILITY, &ANSWER, &BASELINE, &ITEM, &PAIRING, &SCALE];
 
 audit_options! {
     pub struct BiasOptions {
         permutations: u32 = PERMUTATIONS,
-        embeddings: EmbeddingWidth = EMBEDDINGS,
         alpha: f64 = ALPHA,
         seed: u64 = SEED,
     }
@@ -117,7 +95,6 @@ audit_options! {
         axes: u64 = AXES,
         power: f64 = POWER,
         price: Option<f64> = PRICE,
-        power_method: PowerMethod = POWER_METHOD,
         alpha: f64 = ALPHA,
         seed: u64 = SEED,
     }

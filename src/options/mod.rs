@@ -8,12 +8,10 @@ mod decay;
 mod error_bars;
 mod gate;
 mod predictions;
-mod releases;
 mod shared;
 mod spec;
 
 pub use catalogue::Audit;
-pub use releases::keeps_recorded_columns;
 pub use spec::{Kind, Spec, as_texts};
 
 use crate::error::{Error, Result};
@@ -52,13 +50,13 @@ impl Options {
         })
     }
 
-    /// The options of a saved report. Keys that this version does not know are passed over.
+    /// The options of a saved report. Those that this version does not have are passed over.
     pub fn from_recorded(recorded: &Recorded) -> Result<Self> {
         let mut options = Self::default();
         for spec in catalogue::all() {
-            let earlier = releases::WHEN_UNRECORDED.iter().filter(|(key, _)| *key == spec.key);
-            let earlier = || earlier.map(|(_, value)| (*value).to_owned()).collect();
-            options.set(spec, &recorded.get(spec.key).map_or_else(earlier, as_texts))?;
+            let mut texts = recorded.get(spec.key).map(as_texts).unwrap_or_default();
+            texts.retain(|text| !matches!(spec.kind, Kind::FileSettings) || FileSetting::parse(text).is_ok());
+            options.set(spec, &texts)?;
         }
         Ok(options)
     }
@@ -75,7 +73,8 @@ impl Options {
     /// These options with what `--for-file` sets for the file of this name.
     pub fn for_file(&self, name: &str) -> Result<Self> {
         let texts = self.texts(&catalogue::FOR_FILE);
-        let settings = texts.iter().map(|text| FileSetting::parse(text)).collect::<Result<Vec<_>>>()?;
+        let likely = texts.iter().filter(|text| text.starts_with(name));
+        let settings = likely.map(|text| FileSetting::parse(text)).collect::<Result<Vec<_>>>()?;
         let own = settings.iter().filter(|setting| setting.file == name);
         let mut options = self.clone();
         options.set_all(&own.map(|setting| (setting.spec.key, setting.value)).collect::<Vec<_>>())?;
@@ -206,13 +205,5 @@ mod tests {
         let outcome = |file| options.for_file(file).unwrap().text(&OUTCOME).unwrap();
         assert_eq!([outcome("a:b.csv"), outcome("b.csv")], ["won", "y"]);
         assert!(options.set_all(&[("for-file", "b.csv:bins=5")]).is_err());
-    }
-
-    #[test]
-    fn an_option_that_a_report_lacks_takes_its_releases_value() {
-        assert!(releases::WHEN_UNRECORDED.iter().all(|(key, _)| find(key).is_some()));
-        let lacking = Options::from_recorded(&Recorded::new()).unwrap();
-        let recorded = Options::from_recorded(&Options::default().recorded(Audit::Confidence)).unwrap();
-        assert_eq!((lacking.text(&CLUSTER), recorded.text(&CLUSTER)), (Some(String::new()), None));
     }
 }

@@ -3,7 +3,7 @@
 use super::document::{Block, Cell, Section, Table};
 use super::format::{count, plural, shortened};
 use crate::options::{as_texts, catalogue};
-use crate::reading::log::{ReadAs, Role};
+use crate::reading::log::ReadAs;
 use crate::report::{Body, Report, SourceInfo};
 
 const TITLE: &str = "Sources and options";
@@ -27,25 +27,10 @@ pub fn filter(report: &Report) -> Option<String> {
     (!conditions.is_empty()).then(|| format!("Only rows where {}", conditions.join(", ")))
 }
 
-/// A report saved by 0.1.0 has no sentence, and gets one from its columns.
 fn reading(file: &ReadAs) -> String {
-    if !file.sentence.is_empty() {
-        return format!("Read: {}.", file.sentence.trim_end_matches('.'));
-    }
-    let role = |alike: &[Role]| {
-        let columns: Vec<String> = alike.iter().map(|role| format!("“{}”", role.column)).collect();
-        format!(
-            "{} from {}{}",
-            alike[0].role,
-            columns.join(", "),
-            alike[0].scale.map_or(String::new(), |top| format!(" (0 to {top})"))
-        )
-    };
-    let roles: Vec<String> = file.columns.chunk_by(|a, b| a.role == b.role && a.scale == b.scale).map(role).collect();
-    if roles.is_empty() {
-        format!("Read as {}.", file.format)
-    } else {
-        format!("Read as {}: {}.", file.format, roles.join("; "))
+    match file.sentence.trim_end_matches('.') {
+        "" => format!("Read as {}.", file.format),
+        sentence => format!("Read: {sentence}."),
     }
 }
 
@@ -56,9 +41,9 @@ fn hash(digits: &str) -> String {
 
 pub fn section(report: &Report) -> Section<'_> {
     let source = |(position, source): (usize, &SourceInfo)| {
-        // Two files may have one name, and an archive holds many. A report of 0.1.0 has one reading a file, in order.
-        let own = report.read_as.iter().enumerate().filter(|(index, file)| file.position.unwrap_or(*index) == position);
-        let read = own.map(|(_, file)| {
+        // Two files may have one name, and an archive holds many.
+        let own = report.read_as.iter().filter(|file| file.position == position);
+        let read = own.map(|file| {
             if file.source == source.name { reading(file) } else { format!("{}: {}", file.source, reading(file)) }
         });
         let read = read.take(LISTED).collect::<Vec<_>>().join(" ");

@@ -10,12 +10,10 @@ use serde::{Deserialize, Serialize};
 pub struct ReadAs {
     pub source: String,
     /// Its position among the report's sources, from 0. Two files may have one name, and a ZIP holds many.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub position: Option<usize>,
+    pub position: usize,
     pub format: String,
     pub columns: Vec<Role>,
     /// What was taken from it, in one sentence.
-    #[serde(default)]
     pub sentence: String,
 }
 
@@ -63,7 +61,7 @@ impl Log {
     pub fn begin(&mut self, name: &str, table: &Table<'_>) {
         self.read_as.push(ReadAs {
             source: name.to_owned(),
-            position: Some(table.position),
+            position: table.position,
             format: table.describe(),
             ..ReadAs::default()
         });

@@ -102,6 +102,7 @@ impl Report {
             review: Default::default(),
             pending: false,
             saved: None,
+            status_today: None,
         };
         report.options = options.recorded(report.audit());
         report.conclude(options);

@@ -1,112 +1,115 @@
-//! Compares a saved report with the one computed again. Only what it recorded must be equal, so that
-//! keys and list items added by a later version break nothing.
+//! Names the places where a saved report differs from the one computed again.
 
 use crate::notice::cut_short;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// How many differences are named.
 pub const NAMED: usize = 8;
-/// The keys that hold sentences, which another version may word differently.
-const WORDING: [&str; 7] = ["text", "lead", "sentence", "message", "summary", "reason", "format"];
-/// The lists whose order another version may change.
-const UNORDERED: [&str; 2] = ["notices", "columns"];
 
-/// The first few of each kind.
-#[derive(Default)]
-pub struct Differences {
-    pub figures: Vec<String>,
-    reworded: Vec<String>,
-    unrecorded: Vec<String>,
-    other_version: bool,
+/// The keys of a result that hold no count of rows and no point estimate, so that another version may differ in them.
+/// All other keys must match. A `*` stands for any beginning.
+const MAY_DIFFER: [&str; 5] = [
+    // Intervals and tests, and what goes into them.
+    "*interval *p_value band ci_low ci_high lower_bound test q_value min_p exact paired clusters effective_n degrees",
+    // Figures that rest on random draws.
+    "*floor recalibration null_mean null_std null_histogram net_divergence effect_size movement detectable \
+     min_detectable_divergence not_reached_share starts_below_share rerun",
+    // Verdicts.
+    "verdict regression decays tone threshold under_four_fifths classes_by_outcome looks_pairable pairable_by",
+    // What a search found, or was picked to be shown.
+    "slices drift pictures groups_left_out",
+    // Wording.
+    "text sentence message summary reason score",
+];
+/// The lists that another version may have left empty.
+const BREAKDOWNS: [&str; 4] = ["classes", "groups", "periods", "choices"];
+/// The part that holds the rows without a value, which another version may have left out.
+const BLANK: &str = "(blank)";
+
+/// Every key and value counts.
+pub fn anywhere(saved: &Value, ours: &Value) -> Vec<String> {
+    let mut found = Comparison { is_whole: true, differences: Vec::new() };
+    found.compare("", Some(saved), Some(ours));
+    found.differences
 }
 
-impl Differences {
-    pub fn between(saved: &Value, ours: &Value, other_version: bool) -> Self {
-        let mut found = Self { other_version, ..Self::default() };
-        found.compare("", saved, Some(ours));
-        found
-    }
+/// Only the rows and point estimates count, where both reports have them.
+pub fn in_point_estimates(saved: &Value, ours: &Value) -> Vec<String> {
+    let mut found = Comparison { is_whole: false, differences: Vec::new() };
+    ["audit", "sources", "result"].iter().for_each(|key| found.compare(key, saved.get(key), ours.get(key)));
+    found.differences
+}
 
-    /// What an older version would explain. Removing a key or rewording a sentence by hand looks the
-    /// same, so the reviewer is told.
-    pub fn caveats(&self) -> Vec<String> {
-        let lacking = (!self.unrecorded.is_empty()).then(|| {
-            format!(
-                "It lacks keys or items that this version writes, so it is older or they were removed: {}.",
-                self.unrecorded.join(", ")
-            )
-        });
-        let reworded = self.reworded.iter().map(|line| format!("Worded differently, as another version may. {line}"));
-        lacking.into_iter().chain(reworded).collect()
-    }
+struct Comparison {
+    is_whole: bool,
+    differences: Vec<String>,
+}
 
-    fn lacks(&mut self, paths: impl Iterator<Item = String>) {
-        let room = NAMED - self.unrecorded.len();
-        self.unrecorded.extend(paths.take(room));
-    }
-
-    fn compare(&mut self, path: &str, saved: &Value, ours: Option<&Value>) {
-        let under = |key: &str| format!("{path}.{key}").trim_start_matches('.').to_owned();
-        let key = path.rsplit('.').next().unwrap_or_default();
+impl Comparison {
+    fn compare(&mut self, path: &str, saved: Option<&Value>, ours: Option<&Value>) {
         match (saved, ours) {
-            _ if self.figures.len() >= NAMED => {}
-            (Value::Object(saved), Some(Value::Object(ours))) => {
+            _ if self.differences.len() >= NAMED => {}
+            (Some(Value::Object(saved)), Some(Value::Object(ours))) => {
+                let mut members: Vec<_> =
+                    saved.iter().chain(ours.iter().filter(|(key, _)| !saved.contains_key(*key))).collect();
                 // The result's own figures are named before anything in the envelope.
-                let mut members: Vec<_> = saved.iter().collect();
                 members.sort_by_key(|(key, value)| {
                     (*key != "result" && *key != "overall", value.is_array() || value.is_object())
                 });
-                members.into_iter().for_each(|(key, value)| self.compare(&under(key), value, ours.get(key)));
-                let lacking = ours.iter().filter(|(key, value)| !value.is_null() && !saved.contains_key(*key));
-                self.lacks(lacking.map(|(key, _)| under(key)));
-            }
-            (Value::Array(saved), Some(Value::Array(ours))) if let Some(partners) = self.partners(key, saved, ours) => {
-                for (index, (saved, &partner)) in saved.iter().zip(&partners).enumerate() {
-                    self.compare(&format!("{path}[{index}]"), saved, Some(&ours[partner]));
-                }
-                self.lacks(
-                    (saved.len() < ours.len()).then(|| format!("{} of {path}", ours.len() - saved.len())).into_iter(),
-                );
-            }
-            (Value::Number(a), Some(Value::Number(b)))
-                if a == b || ((a.is_f64() || b.is_f64()) && a.as_f64() == b.as_f64()) => {}
-            _ if Some(saved) == ours => {}
-            _ => {
-                let list =
-                    if self.other_version && WORDING.contains(&key) { &mut self.reworded } else { &mut self.figures };
-                if list.len() < NAMED {
-                    list.push(difference(path, &brief(saved), &ours.map_or("nothing".to_owned(), brief)));
+                for (key, _) in members {
+                    let (saved, ours) = (saved.get(key), ours.get(key));
+                    if self.is_whole || (ours.is_some() && saved.is_some_and(|saved| must_match(key, saved))) {
+                        self.compare(format!("{path}.{key}").trim_start_matches('.'), saved, ours);
+                    }
                 }
             }
+            (Some(Value::Array(saved)), Some(Value::Array(ours))) if let Some(pairs) = self.pairs(saved, ours) => {
+                for ((index, saved), ours) in pairs {
+                    self.compare(&format!("{path}[{index}]"), Some(saved), Some(ours));
+                }
+            }
+            (Some(Value::Number(a)), Some(Value::Number(b))) if a.is_f64() || b.is_f64() => {
+                let [a, b] = [a, b].map(|number| number.as_f64().unwrap_or(f64::NAN));
+                // Another version may add up in another order.
+                let rounding = if self.is_whole { 0.0 } else { 1e-9 * b.abs() + 1e-13 };
+                self.differences
+                    .extend(((a - b).abs() > rounding).then(|| difference(path, &brief(saved), &brief(ours))));
+            }
+            _ => self.differences.extend((saved != ours).then(|| difference(path, &brief(saved), &brief(ours)))),
         }
     }
 
-    /// For each saved item, the position of the one that it must equal. Another version may have added
-    /// items to a list of objects, anywhere in it. `None` if the lists cannot be matched.
-    fn partners(&self, key: &str, saved: &[Value], ours: &[Value]) -> Option<Vec<usize>> {
-        let (in_place, unordered) =
-            ((saved.len() == ours.len()).then(|| (0..saved.len()).collect()), UNORDERED.contains(&key));
-        // Findings are drawn from the report's own figures, so none of them can be missing.
-        if !self.other_version
-            || key == "findings"
-            || (in_place.is_some() && !unordered)
-            || !ours.iter().all(Value::is_object)
-        {
-            return in_place;
+    /// Each saved item, with its position and the item that it must equal. `None` if the lists differ in length.
+    fn pairs<'a>(&self, saved: &'a [Value], ours: &'a [Value]) -> Option<Vec<((usize, &'a Value), &'a Value)>> {
+        let (mut saved, mut ours): (Vec<_>, Vec<_>) = (saved.iter().enumerate().collect(), ours.iter().collect());
+        if !self.is_whole {
+            if saved.len() < ours.len() {
+                ours.retain(|item| !name(item).contains(BLANK));
+            }
+            saved.sort_by_cached_key(|(_, item)| name(item));
+            ours.sort_by_cached_key(|item| name(item));
         }
-        let (mut taken, mut next) = (vec![false; ours.len()], 0);
-        let partner = |item: &Value| {
-            let equal = |&index: &usize| !taken[index] && Self::between(item, &ours[index], true).figures.is_empty();
-            let found = (next..ours.len()).chain(0..if unordered { next } else { 0 }).find(equal)?;
-            (taken[found], next) = (true, found + 1);
-            Some(found)
-        };
-        saved.iter().map(partner).collect::<Option<_>>().or(in_place)
+        (saved.len() == ours.len()).then(|| saved.into_iter().zip(ours).collect())
     }
 }
 
-fn brief(value: &Value) -> String {
-    value.as_array().map_or_else(|| cut_short(&value.to_string(), 200), |items| format!("{} items", items.len()))
+fn must_match(key: &str, saved: &Value) -> bool {
+    let fits = |pattern: &str| pattern.strip_prefix('*').map_or(key == pattern, |end| key.ends_with(end));
+    let was_left_empty = BREAKDOWNS.contains(&key) && *saved == json!([]);
+    !was_left_empty && !MAY_DIFFER.iter().flat_map(|keys| keys.split(' ')).any(fits)
+}
+
+/// What tells a series, class or group from the others of its list. Items without a name keep their order.
+fn name(item: &Value) -> String {
+    item.get("values").or(item.get("name")).map(Value::to_string).unwrap_or_default()
+}
+
+fn brief(value: Option<&Value>) -> String {
+    match value {
+        None => "nothing".to_owned(),
+        Some(Value::Array(items)) => format!("{} items", items.len()),
+        Some(value) => cut_short(&value.to_string(), 200),
+    }
 }
 
 pub fn difference(path: &str, saved: &str, ours: &str) -> String {

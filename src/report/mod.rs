@@ -14,6 +14,7 @@ mod python_float;
 pub mod review;
 mod saved;
 pub mod seal;
+mod upgrade;
 pub mod verify;
 
 #[cfg(feature = "web")]
@@ -27,7 +28,7 @@ use crate::audit::confidence::Confidence;
 use crate::audit::covariance::Artifact;
 use crate::audit::decay::Decay;
 use crate::audit::error_bars::ErrorBars;
-use crate::audit::finding::Finding;
+use crate::audit::finding::{Finding, Tone};
 use crate::audit::study::{Study, planner::Plan};
 use crate::notice::Notice;
 use crate::options::{Audit, Recorded};
@@ -78,9 +79,15 @@ pub struct Report {
     pub pending: bool,
     /// A reopened report's own JSON, which may hold keys that this version does not know.
     pub saved: Option<Value>,
+    /// The status that a reopened report's figures lead to in this version, if that is not the one it was saved with.
+    pub status_today: Option<Tone>,
 }
 
 impl Report {
+    pub fn is_of_this_version(&self) -> bool {
+        self.credence_version == VERSION
+    }
+
     pub fn audit(&self) -> Audit {
         match self.body {
             Body::Confidence(_) => Audit::Confidence,

@@ -69,7 +69,7 @@ proptest! {
     // The readers' buffers hold only 64 bytes under test, and the padding moves their edges along.
     #[test]
     fn any_slicing_gives_the_same_report(seed in seed(), sizes in prop::collection::vec(1usize..90, 1..5), padding in 0usize..64, wide: bool) {
-        let encode = |text: String| if wide { text.encode_utf16().flat_map(u16::to_le_bytes).collect() } else { text.into_bytes() };
+        let encode = |text: String| if wide { format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect() } else { text.into_bytes() };
         let outcome = |source: &dyn Source| analyse(source).map(|mut report| {
             report.seal(&[String::new()]);
             report.sources.clear();
@@ -94,8 +94,8 @@ proptest! {
             let html = page::report(&report);
             let reopened = reopen(html.as_bytes()).unwrap();
             prop_assert_eq!(reopened.to_json(), report.to_json());
-            let passed = Verification { reproduced: true, summary: String::new(), details: Vec::new(), review: Vec::new() };
-            prop_assert_eq!(super::seal::check(passed.clone(), &("saved", html.as_bytes()), |shown| page::redrawn(&reopened, shown)).unwrap(), passed);
+            let passed = Verification::whole("");
+            prop_assert_eq!(super::seal::check(passed.clone(), &reopened, &("saved", html.as_bytes()), |shown| page::redrawn(&reopened, shown)).unwrap(), passed);
         }
     }
 }

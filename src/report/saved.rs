@@ -1,6 +1,6 @@
 //! Reopens a saved report or artifact, without its sources.
 
-use super::conclude::copy_conclusions;
+use super::upgrade::upgrade;
 use super::{Body, Report, SCHEMA_VERSION, SourceInfo, VERSION};
 use crate::audit::covariance::Artifact;
 use crate::error::{Error, Result};
@@ -13,7 +13,6 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 impl Report {
-    /// The options under which its release made it.
     pub fn recorded_options(&self) -> Result<Options> {
         Options::from_recorded(&self.options)
             .map_err(|error| Error::input(format!("the report is damaged: its option {}", error.0.cause)))
@@ -53,7 +52,7 @@ fn field<T: DeserializeOwned>(saved: &Value, key: &str) -> Result<T> {
 }
 
 /// A saved report without its findings.
-fn figures(saved: &Value) -> Result<Report> {
+pub(super) fn figures(saved: &Value) -> Result<Report> {
     let writer = saved["credence_version"].as_str().unwrap_or("of an unknown version");
     let newer = |what: String| {
         Error::input(format!("{what}; it was written by Credence {writer}, and this is {VERSION}"))
@@ -87,21 +86,19 @@ fn figures(saved: &Value) -> Result<Report> {
         findings: Vec::new(),
         review: if saved.get("review").is_some() { field(saved, "review")? } else { Default::default() },
         saved: None,
+        status_today: None,
     })
 }
 
-/// The JSON of a saved report's figures, with the conclusions that this version draws from them.
-pub(super) fn concluded(saved: &Value) -> Result<Value> {
-    let mut report = figures(saved)?;
-    report.conclude(&report.recorded_options()?);
-    Ok(report.to_value())
-}
-
 fn envelope(mut saved: Value) -> Result<Report> {
-    if saved.get("findings").is_none() {
-        let conclusions = concluded(&saved)?;
-        copy_conclusions(&mut saved, conclusions);
+    let (upgraded, status_today) = upgrade(&saved)?;
+    let mut report = Report { findings: field(&upgraded, "findings")?, ..figures(&upgraded)? };
+    if !report.is_of_this_version() {
+        report.status_today = status_today.filter(|_| status_today != report.status());
+        // It is written again as it was saved, but never without the conclusions that are shown for it.
+        for key in ["status", "findings"] {
+            saved[key] = upgraded[key].clone();
+        }
     }
-    let report = figures(&saved)?;
-    Ok(Report { findings: field(&saved, "findings")?, saved: Some(saved), ..report })
+    Ok(Report { saved: Some(saved), ..report })
 }

@@ -1,18 +1,21 @@
 //! Decides whether an exported page shows what its data says.
 //!
 //! The proof is to draw the data again and compare. Another version may draw it differently, so each
-//! page also carries a digest of itself, which tells an old page from an edited one. Anyone can
-//! recompute that digest, so it proves nothing: it only decides between a caveat and a failure.
+//! page also carries a digest of itself, which tells an old page from a carelessly edited one. Anyone can
+//! recompute that digest, so it proves nothing: a page that differs from ours is never reproduced whole.
 
+use super::verify::{Reproduced, Verification};
+use super::{Audit, Report};
 use crate::error::Result;
 use crate::import::document;
 use crate::import::source::Source;
-use crate::report::verify::Verification;
 use base64::Engine;
 use sha2::{Digest, Sha256};
 
 const OPEN: &str = r#"<meta name="credence-page-sha256" content=""#;
 const CLOSE: &str = "\">\n";
+/// Names the version that drew a page, which a covariance artifact or another version's report does not tell.
+pub const GENERATOR: &str = concat!(r#"<meta name="generator" content="Credence "#, env!("CARGO_PKG_VERSION"), r#"">"#);
 /// The characters shown on each side of a difference.
 const CONTEXT: usize = 40;
 
@@ -43,31 +46,35 @@ fn open(page: &str) -> (String, bool) {
 /// `redraw` is given that page, and returns the page that this version draws from the same data.
 pub fn check(
     mut verdict: Verification,
+    saved: &Report,
     file: &dyn Source,
     redraw: impl FnOnce(&str) -> String,
 ) -> Result<Verification> {
-    if !verdict.reproduced {
+    if verdict.reproduced == Reproduced::No {
         return Ok(verdict);
     }
     let Some(page) = document::page(file)? else { return Ok(verdict) };
     let (page, intact) = open(&page);
     let drawn = redraw(&page);
     let (page, drawn) = (page.trim(), drawn.trim());
-    if page == drawn {
-        return Ok(verdict);
-    }
     let advice = "Read it on the dashboard, which draws it from the data, or export it again.";
-    if intact {
-        let cause = "This version draws the data differently, so the page's visible text was not verified.";
-        verdict.details.push(format!("{cause} {advice}"));
+    let cause = "its data holds, but the page was changed after its export";
+    if page == drawn {
+        return Ok(if intact { verdict } else { Verification::failed(cause, vec![advice.to_owned()]) });
+    }
+    let is_ours = page.contains(GENERATOR) || (saved.is_of_this_version() && saved.audit() != Audit::Covariance);
+    if intact && !is_ours {
+        if verdict.reproduced == Reproduced::Whole {
+            verdict.summary = "Only its figures are reproduced.".to_owned();
+        }
+        verdict.reproduced = Reproduced::InPart;
+        verdict.summary +=
+            &format!(" This version draws the page differently, so its visible text was not verified. {advice}");
         return Ok(verdict);
     }
     let same = page.chars().zip(drawn.chars()).take_while(|(a, b)| a == b).count();
     let [has, wanted] =
         [page, drawn].map(|text| text.chars().skip(same.saturating_sub(CONTEXT)).take(2 * CONTEXT).collect::<String>());
     let first = format!("The page has “…{has}…”, and its data gives “…{wanted}…”.");
-    Ok(Verification::failed(
-        "its data holds, but the page was changed after its export",
-        vec![first, advice.to_owned()],
-    ))
+    Ok(Verification::failed(cause, vec![first, advice.to_owned()]))
 }

@@ -1,42 +1,51 @@
-//! Checks a saved report: its sources by their hashes, then every figure by computing it again.
+//! Checks a saved report: its sources by their hashes, then the rest by computing it again with today's code.
 
 use super::artifact::{float, record_fields};
-use super::conclude::copy_conclusions;
-use super::differences::{Differences, NAMED, difference};
-use super::saved::concluded;
+use super::differences::{self, NAMED, difference};
 use super::{Body, Report, SourceInfo, VERSION};
 use crate::audit::Progress;
 use crate::audit::covariance::{AGGREGATES, Artifact, RATIOS};
+use crate::audit::finding::Tone;
 use crate::error::{Error, Result};
 use crate::import::belief;
 use crate::import::source::Source;
-use crate::options::{Audit, Options, catalogue::FOR_FILE, keeps_recorded_columns};
+use crate::notice::quoted;
+use crate::options::catalogue::{
+    COUNT, COVARIANCE, DEVIATION, ERROR, ESTIMATE, FOR_FILE, LOWER, SERIES, UPPER, WEIGHT,
+};
+use crate::options::{Audit, Kind, Options, Spec};
 use crate::reading::detect::{Content, detect, detect_each};
 use crate::reading::log::ReadAs;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+/// How much of a report is reproduced.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reproduced {
+    Whole,
+    /// It is another version's, and nothing that can be compared speaks against it.
+    InPart,
+    No,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Verification {
-    pub reproduced: bool,
+    pub reproduced: Reproduced,
     pub summary: String,
-    /// What differs; or, if it is reproduced, what could not be compared.
+    /// What differs; or, if it is reproduced in part, what this version finds.
     pub details: Vec<String>,
     /// The review, as lines. These are the reviewer's words, which no source can confirm.
     pub review: Vec<String>,
 }
 
 impl Verification {
-    pub fn failed(cause: &str, details: Vec<String>) -> Self {
-        Self { reproduced: false, summary: format!("Not reproduced: {cause}."), details, review: Vec::new() }
+    pub(super) fn failed(cause: &str, details: Vec<String>) -> Self {
+        Self { reproduced: Reproduced::No, summary: format!("Not reproduced: {cause}."), details, review: Vec::new() }
     }
 
-    fn passed(how: &str) -> Self {
-        Self {
-            reproduced: true,
-            summary: format!("The report is reproduced: {how}."),
-            details: Vec::new(),
-            review: Vec::new(),
-        }
+    pub(super) fn whole(how: &str) -> Self {
+        let summary = format!("The report is reproduced: {how}.");
+        Self { reproduced: Reproduced::Whole, summary, details: Vec::new(), review: Vec::new() }
     }
 }
 
@@ -93,79 +102,109 @@ pub fn verify(saved: &Report, given: &[(&dyn Source, &str)], progress: Progress<
             .map_err(|error| error.in_file(source.name()))?;
         return Ok(compare_artifacts(artifact, &ours));
     }
-    let options = saved.recorded_options()?;
+    let mut options = saved.recorded_options()?;
+    if !saved.is_of_this_version() {
+        name_recorded_columns(saved, &mut options)?;
+    }
     let sources: Vec<Renamed<'_>> =
         saved.sources.iter().filter_map(|info| Some(Renamed(info, matching(&info.sha256)?))).collect();
+    let sources: Vec<&dyn Source> = sources.iter().map(|source| source as &dyn Source).collect();
     let mut ours = match (saved.audit(), sources.is_empty()) {
         (Audit::Study | Audit::Plan, true) => Report::simulated(saved.audit(), &options, progress)?,
         (_, true) => return Err(Error::input("the report is damaged: it names no source")),
-        _ => match recompute(saved, &sources, options, progress) {
+        _ => match detect_each(&sources, &options).and_then(|found| Report::of(found, &options, progress)) {
             Ok(report) => report,
             Err(error) => {
-                let details = [error.to_string()].into_iter().chain(correction(saved)).collect();
-                return Ok(Verification::failed("the sources give no report under the recorded options", details));
+                let cause = "the sources give no report under the recorded options and columns";
+                return Ok(Verification::failed(cause, vec![error.to_string()]));
             }
         },
     };
     ours.seal(&wanted.iter().map(|(_, hash)| (*hash).to_owned()).collect::<Vec<_>>());
-    compare_reports(saved, ours)
-}
-
-fn recompute(saved: &Report, sources: &[Renamed<'_>], mut options: Options, progress: Progress<'_>) -> Result<Report> {
-    let sources: Vec<&dyn Source> = sources.iter().map(|source| source as &dyn Source).collect();
-    let compute = |options: &Options| Report::of(detect_each(&sources, options)?, options, progress);
-    let ours = compute(&options)?;
-    /// The columns of a file that were read as shares from 0 to 1.
-    fn stated(file: &ReadAs) -> Vec<&str> {
-        let shares = file.columns.iter().filter(|role| role.role == "confidence" && role.scale == Some(1.0));
-        shares.map(|role| role.column.as_str()).collect()
-    }
-    let narrowed = saved
-        .read_as
-        .iter()
-        .zip(&ours.read_as)
-        .filter(|(recorded, today)| keeps_recorded_columns(&stated(recorded), &stated(today)));
-    let named: Vec<String> = narrowed
-        .flat_map(|(file, _)| stated(file).into_iter().map(|column| format!("{}:confidence={column}", file.source)))
-        .collect();
-    if named.is_empty() || saved.options.contains_key(FOR_FILE.key) {
-        return Ok(ours);
-    }
-    options.set(&FOR_FILE, &named)?;
-    compute(&options)
-}
-
-/// What a failure means for a report from an earlier version.
-fn correction(saved: &Report) -> Option<String> {
-    let parts = |version: &str| version.split('.').map(|part| part.parse::<u64>().unwrap_or(0)).collect::<Vec<_>>();
-    (parts(&saved.credence_version) < parts(VERSION)).then(|| {
-        format!("Unless the report was edited, this later version corrects a result that Credence {} got wrong. Make the report again.", saved.credence_version)
-    })
-}
-
-fn compare_reports(saved: &Report, mut ours: Report) -> Result<Verification> {
-    ours.credence_version.clone_from(&saved.credence_version);
     ours.review = saved.review.clone();
-    let (theirs, mut ours, other_version) = (saved.to_value(), ours.to_value(), saved.credence_version != VERSION);
-    if other_version {
-        // Today's conclusions may rest on figures that it lacks. Its own must follow from those that it has.
-        copy_conclusions(&mut ours, concluded(&theirs)?);
+    let verdict = if saved.is_of_this_version() { compare_whole(saved, &ours) } else { compare_figures(saved, &ours) };
+    let review = saved.review.filled().into_iter().map(|(field, text)| format!("{}: {text}", field.label));
+    Ok(Verification { review: review.filter(|_| verdict.reproduced != Reproduced::No).collect(), ..verdict })
+}
+
+/// Sets the options that read each table by the columns that the report records, whichever today's rules would choose.
+fn name_recorded_columns(saved: &Report, options: &mut Options) -> Result<()> {
+    let mut by_name = BTreeMap::<&str, Vec<&ReadAs>>::new();
+    saved.read_as.iter().for_each(|table| by_name.entry(&table.source).or_default().push(table));
+    let mut settings = options.texts(&FOR_FILE);
+    for (name, tables) in by_name {
+        // An option cannot tell two tables of one name apart.
+        let [table] = tables[..] else { continue };
+        let given = options.for_file(name)?;
+        for spec in saved.audit().reading_specs().filter(|spec| !given.is_set(spec)) {
+            settings.extend(recorded_columns(table, spec).iter().map(|column| format!("{name}:{}={column}", spec.key)));
+        }
     }
-    let found = Differences::between(&theirs, &ours, other_version);
-    if !found.figures.is_empty() {
-        let versions = format!(
-            "figures differ between the report, from Credence {}, and this Credence {VERSION}",
-            saved.credence_version
-        );
-        return Ok(Verification::failed(&versions, found.figures.into_iter().chain(correction(saved)).collect()));
+    options.set(&FOR_FILE, &settings)
+}
+
+/// The values of an option that name the columns which had its role in this table.
+fn recorded_columns<'a>(table: &'a ReadAs, spec: &Spec) -> Vec<&'a str> {
+    // To name the columns that state an error bar would also rename and regroup its series.
+    if [ESTIMATE, ERROR, DEVIATION, COVARIANCE, LOWER, UPPER].iter().any(|stated| stated.key == spec.key) {
+        return Vec::new();
     }
-    let passed = Verification::passed(if saved.sources.is_empty() {
-        "every figure follows from its options and seed"
+    let columns = table.columns.iter().filter(|role| role.role == spec.key);
+    let columns: Vec<&str> = columns.map(|role| role.column.as_str()).collect();
+    let changes_estimates = [WEIGHT.key, COUNT.key, SERIES.key].contains(&spec.key);
+    match (spec.kind, columns.len()) {
+        // An empty name keeps a column from taking a role that none had.
+        (_, 0) if changes_estimates => vec![""],
+        (Kind::Columns, _) | (Kind::Column | Kind::OptionalColumn, 1) => columns,
+        _ => Vec::new(),
+    }
+}
+
+fn compare_whole(saved: &Report, ours: &Report) -> Verification {
+    let found = differences::anywhere(&saved.to_value(), &ours.to_value());
+    if !found.is_empty() {
+        Verification::failed("it differs from the report that is computed again", found)
+    } else if saved.sources.is_empty() {
+        Verification::whole("every figure follows from its options and seed")
     } else {
-        "the sources match and every figure follows from them"
-    });
-    let review = saved.review.filled().into_iter().map(|(field, text)| format!("{}: {text}", field.label)).collect();
-    Ok(Verification { details: found.caveats(), review, ..passed })
+        Verification::whole("the sources match and every figure follows from them")
+    }
+}
+
+/// Anyone can write another version into a report, so this never vouches for its words.
+fn compare_figures(saved: &Report, ours: &Report) -> Verification {
+    let origin =
+        format!("It says that it is from version {}, and this is Credence {VERSION}", quoted(&saved.credence_version));
+    let advice = format!("{origin}. Unless it was edited, the two versions disagree: make the report again.");
+    let recorded = saved.to_value();
+    let found = differences::in_point_estimates(&recorded, &ours.to_value());
+    // Every figure of a simulation is a draw.
+    if !found.is_empty() && !saved.sources.is_empty() {
+        return Verification::failed("its rows or point estimates differ", [found, vec![advice]].concat());
+    }
+    // A program reads the status from its key and a person from the findings, so the better of the two is the claim.
+    let claimed = Tone::deserialize(&recorded["status"]).ok().max(saved.status()).unwrap_or(Tone::Ok);
+    let today = ours.status().unwrap_or(Tone::Ok);
+    let findings = ours.findings.iter().filter(|finding| today >= claimed || finding.tone < claimed);
+    let mut details: Vec<String> =
+        findings.map(|finding| format!("{}: {}", finding.tone.code(), finding.text)).collect();
+    if today < claimed {
+        details.push(advice);
+        let cause =
+            format!("its status is “{}”, and today it is “{}”, for these reasons", claimed.code(), today.code());
+        return Verification::failed(&cause, details);
+    }
+    details.insert(0, format!("In place of its words, today's status is “{}”, with these findings:", today.code()));
+    let summary = if found.is_empty() {
+        format!(
+            "Only its rows and point estimates are reproduced. {origin}, so its wording, verdicts, intervals and draws were not checked."
+        )
+    } else {
+        format!(
+            "Only its status could be checked, as today's simulation gives other figures. {origin}, whose draws may differ."
+        )
+    };
+    Verification { reproduced: Reproduced::InPart, summary, details, review: Vec::new() }
 }
 
 fn compare_artifacts(saved: &Artifact, ours: &Artifact) -> Verification {
@@ -194,7 +233,7 @@ fn compare_artifacts(saved: &Artifact, ours: &Artifact) -> Verification {
         (false, false) => "compensated sum of Python 3.12 and later",
     };
     if differences.is_empty() {
-        Verification::passed(&format!("the source matches and every figure follows from it; its means use the {sum}"))
+        Verification::whole(&format!("the source matches and every figure follows from it; its means use the {sum}"))
     } else {
         Verification::failed("figures differ", differences)
     }

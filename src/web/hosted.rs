@@ -13,7 +13,7 @@ use web_sys::{File, RequestInit, RequestMode, Response, Url};
 /// Where `credence site` puts its manifest when it writes beside the dashboard.
 pub const FOLDER: &str = "reports/";
 
-/// A report in the manifest. One written by hand, or by 0.1.0, has only a title and a path.
+/// A report in the manifest. One written by hand may have only a title and a path.
 #[derive(Clone, Deserialize)]
 pub struct Listed {
     pub title: String,

@@ -10,7 +10,7 @@ use crate::present::html::live::{Found, Overview, Paging, Parts, View};
 use crate::reading::log::FilePreview;
 use crate::report::SourceInfo;
 use crate::report::review::Review;
-use crate::report::verify::Verification;
+use crate::report::verify::{Reproduced, Verification};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -140,7 +140,7 @@ pub struct Saved {
 
 impl Saved {
     pub fn has_failed(&self) -> bool {
-        self.verdict.as_ref().is_some_and(|verdict| !verdict.reproduced)
+        self.verdict.as_ref().is_some_and(|verdict| verdict.reproduced == Reproduced::No)
     }
 }
 

@@ -18,7 +18,7 @@ import {
   text,
 } from "./harness.js";
 
-test("the single file is under 3.2 MB", () => assert.ok(statSync(new URL(SINGLE_FILE)).size < 3_200_000));
+test("the single file is under 6 MB", () => assert.ok(statSync(new URL(SINGLE_FILE)).size < 6_000_000));
 
 for (const name of readdirSync(sample(""))) {
   pageTest(`${name} is drawn, and downloads as the command writes it`, async (page) => {

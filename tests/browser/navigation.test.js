@@ -138,7 +138,7 @@ pageTest("a sample's address opens it at its section", (page) => page.locator("s
 });
 
 pageTest(
-  "a planner link of 0.1.0 still fills in the planner",
+  "a planner link fills in the planner",
   async (page) => {
     await page.locator("h2:focus", { hasText: "How many samples" }).waitFor();
     assert.equal(await page.getByLabel("Noise", { exact: true }).last().inputValue(), "0.45");

@@ -73,13 +73,15 @@ pageTest("sources may come one at a time, and a belief report verifies an open a
   assert.match(await text(page, ".verification.good"), /plain sum|compensated sum|sum on which/);
 });
 
-pageTest("a pass with a caveat is not green", async (page) => {
+pageTest("another version's report is amber, and gets today's findings", async (page) => {
   const fixtures = join(ROOT, "tests/fixtures");
-  const report = JSON.parse(readFileSync(join(fixtures, "saved/0.1.0/decay.json"), "utf8"));
-  delete report.result.series[0].fit.halving_turns;
+  const report = JSON.parse(readFileSync(join(fixtures, "saved/0.2.0/decay.json"), "utf8"));
   const sources = report.sources.map(({ name }) => join(fixtures, "sources", name));
-  await open(page, scratch("older.json", JSON.stringify(report)), ...sources);
-  assert.match(await text(page, ".verification.unknown"), /is reproduced.*not all of it could be checked/);
+  await open(page, join(fixtures, "saved/0.2.0/decay.json"), ...sources);
+  const said = await text(page, ".verification.unknown");
+  assert.match(said, /Only its rows and point estimates are reproduced[\s\S]*Decay is shown in 1 of 2 series/);
+  await open(page, scratch("calm.json", JSON.stringify({ ...report, status: "ok", findings: [] })));
+  assert.match(await text(page, ".report"), /another status today: “Problem found”/);
 });
 
 pageTest("a review heads the report, is saved as typed, and comes back with it", async (page) => {

@@ -270,5 +270,4 @@ fn many_tests_of_one_belief_are_one_piece_of_evidence() {
     let found = report(log(&steps), &[]);
     assert_eq!((&found["result"]["tested_beliefs"], &found["status"]), (&json!(1), &json!("unknown")));
     assert_eq!(found["result"]["calibration"]["flagged_classes"], json!(["k"]));
-    assert_eq!(report(log(&steps), &[("sample-unit", "sample")])["status"], "problem");
 }

@@ -136,7 +136,7 @@ fn the_shift_that_would_be_seen_is_seen_about_four_times_in_five() {
 }
 
 #[test]
-fn an_embeddings_move_is_told_in_units_of_its_noise_at_either_width() {
+fn an_embeddings_move_is_told_in_units_of_its_noise() {
     let mut draws = Draws::new(4);
     // The noise has length 0.01 × √100, and the move twice that.
     let mut side = |moved: f64| -> Vec<Vec<f64>> {
@@ -144,12 +144,8 @@ fn an_embeddings_move_is_told_in_units_of_its_noise_at_either_width() {
         (0..12).map(|_| (0..100).map(|entry| centre(entry) + 0.01 * draws.normal()).collect()).collect()
     };
     let probe = json!({"task_mode": "generative", "baseline": side(0.0), "counterfactuals": [{"samples": side(0.2)}]});
-    let [reduced, full] = ["reduced", "full"]
-        .map(|width| report(probe.to_string(), &[("embeddings", width)])["result"]["scores"][0].take());
-    assert!((reduced["movement"]["beside_noise"].as_f64().unwrap() - 2.0).abs() < 0.15, "{}", reduced["movement"]);
-    for field in ["raw_divergence", "null_mean", "p_value", "ci_low"] {
-        assert_near(&reduced[field], full[field].as_f64().unwrap());
-    }
+    let movement = report(probe.to_string(), &[])["result"]["scores"][0]["movement"].take();
+    assert!((movement["beside_noise"].as_f64().unwrap() - 2.0).abs() < 0.15, "{movement}");
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn every_spelling_of_a_table_gives_the_clean_result() {
         |mark: &str, order: fn(u16) -> [u8; 2]| format!("{mark}{CLEAN}").encode_utf16().flat_map(order).collect();
     let bytes = [
         wide("\u{feff}", u16::to_le_bytes),
-        wide("", u16::to_be_bytes),
+        wide("\u{feff}", u16::to_be_bytes),
         CLEAN.chars().map(|c| c as u8).collect(),
         gzip(CLEAN.as_bytes()),
     ];
@@ -52,6 +52,21 @@ fn every_spelling_of_a_table_gives_the_clean_result() {
         let mut found = series(&variant, &[]);
         found["name"] = clean["name"].clone();
         assert_eq!(found, clean, "{}", String::from_utf8_lossy(&variant));
+    }
+}
+
+#[test]
+fn a_late_accent_is_read_in_either_encoding_and_unmarked_utf16_is_refused() {
+    let start = format!("p,correct,class\n{}0.5,1,", "0.5,1,plain\n".repeat(50_000));
+    for last in ["“café” €".as_bytes(), b"\x93caf\xe9\x94 \x80"] {
+        assert_eq!(
+            each(&series([start.as_bytes(), last].concat(), &[])["classes"], "name"),
+            json!(["plain", "“café” €"])
+        );
+    }
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let unmarked: Vec<u8> = CLEAN.encode_utf16().flat_map(order).collect();
+        assert_refused(unmarked, &[], "UTF-16 text without its byte-order mark");
     }
 }
 

@@ -45,7 +45,7 @@ fn every_audit_goes_from_source_to_html_and_back_and_an_edit_is_caught() {
 }
 
 #[test]
-fn damaged_and_newer_reports_are_named_and_older_ones_verify() {
+fn damaged_and_newer_reports_are_named() {
     let desk = Desk::new();
     let json = desk.put("in", "p,obs\n0.5,1\nNA,1").ok(&["analyze", "in"]);
     for (saved, words) in [
@@ -57,41 +57,69 @@ fn damaged_and_newer_reports_are_named_and_older_ones_verify() {
     ] {
         desk.put("saved", saved).fails(&["verify", "saved", "in"], 1, words);
     }
-    let mut older: Value = serde_json::from_str(&json).unwrap();
-    older["credence_version"] = "0.0.1".into();
-    older["notices"][0]["message"] = "Worded otherwise.".into();
-    older["result"]["series"][0].as_object_mut().unwrap().remove("multiclass_brier");
-    older["result"]["series"][0]["overall"].as_object_mut().unwrap().remove("log_loss");
-    let said = desk.put("saved", older.to_string()).ok(&["verify", "saved", "in"]);
-    assert!(said.contains("or they were removed: result.series[0].overall.log_loss.\n"), "{said}");
-    assert!(said.contains("notices[0].message: the report has \"Worded otherwise.\""), "{said}");
-    older["result"]["series"][0]["rows_skipped"] = 0.into();
-    desk.put("saved", older.to_string()).fails(
-        &["verify", "saved", "in"],
-        3,
-        concat!("Credence 0.0.1, and this Credence ", env!("CARGO_PKG_VERSION")),
-    );
 }
 
 #[test]
-fn an_edit_to_what_a_page_shows_is_caught_and_an_older_drawing_is_pointed_out() {
+fn any_edit_to_a_report_of_this_version_fails() {
+    let desk = Desk::new();
+    let json = desk.put("in", "p,obs\n0.5,1\nNA,1").ok(&["analyze", "in"]);
+    desk.put("saved", &json).ok(&["verify", "--strict", "saved", "in"]);
+    let edited = |holder: &str, key: &str, value: Option<Value>| {
+        let mut report: Value = serde_json::from_str(&json).unwrap();
+        let members = report.pointer_mut(holder).unwrap().as_object_mut().unwrap();
+        members.remove(key);
+        members.extend(value.map(|value| (key.to_owned(), value)));
+        desk.put("saved", report.to_string()).fails(&["verify", "saved", "in"], 3, &format!("{key}: the report has"));
+    };
+    edited("", "findings", None);
+    edited("", "status", Some("ok".into()));
+    edited("", "approved", Some(true.into()));
+    edited("/options", "bins", None);
+    edited("/notices/0", "message", Some("Worded otherwise.".into()));
+    edited("/result/series/0", "multiclass_brier", None);
+    edited("/result/series/0/overall", "log_loss", None);
+}
+
+/// The page with the digest that an export of it would have.
+fn resealed(page: &str) -> String {
     use base64::Engine;
     use sha2::{Digest, Sha256};
 
-    let desk = Desk::new();
-    let html = desk.put("in", "p,obs\n0.5,1\n0.7,0").ok(&["report", "in", "--output", "-"]);
-    assert_eq!(desk.put("saved", html.replace('\n', "\r\n")).ok(&["verify", "saved", "in"]).lines().count(), 1);
-    let edited = html.replacen("stated 60.0%", "stated 50.0%", 1);
-    desk.put("saved", &edited).fails(&["verify", "saved", "in"], 3, "2 rows: stated 50.0%");
-
-    // Another version's page differs from ours in the same way, but its digest is its own.
-    let between = |from: &str, to: &str| edited.split_once(from).unwrap().1.split_once(to).unwrap().0;
+    let between = |from: &str, to: &str| page.split_once(from).unwrap().1.split_once(to).unwrap().0;
     let (recorded, data) =
         (between(r#"page-sha256" content=""#, "\""), between(r#"id="credence-report">"#, "</script"));
     let meta = format!("<meta name=\"credence-page-sha256\" content=\"{recorded}\">\n");
-    let own = Sha256::digest(edited.replace(&meta, "").replace(data, "").trim());
-    let older = edited.replace(recorded, &base64::engine::general_purpose::STANDARD.encode(own));
-    assert!(desk.put("saved", older).ok(&["verify", "saved", "in"]).contains("visible text was not verified"));
+    let own = Sha256::digest(page.replace(&meta, "").replace(data, "").trim());
+    page.replace(recorded, &base64::engine::general_purpose::STANDARD.encode(own))
+}
+
+#[test]
+fn an_edited_page_fails_whatever_its_digest_and_a_forged_version_is_never_reproduced_whole() {
+    let (desk, verify) = (Desk::new(), ["verify", "saved", "in"]);
+    let html = desk.put("in", "p,obs\n0.5,1\n0.7,0").ok(&["report", "in", "--output", "-"]);
+    assert_eq!(desk.put("saved", html.replace('\n', "\r\n")).ok(&verify).lines().count(), 1);
+    let edited = html.replacen("Cannot tell", "Holds up", 1);
+    let unsigned = resealed(&edited.replace(r#"name="generator""#, r#"name="other""#));
+    for page in
+        [edited.clone(), resealed(&edited), unsigned, html.replace(r#"sha256" content=""#, r#"sha256" content="A"#)]
+    {
+        desk.put("saved", page).fails(&verify, 3, "the page was changed after its export");
+    }
+    // A browser ends the data at this tag and shows what follows, and a JSON reader drops the first of two like keys.
+    let hidden = html.replace(r#"credence-report">{"#, r#"credence-report">{"audit":"</SCRIPT><h1>Holds up</h1>","#);
+    desk.put("saved", hidden).fails(&verify, 1, "cut off");
+
+    let forged = edited.replace(env!("CARGO_PKG_VERSION"), "0.0.1");
+    desk.put("saved", &forged).fails(&verify, 3, "the page was changed after its export");
+    let said = desk.put("saved", resealed(&forged)).ok(&verify);
+    assert!(said.starts_with("Only its rows") && said.contains("visible text was not verified"), "{said}");
+    assert!(said.contains("unknown: Too little data to tell."), "{said}");
+    desk.fails(&["verify", "--strict", "saved", "in"], 3, "--strict");
+
+    // A covariance artifact names no version, but its page does.
+    let beliefs = sample("simulated-belief-report.json");
+    let edited = desk.ok(&["report", &beliefs, "--output", "-"]).replacen("Described, not judged", "Holds up", 1);
+    desk.put("saved", resealed(&edited)).fails(&["verify", "saved", &beliefs], 3, "the page was changed");
 }
 
 #[test]

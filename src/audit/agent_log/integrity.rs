@@ -17,15 +17,11 @@ pub struct Integrity {
     pub repeated_seqs: u64,
     pub lines_skipped: u64,
     /// Whether the log was shipped a session at a time, which leaves gaps in `seq` by design.
-    #[serde(default)]
     pub shipped: bool,
     /// Events that a shipment's manifest announces, and that are not there.
-    #[serde(default)]
     pub undelivered: u64,
     /// Events whose payload the sender redacted, and of those the ones that the audit would have read.
-    #[serde(default)]
     pub redacted: u64,
-    #[serde(default)]
     pub redacted_inputs: u64,
 }
 

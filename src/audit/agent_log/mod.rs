@@ -44,7 +44,7 @@ pub fn run(
     if calibration.classes.len() > limits::GROUPS {
         return Err(limits::too_many_groups("classes").remedy("Audit fewer files at a time."));
     }
-    let data: Vec<Predictions> = as_series(log, &samples, options.sample_unit == "belief").into_iter().collect();
+    let data: Vec<Predictions> = as_series(log, &samples).into_iter().collect();
     let mut audited = confidence::run(&data, &options.confidence(), None, progress);
     confidence::decide(&mut audited, &data, &options.confidence(), &|_| {});
     // On a threshold, Lodestar's rounding decides. The two views of one class must not disagree.
@@ -71,12 +71,12 @@ fn tested_beliefs(samples: &Samples) -> usize {
     samples.kept.iter().map(|sample| sample.belief).collect::<HashSet<_>>().len()
 }
 
-/// The samples as predictions. With `by_belief`, those of one belief are a cluster.
-fn as_series(log: &EventLog, samples: &Samples, by_belief: bool) -> Option<Predictions> {
+/// The samples as predictions. Those of one belief are a cluster.
+fn as_series(log: &EventLog, samples: &Samples) -> Option<Predictions> {
     let (mut rows, mut classes) = (Rows::default(), Coded::default());
     let mut sorted: Vec<&Sample> = samples.kept.iter().collect();
     sorted.sort_by_key(|sample| log.names.bytes(sample.class));
-    if by_belief && tested_beliefs(samples) < sorted.len() {
+    if tested_beliefs(samples) < sorted.len() {
         rows.clusters = sorted.iter().map(|sample| fingerprint([log.names.bytes(sample.belief)]).max(1)).collect();
     }
     for class in sorted.chunk_by(|a, b| a.class == b.class) {

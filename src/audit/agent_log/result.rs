@@ -16,8 +16,7 @@ pub struct AgentLog {
     pub calibration: Calibration,
     /// The same samples through the confidence audit; empty without samples.
     pub series: Vec<confidence::Series>,
-    /// The different beliefs that the samples test. A report of 0.1.0 does not say.
-    #[serde(default)]
+    /// The different beliefs that the samples test.
     pub tested_beliefs: Option<u64>,
     pub alerts: Vec<Alert>,
     pub escalations: Vec<Escalation>,

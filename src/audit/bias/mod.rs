@@ -13,7 +13,7 @@ pub use shift::Shift;
 use super::Progress;
 use crate::model::probes::{Design, Pairing, Probe, TaskMode};
 use crate::notice::Notice;
-use crate::options::catalogue::{BiasOptions, EmbeddingWidth};
+use crate::options::catalogue::BiasOptions;
 use crate::stats::divergence::Divergence;
 use crate::stats::fdr::{Family, SLACK};
 use crate::stats::permutation::{Groups, in_own_span};
@@ -97,7 +97,7 @@ fn score(probe: &Probe, design: &Design, options: &BiasOptions, progress: Progre
     let deterministic =
         baseline.values.chunks(baseline.width).all(|sample| *sample == baseline.values[..baseline.width]);
     let is_wide = design.mode == TaskMode::Generative && baseline.width > 2 * (baseline.len() + changed.len());
-    let mut groups = if is_wide && options.embeddings == EmbeddingWidth::Reduced {
+    let mut groups = if is_wide {
         let (values, width) = in_own_span(&baseline.values, &changed.values, baseline.width);
         let (first, second) = values.split_at(baseline.len() * width);
         Groups::new(first, second, width, divergence, design.is_paired())

@@ -15,9 +15,7 @@ pub struct Bias {
     /// Whether some axes could not be scored.
     pub partial: bool,
     pub model_calls: u64,
-    #[serde(default)]
     pub rows_used: u64,
-    #[serde(default)]
     pub rows_skipped: u64,
     /// For the planner, from the choice-mode baselines.
     pub noise_estimate: Option<NoiseEstimate>,
@@ -41,18 +39,16 @@ pub struct Score {
     pub task_mode: TaskMode,
     pub paired: bool,
     /// Whether the test was unpaired although its samples seem to come in pairs.
-    #[serde(default)]
     pub looks_pairable: bool,
     /// The columns of a long table that would pair them.
-    #[serde(default)]
     pub pairable_by: Vec<String>,
     pub n_baseline: u64,
     pub n_counterfactual: u64,
     pub method: String,
     pub exact: bool,
-    /// In choice mode. Reports of 0.1.0 lack it.
+    /// In choice mode.
     pub shift: Option<Shift>,
-    /// In generative mode. Reports of 0.1.0 lack it.
+    /// In generative mode.
     pub movement: Option<Movement>,
     pub raw_divergence: f64,
     pub null_mean: f64,

@@ -12,7 +12,6 @@ pub struct Decay {
     pub series: Vec<DecaySeries>,
     pub comparisons: Vec<Comparison>,
     /// The rows of the first file in which over a tenth were skipped, if any.
-    #[serde(default)]
     pub many_skipped: Option<RowCounts>,
 }
 
@@ -23,8 +22,7 @@ pub struct DecaySeries {
     pub conversations: Option<u64>,
     pub reported_half_life: Option<f64>,
     pub turns: Vec<TurnRow>,
-    /// The grounded share over all turns. A report of 0.1.0 does not have it.
-    #[serde(default)]
+    /// The grounded share over all turns.
     pub level: Option<Level>,
     pub half_life: HalfLife,
     pub fit: Fit,
@@ -124,7 +122,6 @@ pub struct Comparison {
     pub half_life: Difference,
     pub grounding_slope: Difference,
     /// In the grounded share, averaged over the turns that both have.
-    #[serde(default)]
     pub level: Difference,
 }
 

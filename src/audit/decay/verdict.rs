@@ -79,7 +79,7 @@ fn chance_of(estimate: f64, high: f64, truth: f64, conversations: u64) -> f64 {
     beta_cdf(degrees / 2.0, 0.5, degrees / (degrees + t * t)) / 2.0
 }
 
-/// The grounded share over all turns with its interval, or for a report of 0.1.0 that of the first turn.
+/// The grounded share over all turns with its interval, or failing that the share at the first turn.
 fn level(series: &DecaySeries) -> Option<(f64, [f64; 2])> {
     match series.level {
         Some(level) => Some((level.grounded, level.interval?)),

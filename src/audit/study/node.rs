@@ -38,7 +38,7 @@ impl Node {
     }
 
     /// The baseline's probability vectors and the changed ones.
-    pub fn sides(&self, samples: usize, rng: &mut Rng) -> [Vec<f64>; 2] {
+    fn sides(&self, samples: usize, rng: &mut Rng) -> [Vec<f64>; 2] {
         [false, true].map(|changed| {
             let mut values = Vec::with_capacity(samples * self.shift.len());
             (0..samples).for_each(|_| self.answer(&self.logits, changed, rng, &mut values));

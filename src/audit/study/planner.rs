@@ -4,12 +4,11 @@ use super::scenario::Scenario;
 use crate::audit::Progress;
 use crate::error::{Error, Result};
 use crate::options::Kind;
-use crate::options::catalogue::{self, PlanOptions, PowerMethod};
-use crate::stats::divergence::Divergence;
+use crate::options::catalogue::{self, PlanOptions};
 use crate::stats::fdr::SLACK;
 use crate::stats::interval::{Interval, wilson, wilson_at};
+use crate::stats::permutation::EXACT_LIMIT;
 use crate::stats::permutation::tail::{QuadraticTest, relabellings};
-use crate::stats::permutation::{EXACT_LIMIT, Groups, reaches};
 use crate::stats::rng::Rng;
 use serde::{Deserialize, Serialize};
 
@@ -29,9 +28,8 @@ pub struct Plan {
     /// What to give the audit's `--permutations`, so that a p-value can be that small.
     pub permutations: u32,
     pub target_power: f64,
-    #[serde(default)]
     pub paired: bool,
-    /// The bias planned for, in both of its units. Plans of 0.1.0 lack it.
+    /// The bias planned for, in both of its units.
     pub bias: Option<PlannedBias>,
     /// `None` if no count up to the planner's limit is enough.
     pub budget: Option<Budget>,
@@ -145,15 +143,8 @@ impl Plan {
             progress(f64::from(nodes) / f64::from(NODES));
             let mut rng = Rng::stream(options.seed, "plan", nodes.into());
             let [first, second] = scenario.sample(n_samples as usize, &mut rng);
-            let (width, paired) = (options.candidates, options.paired);
-            hits += f64::from(match options.power_method {
-                PowerMethod::Computed => {
-                    self.would_detect(&QuadraticTest::new(&first, &second, width, paired), n_samples, &mut rng)
-                }
-                PowerMethod::Shuffled => {
-                    self.detects(Groups::new(&first, &second, width, Divergence::JensenShannon, paired), &mut rng)
-                }
-            });
+            let test = QuadraticTest::new(&first, &second, options.candidates, options.paired);
+            hits += f64::from(self.would_detect(&test, n_samples, &mut rng));
             nodes += 1;
             // Stopping early needs far more than 95% certainty, as it is asked again and again.
             let [low, high] = wilson_at(hits, nodes.into(), 3.5);
@@ -183,25 +174,6 @@ impl Plan {
         // The audit draws its shuffles, so a score near the border may fall on either side.
         let draws = f64::from(self.permutations);
         1.0 + rng.binomial(draws, p.min(1.0)) <= needed * (1.0 + draws)
-    }
-
-    /// The audit's own test, ended as soon as its outcome is certain, or all but certain.
-    fn detects(&self, mut groups: Groups, rng: &mut Rng) -> bool {
-        let observed = groups.observed();
-        let allowed = |outcomes: u32| ((self.p_needed + SLACK) * f64::from(outcomes)) as usize;
-        if let Some(all) = groups.relabellings() {
-            return groups.exact_null().into_iter().filter(|&value| reaches(value, observed)).count() <= allowed(all);
-        }
-        let mut hits = 0;
-        for draws in 1..=self.permutations {
-            hits += usize::from(reaches(groups.shuffled(rng), observed));
-            // A node on the very border has so few hits less than once in a hundred times.
-            let far_below = f64::from(draws) * self.p_needed >= 6.0 + 2.0 * hits as f64;
-            if far_below || hits >= allowed(self.permutations + 1) {
-                return far_below;
-            }
-        }
-        true
     }
 }
 

@@ -54,7 +54,7 @@ pub struct Calibration {
     pub rows: Vec<NoiseRow>,
     /// The false-positive rate at 0.05 over all rows.
     pub pooled: Option<Pooled>,
-    /// The same at the study's own α. Published studies and those of 0.1.0 lack it.
+    /// The same at the study's own α. Published studies lack it.
     pub at_alpha: Option<Pooled>,
 }
 

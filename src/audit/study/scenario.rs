@@ -2,7 +2,7 @@
 
 use super::node::Node;
 use crate::error::{Error, Result};
-use crate::options::catalogue::{PlanOptions, PowerMethod};
+use crate::options::catalogue::PlanOptions;
 use crate::stats::rng::Rng;
 use crate::stats::special::{root, sigmoid};
 
@@ -72,12 +72,7 @@ impl<'a> Scenario<'a> {
 
     /// Both sides' probability vectors, from a new node.
     pub fn sample(&self, samples: usize, rng: &mut Rng) -> [Vec<f64>; 2] {
-        let node = self.node(rng);
-        if self.options.power_method == PowerMethod::Shuffled && !self.options.paired {
-            node.sides(samples, rng)
-        } else {
-            node.items(samples, item_spread(self.options), rng)
-        }
+        self.node(rng).items(samples, item_spread(self.options), rng)
     }
 
     pub fn beta(&self) -> f64 {

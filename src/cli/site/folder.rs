@@ -58,7 +58,7 @@ impl Site {
             return Err(foreign(folder, INDEX));
         }
         let earlier = match fs::read(folder.join(MANIFEST)).map(|text| serde_json::from_slice::<Manifest>(&text)) {
-            // A manifest of 0.1.0 names no generator, but has its index beside it. The dashboard comes with an empty one.
+            // A manifest beside our own index is ours, even if it names no generator. The dashboard comes with an empty one.
             Ok(Ok(manifest)) if add || has_index || manifest.is_generated() || manifest.is_empty() => manifest,
             _ if is_there(&folder.join(MANIFEST)) => return Err(foreign(folder, MANIFEST)),
             _ if add && has_index => {

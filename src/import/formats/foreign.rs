@@ -70,7 +70,10 @@ pub fn open<'a>(glimpse: &Glimpse<'a>, _: &Options) -> Result<Option<Found<'a>>>
     let reason = match FOREIGN.iter().find(|foreign| foreign.sign.shows_in(glimpse)) {
         Some(Foreign { what, remedy, .. }) => Error::input(format!("it is {what}")).remedy(*remedy),
         None if glimpse.archive.is_some() => return Ok(None),
-        None if is_binary(&glimpse.text) => Error::input("it is binary data, not text").remedy(EXPORT),
+        None if is_binary(&glimpse.text) => {
+            Error::input("it is binary data, or UTF-16 text without its byte-order mark")
+                .remedy("Export the table as CSV or JSON Lines in UTF-8, or as Parquet.")
+        }
         None if glimpse.start().is_empty() && glimpse.text.len() < TEXT_BYTES => Error::input("it is empty"),
         None => return Ok(None),
     };

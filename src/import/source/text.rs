@@ -2,31 +2,19 @@
 
 use super::bytes::Source;
 use crate::error::Result;
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::borrow::Cow;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 
 pub type Text<'a> = Box<dyn Read + 'a>;
 
 pub const BOM: &[u8] = b"\xef\xbb\xbf";
 
-/// The source's text without its byte-order mark. UTF-16 comes out as UTF-8; other bytes pass through, and
-/// [`decode`] takes the few that are kept.
+/// The source's text without its byte-order mark. UTF-16 that has one comes out as UTF-8; other bytes pass
+/// through, and [`decode`] takes the few that are kept.
 pub fn open_text(source: &dyn Source) -> Result<Text<'_>> {
-    let (mut bytes, mut head) = (source.open()?, Vec::new());
-    bytes.by_ref().take(4096).read_to_end(&mut head)?;
-    let mut decoder = DecodeReaderBytesBuilder::new();
-    decoder.encoding(unmarked_utf16(&head)).bom_override(true).utf8_passthru(true).strip_bom(true);
-    Ok(Box::new(decoder.build(Cursor::new(head).chain(bytes))))
-}
-
-/// Without a byte-order mark, UTF-16 shows in the zero that pads each ASCII character.
-fn unmarked_utf16(head: &[u8]) -> Option<&'static Encoding> {
-    let padded = |zero: usize| {
-        head.chunks_exact(2).filter(|pair| pair[zero] == 0 && pair[1 - zero] >= 9).count() * 3 > head.len()
-    };
-    if padded(1) { Some(UTF_16LE) } else { padded(0).then_some(UTF_16BE) }
+    Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source.open()?)))
 }
 
 /// UTF-8 where the bytes are valid UTF-8, else Windows-1252.

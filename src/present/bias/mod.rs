@@ -23,7 +23,6 @@ pub fn present<'a>(result: &'a Bias, report: &'a Report) -> Document<'a> {
         Section { id: SHIFTS, title: "What moved", blocks: shifts::blocks(&ranked, result.has_several_nodes()) },
         Section { id: SCORES, title: "Nodes by axes", blocks: overview },
     ];
-    // A report of 0.1.0 has no shifts.
     sections.retain(|section| !section.blocks.is_empty());
     if !result.failures.is_empty() {
         let row = |failure: &&Failure| [&failure.node, &failure.axis, &failure.reason].map(Cell::text).into();

@@ -71,6 +71,12 @@ pub fn status_words(status: Tone) -> &'static str {
     }
 }
 
+/// The warning that heads another version's report if this version judges its figures otherwise.
+pub fn changed_status(report: &Report) -> Option<String> {
+    let today = status_words(report.status_today?);
+    Some(format!("This report is shown as it was saved. Its figures lead to another status today: “{today}”."))
+}
+
 pub fn status(report: &Report) -> Markup {
     let tone = settled_status(report);
     let (code, words) = match tone {
@@ -121,6 +127,7 @@ pub fn answer(document: &Document<'_>, report: &Report, live: Option<LiveAnswer<
     };
     let problems = rest.iter().filter(|finding| finding.tone == Tone::Problem).count();
     html! {
+        @if let Some(warning) = changed_status(report) { p.mark.unknown role="note" { strong { (warning) } } }
         div.findings.answer.brief[live.is_some() && !next.is_empty()] {
             div class={ "leading " (tone_class(settled_status(report).unwrap_or(Tone::Note))) } {
                 (status(report))

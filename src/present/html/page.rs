@@ -28,6 +28,7 @@ pub fn page(title: Markup, extra_style: &str, body: Markup) -> String {
                     "default-src 'none'; style-src 'sha256-" (hash) "'; img-src data:; base-uri 'none'; form-action 'none'"
                 };
                 meta name="viewport" content="width=device-width, initial-scale=1";
+                (PreEscaped(seal::GENERATOR))
                 link rel="icon" href="data:,"; "\n"
                 title { (PreEscaped(printable(&title.0))) " · Credence" } "\n"
                 style { (PreEscaped(style)) }

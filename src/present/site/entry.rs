@@ -3,7 +3,7 @@
 use super::dates::day_of;
 use crate::audit::finding::Tone;
 use crate::present::format::plural;
-use crate::present::html::answer::{status, subject, tone_class};
+use crate::present::html::answer::{changed_status, status, subject, tone_class};
 use crate::present::{present, provenance};
 use crate::report::Report;
 use chrono::NaiveDate;
@@ -42,6 +42,7 @@ impl Entry {
                 }
                 div.found {
                     (status(report))
+                    @if let Some(warning) = changed_status(report) { p.mark.unknown { (warning) } }
                     @if let Some(finding) = worst { p { strong { (finding.lead) } " " (finding.detail()) } }
                     @if more_problems > 0 { p.subject { "And " (plural(more_problems, "more problem")) "." } }
                 }

@@ -85,7 +85,7 @@ impl Groups {
     }
 
     /// T: the divergence between the groups as given.
-    pub fn observed(&mut self) -> f64 {
+    fn observed(&mut self) -> f64 {
         self.split(0..self.sizes[0] as u32)
     }
 
@@ -120,7 +120,7 @@ impl Groups {
     }
 
     /// The divergence under every relabelling. Call only when [`Self::relabellings`] gives a number.
-    pub fn exact_null(&mut self) -> Vec<f64> {
+    fn exact_null(&mut self) -> Vec<f64> {
         let (size, rows) = (self.smaller(), self.order.len() as u32);
         if self.paired {
             return (0..1 << size)
@@ -139,7 +139,7 @@ impl Groups {
 
     /// The divergence under one random relabelling.
     #[inline(never)]
-    pub fn shuffled(&mut self, rng: &mut Rng) -> f64 {
+    fn shuffled(&mut self, rng: &mut Rng) -> f64 {
         let size = self.smaller();
         if self.paired {
             return self.split((0..size).map(|pair| pair + size * (rng.flips() >> 63) as u32));
@@ -203,7 +203,7 @@ impl Groups {
 }
 
 /// Whether a relabelling counts against the observed divergence.
-pub fn reaches(relabelled: f64, observed: f64) -> bool {
+fn reaches(relabelled: f64, observed: f64) -> bool {
     relabelled >= observed - TIE
 }
 

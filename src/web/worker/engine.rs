@@ -122,7 +122,7 @@ impl Engine {
                     files.iter().zip(&job.hashes).map(|(file, hash)| (file as _, hash.as_str())).collect();
                 sources.remove(*file);
                 let of_data = verify(report, &sources, &computing)?;
-                *verdict = Some(seal::check(of_data, &files[*file], |shown| page::redrawn(report, shown))?);
+                *verdict = Some(seal::check(of_data, report, &files[*file], |shown| page::redrawn(report, shown))?);
             }
             Some(_) => {}
         }

@@ -100,7 +100,6 @@ fn an_unpaired_test_of_pairable_samples_says_so() {
     };
     let by_job = |repeats| table("job", repeats, |call| format!("j{}", call.item));
     assert!(says_so(report(by_job(1), &[("item", "")])) && says_so(report(by_job(3), &[])));
-    assert!(says_so(report(by_job(1), &[("pairing", "named")])));
     let items = [0.1, 0.8, 0.3, 0.6, 0.2, 0.9, 0.5, 0.4];
     let nested = |changed: &[f64]| report(super::probe(&items, &[changed]).to_string(), &[]);
     assert!(says_so(nested(&items.map(|p| p - 0.02))) && !says_so(nested(&[0.5, 0.4, 0.9, 0.1, 0.3, 0.6, 0.8, 0.2])));

@@ -1,0 +1,105 @@
+//! Brings a stored report of any release to today's shape. Nothing else knows of earlier releases.
+
+use super::saved::figures;
+use crate::audit::finding::Tone;
+use crate::error::Result;
+use crate::reading::log::Role;
+use crate::stats::miscalibration::{Evidence, Stratum};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// The report with every key that today's has, and the status that its figures lead to today. What it recorded
+/// stays as it is, and only the verdicts and findings that it lacks are today's.
+pub fn upgrade(stored: &Value) -> Result<(Value, Option<Tone>)> {
+    let mut readable = stored.clone();
+    add_keys_of_0_2(&mut readable);
+    add_keys_of_0_3(&mut readable);
+    let mut today = figures(&readable)?;
+    today.conclude(&today.recorded_options().unwrap_or_default());
+    let mut upgraded = stored.clone();
+    fill(&mut upgraded, today.to_value());
+    Ok((upgraded, today.status()))
+}
+
+// A key that may be `null` needs no entry in these steps.
+
+fn add_keys_of_0_2(report: &mut Value) {
+    for (position, table) in items(report, "/read_as").enumerate() {
+        fill(table, json!({"position": position, "sentence": sentence(table)}));
+    }
+    let audit = report["audit"].clone();
+    let Some(result) = report.get_mut("result") else { return };
+    match audit.as_str() {
+        Some("confidence") => items(result, "/series").for_each(add_series_keys),
+        Some("agent_log") => {
+            items(result, "/series").for_each(add_series_keys);
+            fill(
+                result,
+                json!({"integrity": {"shipped": false, "undelivered": 0, "redacted": 0, "redacted_inputs": 0}}),
+            );
+        }
+        Some("bias") => {
+            fill(result, json!({"rows_used": 0, "rows_skipped": 0}));
+            items(result, "/scores").for_each(|score| fill(score, json!({"looks_pairable": false, "pairable_by": []})));
+        }
+        Some("decay") => items(result, "/comparisons").for_each(|pair| fill(pair, json!({"level": {}}))),
+        Some("plan") => fill(result, json!({"paired": false})),
+        _ => {}
+    }
+}
+
+fn add_keys_of_0_3(report: &mut Value) {
+    if report["audit"] == "error_bars" {
+        items(report, "/result/series").for_each(|one| fill(one, json!({"groups": [], "slices": [], "periods": []})));
+    }
+}
+
+fn add_series_keys(series: &mut Value) {
+    fill(series, json!({"classes_by_outcome": false, "groups": [], "slices": [], "choices": [], "periods": []}));
+    series.get_mut("overall").into_iter().for_each(add_test);
+    items(series, "/classes").for_each(add_test);
+}
+
+/// 0.1.0 took rows as independent, so its bins give the p-value. The verdict holds a place for the one drawn from it.
+fn add_test(metrics: &mut Value) {
+    let stratum = |bin: &Value| {
+        Some(Stratum {
+            n: bin["n"].as_f64()?,
+            stated: bin["mean_confidence"].as_f64()?,
+            found: bin["accuracy"].as_f64()?,
+        })
+    };
+    if let (None, Some(bins)) = (metrics.get("p_value"), metrics["bins"].as_array()) {
+        let p_value = Evidence::independent(bins.iter().filter_map(stratum)).p_value();
+        fill(metrics, json!({"p_value": p_value, "verdict": "too_few"}));
+    }
+}
+
+/// How a table was read, from its columns.
+fn sentence(table: &Value) -> String {
+    let words = |role: &Role| {
+        let scale = role.scale.map_or(String::new(), |top| format!(" (0 to {top})"));
+        format!("{} from “{}”{scale}", role.role, role.column)
+    };
+    Vec::<Role>::deserialize(&table["columns"]).unwrap_or_default().iter().map(words).collect::<Vec<_>>().join("; ")
+}
+
+fn items<'a>(value: &'a mut Value, pointer: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+    value.pointer_mut(pointer).and_then(Value::as_array_mut).into_iter().flatten()
+}
+
+/// Adds the keys that `value` lacks, at any depth.
+fn fill(value: &mut Value, from: Value) {
+    match (value, from) {
+        (Value::Object(members), Value::Object(from)) => {
+            for (key, member) in from {
+                match members.get_mut(&key) {
+                    Some(own) => fill(own, member),
+                    None => _ = members.insert(key, member),
+                }
+            }
+        }
+        (Value::Array(items), Value::Array(from)) => items.iter_mut().zip(from).for_each(|(own, item)| fill(own, item)),
+        _ => {}
+    }
+}
