@@ -119,6 +119,18 @@ fn a_column_that_the_report_did_not_use_stays_unused() {
 }
 
 #[test]
+fn another_version_may_lack_the_blank_class_but_no_other() {
+    let desk = Desk::new();
+    let json = desk.put("in", "p,correct,class\n0.9,1,(blank)\n0.6,0,a\n0.7,1,b").ok(&["analyze", "in"]);
+    for (lacking, status) in [("(blank)", 0), ("a", 3)] {
+        let mut report: Value = serde_json::from_str(&json).unwrap();
+        report["credence_version"] = json!("0.2.0");
+        report["result"]["series"][0]["classes"].as_array_mut().unwrap().retain(|class| class["name"] != lacking);
+        assert_eq!(desk.put("saved", report.to_string()).run(&["verify", "saved", "in"]).status, status);
+    }
+}
+
+#[test]
 fn a_report_opens_as_it_was_saved_and_says_if_its_figures_lead_to_another_status() {
     let saved = std::fs::read_to_string(root("tests/fixtures/saved/0.2.0/decay.json")).unwrap();
     let desk = Desk::new();
