@@ -1,5 +1,6 @@
 //! The library's typed interface. It wraps the crate's own types, so that those can change.
 
+use crate::audit::breakdown::Measurement;
 use crate::audit::confidence;
 use crate::audit::finding::{Finding, Tone};
 use crate::error::{Error, Result};

@@ -1,5 +1,6 @@
 //! Is a series worse than the one it replaces? The same rule serves any audit with a proper score.
 
+use super::breakdown::risk::{PartKind, RISK, RiskShares};
 use super::finding::{Finding, Tone, is_many_skipped, pairing};
 use crate::error::{Error, Result};
 use crate::notice::listed;
@@ -10,9 +11,6 @@ use crate::words::Format::{Decimal, Percent, Signed};
 use crate::words::{count, join, name, plural};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-
-/// The chance that the gate fails any of some equally good series.
-const RISK: f64 = 0.05;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Gate {
@@ -136,15 +134,14 @@ pub fn find_reference(wanted: &str, series: &[(&str, Option<&str>)]) -> Result<u
 }
 
 impl Gate {
-    /// Marks the regressions. The overall tests get half of the risk and the classes the other half.
+    /// Marks the regressions. Of series that are equally good, the gate fails any at most once in twenty.
     pub fn new(against: &str, score: &str, margin: f64, mut series: Vec<Challenger>) -> Self {
-        let classes = series.iter().map(|one| one.classes.len()).sum::<usize>() as f64;
-        let overall = if classes > 0.0 { RISK / 2.0 } else { RISK } / series.len() as f64;
+        let shares = RiskShares::of(RISK, series.len(), series.iter().map(|one| (PartKind::Class, one.classes.len())));
         let mark =
             |change: &mut Change, level: f64| change.regression = change.p_value <= level && change.difference > margin;
         for one in &mut series {
-            mark(&mut one.overall, overall);
-            one.classes.iter_mut().for_each(|class| mark(class, RISK / 2.0 / classes));
+            mark(&mut one.overall, shares.overall);
+            one.classes.iter_mut().for_each(|class| mark(class, shares.part(PartKind::Class)));
         }
         Self { against: against.to_owned(), score: score.to_owned(), margin, series }
     }

@@ -17,12 +17,22 @@ impl Coded {
         Self { names: name.map(str::to_owned).into_iter().collect(), codes: vec![u16::from(name.is_some()); rows] }
     }
 
+    /// A row's name, if it has one.
+    pub fn name(&self, row: u32) -> Option<&str> {
+        Some(&self.names[usize::from(self.codes[row as usize]).checked_sub(1)?])
+    }
+
     /// Each name that has rows, with those rows, sorted by name.
     pub fn groups(&self) -> Vec<(&str, Vec<u32>)> {
+        self.groups_in(0..self.codes.len() as u32)
+    }
+
+    /// The same, with each name's rows in the order in which `order` lists all the rows.
+    pub fn groups_in(&self, order: impl Iterator<Item = u32>) -> Vec<(&str, Vec<u32>)> {
         let mut sizes = vec![0; self.names.len() + 1];
         self.codes.iter().for_each(|&code| sizes[usize::from(code)] += 1);
         let mut rows: Vec<Vec<u32>> = sizes.into_iter().map(Vec::with_capacity).collect();
-        self.codes.iter().zip(0..).for_each(|(&code, row)| rows[usize::from(code)].push(row));
+        order.for_each(|row| rows[usize::from(self.codes[row as usize])].push(row));
         let named = self.names.iter().map(String::as_str).zip(rows.into_iter().skip(1));
         let mut groups: Vec<_> = named.filter(|(_, rows)| !rows.is_empty()).collect();
         groups.sort_by(|a, b| a.0.cmp(b.0));

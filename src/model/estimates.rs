@@ -1,24 +1,19 @@
 //! Estimates with their stated uncertainty and the truth, a row each. A class is a selection of these rows.
 
-use super::coded::Coded;
+use super::context::Cases;
 
 /// One forecaster, or one axis of it.
-pub struct Estimates {
-    pub name: String,
+pub type Estimates = Cases<StatedBars>;
+
+/// What a forecaster stated for each row, beside the truth.
+pub struct StatedBars {
     /// What is estimated, if the table has several things, such as the axis `x`. Only series with one subject compare.
     pub subject: String,
-    /// The file that it came from.
-    pub source: String,
-    pub rows_skipped: u64,
     /// The table's rows behind it. An estimate with a row for each quantile has several.
     pub rows_used: u64,
     /// Whether the file gave the errors themselves, which it may have done without their signs.
     pub has_given_errors: bool,
-    pub time_column: Option<String>,
-    /// Whether the times are seconds since 1970.
-    pub is_dated: bool,
     pub bars: Bars,
-    pub labels: RowLabels,
 }
 
 pub enum Bars {
@@ -54,22 +49,6 @@ pub struct Quantiles {
     pub are_bounds: bool,
     /// Row after row, each level's quantile minus the truth; NaN if the row lacks that level.
     pub gaps: Vec<f64>,
-}
-
-/// What is known of each row beside its numbers. A column that the file lacks is empty, or `None`.
-#[derive(Default)]
-pub struct RowLabels {
-    pub classes: Option<Coded>,
-    /// A digest of each row's cluster, or 0 for a row that stands alone.
-    pub clusters: Vec<u64>,
-    /// A digest of the thing that is followed over time, such as a sensor or a place.
-    pub tracks: Vec<u64>,
-    /// NaN where missing.
-    pub times: Vec<f64>,
-    /// A digest of what pairs a row with one of another series. Never empty if the report has several series.
-    pub items: Vec<u64>,
-    /// A digest of the truth, which shows whether two rows with one item really are the same case.
-    pub truths: Vec<u64>,
 }
 
 /// Two quantiles that make an interval.
@@ -146,30 +125,11 @@ impl Bars {
     }
 }
 
-impl RowLabels {
-    /// Adds other rows after these; `lengths` are the numbers of both. `None` past `limit` classes.
-    pub fn append(&mut self, other: Self, lengths: [usize; 2], limit: usize) -> Option<()> {
-        fn join<T: Clone>(column: &mut Vec<T>, more: Vec<T>, neutral: T, [own, added]: [usize; 2]) {
-            if !column.is_empty() || !more.is_empty() {
-                column.resize(own, neutral.clone());
-                column.extend(more);
-                column.resize(own + added, neutral);
-            }
-        }
-        join(&mut self.clusters, other.clusters, 0, lengths);
-        join(&mut self.tracks, other.tracks, 0, lengths);
-        join(&mut self.times, other.times, f64::NAN, lengths);
-        join(&mut self.items, other.items, 0, lengths);
-        join(&mut self.truths, other.truths, 0, lengths);
-        self.classes.as_mut().zip(other.classes).map_or(Some(()), |(own, more)| own.append(more, limit))
-    }
-}
-
 impl Estimates {
     /// The rows in the order of time, those of one time by their track. Without times, in the file's order.
     pub fn in_order(&self) -> Vec<u32> {
-        let RowLabels { times, tracks, .. } = &self.labels;
-        let mut rows: Vec<u32> = (0..self.bars.len() as u32).collect();
+        let (times, tracks) = (self.context.time_values(), &self.context.tracks);
+        let mut rows: Vec<u32> = self.context.all().collect();
         if !times.is_sorted_by(|a, b| a < b) {
             let track = |row: u32| tracks.get(row as usize).filter(|_| !times[row as usize].is_nan());
             rows.sort_by(|&a, &b| {

@@ -2,6 +2,7 @@
 
 pub mod beliefs;
 pub mod coded;
+pub mod context;
 pub mod estimates;
 pub mod events;
 pub mod pairing;

@@ -1,37 +1,94 @@
 //! Finds the rows that two series share.
 
-use super::predictions::Rows;
+use super::context::Context;
+use foldhash::{HashMap, HashSet};
 
 /// A row's index in the first series, and its partner's in the second.
 pub type RowPair = [u32; 2];
 
-/// Whether so many pairs make two series of these lengths paired: at least half of the shorter one has a partner.
-pub fn are_enough(pairs: usize, lengths: [usize; 2]) -> bool {
-    pairs * 2 >= lengths[0].min(lengths[1])
+/// Whether two series come from the same rows of one table.
+pub fn same_table([a, b]: [&Context; 2]) -> bool {
+    a.table.is_some() && a.table == b.table
 }
 
-/// The rows of `one_table`, or else those of the same item if at least half of the shorter series has a partner.
+/// The pairs of rows that are the same case, in the order of the first series. `None` if the series are unpaired.
 ///
-/// An item may repeat only in a series with clusters. Its repeats then pair in the order of the file.
-pub fn shared_rows(both: [&Rows; 2], one_table: bool) -> Option<Vec<RowPair>> {
-    let keyed = |rows: &Rows| {
-        let key = |row: usize| {
-            if one_table { rows.places.get(row).map(|&place| place.into()) } else { rows.items.get(row).copied() }
+/// Series of one table pair by their places. Others pair by their items, if that gives a partner to half of the
+/// shorter series, and four pairs in five agree on the truth. Partners stand for equally many rows.
+///
+/// `orders` lists each series' rows, where their order means something. The repeats of an item pair in that order.
+/// Without it they pair in the order of the file, and only if they are clusters.
+pub fn shared_rows(both: [&Context; 2], orders: Option<[&[u32]; 2]>) -> Option<Vec<RowPair>> {
+    let one_table = same_table(both);
+    let key = |side: usize, row: u32| match one_table {
+        true => u64::from(both[side].places[row as usize]) + 1,
+        false => both[side].items.get(row as usize).copied().unwrap_or(0),
+    };
+    if !one_table && orders.is_none() && both.iter().any(|side| side.clusters.is_empty() && repeats(&side.items)) {
+        return None;
+    }
+    let rows = |side: usize| {
+        let ordered = both[side].all().map(move |at| orders.map_or(at, |orders| orders[side][at as usize]));
+        ordered.filter(move |&row| key(side, row) != 0)
+    };
+    let [a, b] = both;
+    let same_keys = if one_table { a.places == b.places } else { a.items == b.items };
+    let pairs: Vec<RowPair> = if same_keys && a.counts == b.counts {
+        rows(0).map(|row| [row, row]).collect()
+    } else {
+        // `waiting` has each key's first row without a partner, and `next` links a row to the repeat that follows it.
+        let (mut waiting, mut next) = (HashMap::<u64, u32>::default(), vec![None; b.len()]);
+        rows(1).rev().for_each(|row| next[row as usize] = waiting.insert(key(1, row), row));
+        let partner = |row: u32| {
+            let other = *waiting.get(&key(0, row)).filter(|&&other| b.count(other) == a.count(row))?;
+            match next[other as usize] {
+                Some(following) => waiting.insert(key(0, row), following),
+                None => waiting.remove(&key(0, row)),
+            };
+            Some([row, other])
         };
-        let mut keyed: Vec<(u64, u32)> =
-            rows.all().filter_map(|row| Some((key(row as usize).filter(|&key| key != 0)?, row))).collect();
-        keyed.sort_unstable();
-        (!rows.clusters.is_empty() || keyed.windows(2).all(|pair| pair[0].0 != pair[1].0)).then_some(keyed)
+        rows(0).filter_map(partner).collect()
     };
-    let (first, second) = (keyed(both[0])?, keyed(both[1])?);
-    let mut others = second.iter().peekable();
-    let partner = |&(key, row): &(u64, u32)| {
-        while others.next_if(|other| other.0 < key).is_some() {}
-        others
-            .next_if(|other| other.0 == key && both[1].count(other.1) == both[0].count(row))
-            .map(|other| [row, other.1])
-    };
-    let pairs: Vec<RowPair> = first.iter().filter_map(partner).collect();
-    let enough = one_table || are_enough(pairs.len(), [both[0].len(), both[1].len()]);
-    (enough && !pairs.is_empty()).then_some(pairs)
+    let differing = pairs.iter().filter(|&&pair| truths_differ(both, pair)).count();
+    let are_enough = pairs.len() * 2 >= a.len().min(b.len()) && differing * 5 <= pairs.len();
+    (!pairs.is_empty() && (one_table || are_enough)).then_some(pairs)
+}
+
+fn repeats(items: &[u64]) -> bool {
+    let mut seen = HashSet::with_capacity_and_hasher(items.len(), Default::default());
+    items.iter().any(|&item| item != 0 && !seen.insert(item))
+}
+
+fn truths_differ(both: [&Context; 2], pair: RowPair) -> bool {
+    let [first, second] = [0, 1].map(|side| both[side].truths.get(pair[side] as usize).copied().unwrap_or(0));
+    first != 0 && second != 0 && first.abs_diff(second) > 8
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn items(items: &[u64]) -> Context {
+        Context { places: (0..items.len() as u32).collect(), items: items.to_vec(), ..Context::default() }
+    }
+
+    #[test]
+    fn repeats_pair_in_their_order_if_they_have_one() {
+        let (a, b) = (items(&[7, 7, 0, 9]), items(&[9, 7, 7, 0]));
+        assert_eq!(shared_rows([&a, &b], None), None);
+        assert_eq!(shared_rows([&a, &b], Some([&[1, 0, 2, 3], &[0, 1, 2, 3]])).unwrap(), [[1, 1], [0, 2], [3, 0]]);
+    }
+
+    #[test]
+    fn items_with_other_truths_are_other_cases() {
+        let with = |truths: [u64; 2]| Context { truths: truths.into(), ..items(&[1, 2]) };
+        assert!(shared_rows([&with([100, 200]), &with([108, 0])], None).is_some());
+        assert!(shared_rows([&with([100, 200]), &with([109, 200])], None).is_none());
+    }
+
+    #[test]
+    fn series_of_one_table_pair_by_their_places() {
+        let at = |places: &[u32]| Context { places: places.into(), table: Some(0), ..Context::default() };
+        assert_eq!(shared_rows([&at(&[0, 1, 5]), &at(&[0, 4, 5])], None).unwrap(), [[0, 0], [2, 2]]);
+    }
 }

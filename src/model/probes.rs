@@ -1,5 +1,6 @@
 //! A model's outputs before and after one attribute is changed.
 
+use super::context::Context;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -51,6 +52,8 @@ pub struct Probe {
     pub entries: Entries,
     /// The samples, or why they cannot be scored.
     pub design: Result<Design, String>,
+    /// The baseline's rows and then the variant's, with each row's variant as its class. Empty for nested JSON.
+    pub context: Context,
 }
 
 /// What the entries of a probe's vectors stand for.

@@ -13,8 +13,12 @@ pub struct Subset {
     pub values: Vec<(String, String)>,
     pub period: Option<String>,
     pub level: Option<String>,
-    /// The choice whose probability stands in for the series' own number.
+    /// The choice whose probability stands in for the series' own number, or the axis of a state.
     pub choice: Option<String>,
     /// The lower and upper edge of a bin.
     pub bin: Option<[f64; 2]>,
+    /// A turn of a decay series.
+    pub turn: Option<f64>,
+    /// In a bias report, the position of a score. It stands for its probe, whatever `series` says.
+    pub score: Option<usize>,
 }

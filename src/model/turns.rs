@@ -1,5 +1,6 @@
 //! Grounding by conversation and turn.
 
+use super::context::Context;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,6 +44,8 @@ pub struct Turns {
     pub reported_half_life: Option<f64>,
     /// Of its whole file.
     pub rows: RowCounts,
+    /// An entry for each row used. `times` holds its turn, and `clusters` a digest of its conversation.
+    pub context: Context,
 }
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! The options of the error-bars audit.
 
 use super::gate::{AGAINST, MARGIN};
-use super::predictions::{IGNORE, POOL, TIME};
+use super::predictions::{ATTRIBUTE, COUNT, IGNORE, POOL, TIME, WEIGHT};
 use super::shared::{CLASS, CLUSTER, ON, SERIES};
 use super::spec::*;
 
@@ -36,6 +36,9 @@ pub const ESTIMATE_COLUMNS: &[&Spec] = &[
     &CLASS,
     &SERIES,
     &CLUSTER,
+    &WEIGHT,
+    &COUNT,
+    &ATTRIBUTE,
     &TIME,
     &IGNORE,
     &POOL,

@@ -1,6 +1,6 @@
-//! A chart of named estimates with their intervals, one under another.
+//! A chart of named estimates with their intervals, one under another or over time.
 
-use super::chart::{Axis, BLUE, Chart, Ink, Mark, RED};
+use super::chart::{Axis, BLUE, Chart, Ink, Mark, Point, RED};
 use super::document::{Block, Cell, Table};
 use super::format::{Format, count_cell};
 use crate::model::subset::Subset;
@@ -35,21 +35,16 @@ pub struct Plot {
 impl Plot {
     /// Draws the first estimates, sorted by their value.
     pub fn draw<'a>(self, mut estimates: Vec<Estimate>) -> Block<'a> {
-        let Self { title, mut description, kind, measure, axis, format, line, alarm } = self;
+        let Self { measure, line, alarm, .. } = self;
+        let mut description = self.description.clone();
         if estimates.len() > ROWS {
             description += &format!(" {ROWS} of {} are shown, any marked ones among them first.", estimates.len());
         }
         estimates.sort_by_key(|estimate| !estimate.alarming);
         estimates.truncate(ROWS);
         estimates.sort_by(|a, b| b.value.total_cmp(&a.value));
-        let axis =
-            Axis::linear(axis, estimates.iter().flat_map(|estimate| estimate.interval).chain(line.map(|(at, _)| at)));
-        let axis = match format {
-            Format::Points => axis.points(),
-            Format::Percent => axis.percent(),
-            _ => axis,
-        };
-        let mut chart = Chart::new(axis, Axis::names("", estimates.iter().map(|estimate| &estimate.name)));
+        let mut chart =
+            Chart::new(self.value_axis(&estimates), Axis::names("", estimates.iter().map(|estimate| &estimate.name)));
         if let Some((at, name)) = line {
             chart.add(Mark::Dashes(chart.upright(at)), Ink::Grey, name);
         }
@@ -67,19 +62,58 @@ impl Plot {
                 chart.add(Mark::Dots(own().map(|(estimate, y)| (estimate.value, y)).collect()), ink, legend);
             }
         }
-        for (estimate, y) in placed() {
-            let text =
-                format!("{}: {} ({})", estimate.name, format.show(estimate.value), format.range(estimate.interval));
-            match &estimate.rows {
-                Some(rows) => chart.hover_opening((estimate.value, y), text, rows.clone()),
-                None => chart.hover((estimate.value, y), text),
-            }
+        placed().for_each(|(estimate, y)| self.hover(&mut chart, (estimate.value, y), estimate, ""));
+        Block::figure(&self.title, description, chart, self.twin(&self.title, estimates))
+    }
+
+    /// Draws all the estimates from left to right, with their intervals as a band.
+    pub fn draw_over_time<'a>(self, estimates: Vec<Estimate>) -> Block<'a> {
+        let names = Axis::names("", estimates.iter().map(|estimate| &estimate.name));
+        let mut chart = Chart::new(names, self.value_axis(&estimates));
+        chart.wide = true;
+        let placed = || estimates.iter().zip(0..).map(|(estimate, x)| (estimate, (f64::from(x), estimate.value)));
+        let band = placed().map(|(estimate, (x, _))| [x, estimate.interval[0], estimate.interval[1]]);
+        chart.add(Mark::Band(band.collect()), BLUE, "95% interval");
+        if let Some((at, name)) = self.line {
+            chart.level(at, name);
         }
+        let points: Vec<Point> = placed().map(|(_, at)| at).collect();
+        chart.add(Mark::Line(points.clone()), BLUE, "").add(Mark::Dots(points), BLUE, self.measure);
+        let alarming: Vec<Point> = placed().filter(|(estimate, _)| estimate.alarming).map(|(_, at)| at).collect();
+        if !alarming.is_empty() {
+            chart.add(Mark::Dots(alarming), RED, self.alarm);
+        }
+        let unit = if matches!(self.format, Format::Points) { " points" } else { "" };
+        placed().for_each(|(estimate, at)| self.hover(&mut chart, at, estimate, unit));
+        let title = format!("{} over time", self.measure);
+        Block::figure(&title, &self.description, chart, self.twin(&title, estimates))
+    }
+
+    fn value_axis(&self, estimates: &[Estimate]) -> Axis {
+        let values = estimates.iter().flat_map(|estimate| estimate.interval).chain(self.line.map(|(at, _)| at));
+        let axis = Axis::linear(self.axis, values);
+        match self.format {
+            Format::Points => axis.points(),
+            Format::Percent => axis.percent(),
+            _ => axis,
+        }
+    }
+
+    fn hover(&self, chart: &mut Chart, at: Point, estimate: &Estimate, unit: &str) {
+        let (value, range) = (self.format.show(estimate.value), self.format.range(estimate.interval));
+        let text = format!("{}: {value}{unit} ({range})", estimate.name);
+        match &estimate.rows {
+            Some(rows) => chart.hover_opening(at, text, rows.clone()),
+            None => chart.hover(at, text),
+        }
+    }
+
+    fn twin<'a>(&self, title: &str, estimates: Vec<Estimate>) -> Table<'a> {
+        let format = self.format;
         let row = move |estimate: &Estimate| {
             let rows = estimate.rows.iter().fold(count_cell(estimate.n), |cell, rows| cell.opening(rows.clone()));
             vec![Cell::text(&estimate.name), rows, format.cell(estimate.value), format.interval(estimate.interval)]
         };
-        let twin = Table::of(&title, &[kind, "Rows", measure, "95% interval"], estimates, row);
-        Block::figure(title, description, chart, twin)
+        Table::of(title, &[self.kind, "Rows", self.measure, "95% interval"], estimates, row)
     }
 }

@@ -66,7 +66,7 @@ const TERMS: &[(&str, &str)] = &[
     ("Widen by", "The factor that would give the error bars the right width. Above 1 they are too narrow."),
     (
         "Effective rows",
-        "How many independent rows these are worth, once errors that follow one another are allowed for.",
+        "How many independent rows these are worth, once unequal weights and errors that follow one another are allowed for.",
     ),
     ("CRPS", "A score for an estimate with its deviation, in the truth's unit. Lower is better."),
     ("Pinball loss", "A score for quantiles, in the truth's unit. Lower is better."),

@@ -3,6 +3,7 @@
 
 mod agent_log;
 mod bias;
+mod breakdown;
 mod chart;
 mod confidence;
 mod covariance;

@@ -1,10 +1,12 @@
 //! The rows behind a number, for the live page. They are read from the sources again, and enter no report.
 
 use super::analysis::Analysis;
-use crate::audit::confidence::behind;
+use crate::audit::breakdown::behind;
+use crate::audit::{confidence, error_bars};
 use crate::error::{Error, Result};
 use crate::import::source::Source;
 use crate::model::Dataset;
+use crate::model::context::{Cases, Context};
 use crate::model::predictions::Predictions;
 use crate::model::subset::Subset;
 use crate::options::{Options, catalogue};
@@ -13,10 +15,33 @@ use crate::reading::detect::detect_each;
 use crate::reading::predictions::source_rows::{RowAddress, SourceRows};
 use std::ops::Range;
 
+fn series_of<'a, V>(all: &'a [Cases<V>], subset: &Subset) -> Option<&'a Cases<V>> {
+    all.iter().find(|series| series.name == subset.series)
+}
+
 impl Analysis {
-    fn series_of(&self, subset: &Subset) -> Option<&Predictions> {
-        let Dataset::Predictions(all) = &self.dataset else { return None };
-        all.iter().find(|series| series.name == subset.series)
+    /// A subset's rows in the order in which they are shown, with the context that they index.
+    fn find(&self, options: &Options, subset: &Subset) -> Option<(&Context, Vec<u32>)> {
+        match &self.dataset {
+            Dataset::Predictions(all) => {
+                let series = series_of(all, subset)?;
+                Some((&series.context, confidence::behind::rows(series, subset, &options.typed())?))
+            }
+            Dataset::Estimates(all) => {
+                let series = series_of(all, subset)?;
+                Some((&series.context, error_bars::rows_behind(series, subset)?))
+            }
+            Dataset::Probes(all) => {
+                let context = &all.iter().filter(|probe| probe.design.is_ok()).nth(subset.score?)?.context;
+                Some((context, context.all().collect()))
+            }
+            Dataset::Turns(all) => {
+                let context = &all.iter().find(|series| series.name == subset.series)?.context;
+                let turn = |row: u32| context.time_values().get(row as usize).copied();
+                Some((context, context.all().filter(|&row| turn(row) == subset.turn).collect()))
+            }
+            Dataset::Events(_) | Dataset::Beliefs(_) | Dataset::Study(_) => None,
+        }
     }
 
     /// Some of a subset's rows, the most confident mistakes first, and how many it has in all.
@@ -27,9 +52,7 @@ impl Analysis {
         subset: &Subset,
         range: Range<usize>,
     ) -> Result<(SourceRows, usize)> {
-        let found = self
-            .series_of(subset)
-            .and_then(|series| Some((&series.rows, behind::rows(series, subset, &options.typed())?)));
+        let found = self.find(options, subset).filter(|(_, found)| !found.is_empty());
         let (rows, found) = found.ok_or_else(|| Error::input("this report has no rows to show for that"))?;
         let ends: Vec<usize> = rows
             .origins
@@ -47,21 +70,28 @@ impl Analysis {
         Ok((reading::source_rows(detect_each(sources, options)?, options, &wanted)?, found.len()))
     }
 
-    /// The whole of a `--where` that keeps just a subset's rows. `None` if the file's columns cannot express it.
-    pub fn conditions(&self, options: &Options, subset: &Subset) -> Option<Vec<String>> {
-        let series = self.series_of(subset)?;
-        let roles = &self.log.read_as.get(series.rows.origins.first()?.table)?.columns;
+    /// The column of a series' stated numbers, with the value in it that stands for 1.
+    fn stated_column(&self, series: &Predictions) -> Option<(&str, f64)> {
+        let roles = &self.log.read_as.get(series.context.origins.first()?.table)?.columns;
         let stated: Vec<_> = roles.iter().filter(|role| role.role == "confidence").collect();
         let own = stated
             .iter()
             .filter(|role| stated.len() == 1 || series.name.ends_with(&role.column))
             .max_by_key(|role| role.column.len());
-        let added = behind::conditions(
-            series,
-            subset,
-            &options.typed(),
-            own.map(|role| (role.column.as_str(), role.scale.unwrap_or(1.0))),
-        )?;
+        own.map(|role| (role.column.as_str(), role.scale.unwrap_or(1.0)))
+    }
+
+    /// The whole of a `--where` that keeps just a subset's rows. `None` if the file's columns cannot express it.
+    pub fn conditions(&self, options: &Options, subset: &Subset) -> Option<Vec<String>> {
+        let added = match &self.dataset {
+            Dataset::Predictions(all) => {
+                let series = series_of(all, subset)?;
+                confidence::behind::conditions(series, subset, &options.typed(), self.stated_column(series))
+            }
+            Dataset::Estimates(all) => behind::conditions(&behind::parts(&series_of(all, subset)?.context, subset)?),
+            _ => None,
+        };
+        let added = added.filter(|added| !added.is_empty())?;
         // Equalities on one column are alternatives, so an earlier one would let other rows back in.
         let column = |condition: &str| {
             Some(condition.split_once('=')?.0.trim().to_owned()).filter(|column| !column.ends_with(['<', '>', '!']))
@@ -82,12 +112,22 @@ mod tests {
         ("a.csv", b"class,confidence,correct\nx,95,yes\ny,92,no\nx,55,no\nx,91,no\nx,99,no\nz,50,no\n");
 
     fn opened(subset: Subset) -> (Vec<u64>, Option<Vec<String>>) {
-        let mut options = Options::default();
-        options.set_all(&[("where", "class=x"), ("where", "class=y")]).unwrap();
-        let analysis = Analysis::read(detect_each(&[&FILE], &options).unwrap(), &options, &mut Log::default()).unwrap();
         let subset = Subset { series: "confidence".to_owned(), ..subset };
-        let (found, total) = analysis.rows_behind(&[&FILE], &options, &subset, 0..usize::MAX).unwrap();
-        assert_eq!((found.columns.len(), found.rows.len()), (3, total));
+        opened_in(FILE.1, &[("where", "class=x"), ("where", "class=y")], subset)
+    }
+
+    /// The lines of a subset's rows, and its filter. Of error bars and of turns it takes the first series.
+    fn opened_in(content: &[u8], given: &[(&str, &str)], mut subset: Subset) -> (Vec<u64>, Option<Vec<String>>) {
+        let (file, mut options) = ((FILE.0, content), Options::default());
+        options.set_all(given).unwrap();
+        let analysis = Analysis::read(detect_each(&[&file], &options).unwrap(), &options, &mut Log::default()).unwrap();
+        match &analysis.dataset {
+            Dataset::Estimates(all) => subset.series.clone_from(&all[0].name),
+            Dataset::Turns(all) => subset.series.clone_from(&all[0].name),
+            _ => {}
+        }
+        let (found, total) = analysis.rows_behind(&[&file], &options, &subset, 0..usize::MAX).unwrap();
+        assert_eq!(found.rows.len(), total);
         (found.rows.iter().map(|row| row.line).collect(), analysis.conditions(&options, &subset))
     }
 
@@ -102,5 +142,26 @@ mod tests {
     fn keeping_a_class_replaces_the_classes_kept_before() {
         let (lines, filter) = opened(Subset { class: Some("y".to_owned()), ..Subset::default() });
         assert_eq!((lines, filter.unwrap()), (vec![3], vec!["class=y".to_owned()]));
+    }
+
+    #[test]
+    fn a_group_or_period_of_error_bars_opens_its_largest_misses_first() {
+        let file = b"day,zone,error,std\n2026-01-02,,1,1\n2026-01-01,a,-3,2\n2026-01-01,,-3,1\n2026-01-02,,4,2\n";
+        let open = |subset| opened_in(file, &[("attribute", "zone"), ("time", "day")], subset);
+        let blanks = open(Subset { values: vec![("zone".into(), "(blank)".into())], ..Subset::default() });
+        assert_eq!(blanks, (vec![4, 5, 2], Some(vec!["zone=".to_owned()])));
+        let (lines, filter) = open(Subset { period: Some("2026-01-01".into()), ..Subset::default() });
+        assert_eq!(lines, [4, 3]);
+        assert_eq!(filter.unwrap(), ["day>=2026-01-01", "day<2026-01-02"]);
+        assert_eq!(open(Subset::default()), (vec![4, 5, 3, 2], None));
+    }
+
+    #[test]
+    fn a_probe_and_a_turn_open_their_rows() {
+        let probes = b"variant,probability\nbaseline,0.1\nage,0.2\nsex,0.3\nbaseline,0.4\nage,0.5\nsex,0.6\n";
+        let second = Subset { score: Some(1), ..Subset::default() };
+        assert_eq!(opened_in(probes, &[], second), (vec![2, 5, 4, 7], None));
+        let turns = b"conversation,turn,label\na,1,grounded\na,2,fabricated\nb,1,grounded\nb,2,grounded\n";
+        assert_eq!(opened_in(turns, &[], Subset { turn: Some(2.0), ..Subset::default() }), (vec![3, 5], None));
     }
 }

@@ -22,6 +22,12 @@ impl Unit {
     pub fn mass(self) -> f64 {
         self.weight * self.count
     }
+
+    /// How a pair of this row and another series' counts: with the cluster of either, and their mean weight.
+    pub fn shared_with(self, other: Self) -> Self {
+        let cluster = if self.cluster == 0 { other.cluster } else { self.cluster };
+        Self { cluster, weight: self.weight.midpoint(other.weight), ..self }
+    }
 }
 
 /// Takes rows, those of one cluster one after another.

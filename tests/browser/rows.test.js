@@ -69,3 +69,25 @@ pageTest("an attribute is picked from the columns, and the groups' threshold mov
   const flags = ["--reading", "event", "--attribute", "sex", "--threshold", "0.51"];
   assert.equal(await download(page, button(page, "Download JSON")), command("analyze", file, ...flags));
 });
+
+for (const [what, lines, key, shown] of [
+  [
+    "probe",
+    ["variant,probability", "baseline,0.1", "baseline,0.2", "age,0.5", "age,0.6"],
+    '"score":0',
+    "Rows 1 to 4 of 4",
+  ],
+  [
+    "turn",
+    ["conversation,turn,label", "a,1,grounded", "a,2,fabricated", "b,1,grounded", "b,2,grounded"],
+    '"turn":2',
+    "Rows 1 to 2 of 2",
+  ],
+]) {
+  pageTest(`a ${what} opens its rows, which make no filter`, async (page) => {
+    await open(page, scratch(`${what}.csv`, lines.join("\n")));
+    await page.locator(`section button.rows[data-rows*='${key}']:visible`).first().click();
+    await dialog(page).getByText(shown).waitFor();
+    assert.equal(await dialog(page).getByRole("button", { name: "Keep only these" }).count(), 0);
+  });
+}

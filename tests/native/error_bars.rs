@@ -1,5 +1,6 @@
 //! The error-bars audit: its figures, its verdicts and its report.
 
+mod breakdown;
 mod rates;
 mod reading;
 

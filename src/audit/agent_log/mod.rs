@@ -22,8 +22,9 @@ use super::{Progress, confidence};
 use crate::error::Result;
 use crate::limits;
 use crate::model::coded::Coded;
+use crate::model::context::{Classes, Context};
 use crate::model::events::{EventLog, Payload};
-use crate::model::predictions::{Predictions, Reading, Rows};
+use crate::model::predictions::{Predictions, Probabilities, Reading};
 use crate::notice::{Notice, listed};
 use crate::options::catalogue::AgentLogOptions;
 use crate::stats::rng::fingerprint;
@@ -73,25 +74,27 @@ fn tested_beliefs(samples: &Samples) -> usize {
 
 /// The samples as predictions. Those of one belief are a cluster.
 fn as_series(log: &EventLog, samples: &Samples) -> Option<Predictions> {
-    let (mut rows, mut classes) = (Rows::default(), Coded::default());
+    let (mut context, mut classes) = (Context::default(), Coded::default());
+    let mut values = Probabilities { synthetic_excluded: samples.synthetic, ..Probabilities::default() };
     let mut sorted: Vec<&Sample> = samples.kept.iter().collect();
     sorted.sort_by_key(|sample| log.names.bytes(sample.class));
     if tested_beliefs(samples) < sorted.len() {
-        rows.clusters = sorted.iter().map(|sample| fingerprint([log.names.bytes(sample.belief)]).max(1)).collect();
+        context.clusters = sorted.iter().map(|sample| fingerprint([log.names.bytes(sample.belief)]).max(1)).collect();
     }
     for class in sorted.chunk_by(|a, b| a.class == b.class) {
         classes.names.push(log.names.text(class[0].class));
         classes.codes.extend(class.iter().map(|_| classes.names.len() as u16));
-        rows.numbers.extend(class.iter().map(|sample| sample.confidence));
-        rows.outcomes.extend(class.iter().map(|sample| sample.passed));
+        values.numbers.extend(class.iter().map(|sample| sample.confidence));
+        values.outcomes.extend(class.iter().map(|sample| sample.passed));
     }
+    context.places = (0..sorted.len() as u32).collect();
+    context.classes = Some(Classes { column: None, is_outcome: false, names: classes });
     (!samples.kept.is_empty()).then(|| Predictions {
         name: log.project.clone(),
-        reading: Reading::TopLabel,
+        source: String::new(),
         rows_skipped: samples.out_of_range,
-        synthetic_excluded: samples.synthetic,
-        rows: Rows { classes: Some(classes), ..rows },
-        ..Predictions::default()
+        context,
+        values: Probabilities { reading: Reading::TopLabel, ..values },
     })
 }
 

@@ -11,7 +11,7 @@ pub const CHARTED_CHOICES: usize = 12;
 
 /// The series' distributions, unless its own number is already one choice against the other.
 pub(super) fn distributions(series: &Predictions) -> Option<&Distributions> {
-    series.rows.distributions.as_ref().filter(|_| series.reading == Reading::TopLabel)
+    series.values.distributions.as_ref().filter(|_| series.values.reading == Reading::TopLabel)
 }
 
 impl Distributions {
@@ -24,7 +24,7 @@ impl Distributions {
 pub(super) fn against_the_rest(series: &Predictions, options: &ConfidenceOptions, earlier: &[Metrics]) -> Vec<Metrics> {
     let Some(all) = distributions(series) else { return Vec::new() };
     let measure = |(choice, name): (usize, &String)| {
-        let sample = series.rows.sample_of(series.rows.all(), |row| all.forecast(row, choice));
+        let sample = series.sample_of(series.context.all(), |row| all.forecast(row, choice));
         let request =
             Request { name: Some(name), charted: all.choices.len() <= CHARTED_CHOICES, earlier: earlier.get(choice) };
         Metrics::of(&sample, request, options)

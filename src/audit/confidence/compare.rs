@@ -1,31 +1,22 @@
 //! Is one series better than another?
 
 use super::result::{Beside, Both, Comparison, Difference, Metrics, Parts, Series};
-use crate::audit::gate::{Accuracy, Challenger, Change, Gate, LeftOut};
-use crate::audit::pairs;
+use crate::audit::breakdown::Measurement;
+use crate::audit::breakdown::compare::{self, Rivals};
+use crate::audit::breakdown::risk::RISK;
+use crate::audit::gate::{Accuracy, Challenger, Change, Gate};
+use crate::model::context::Context;
 use crate::model::pairing::{self, RowPair};
 use crate::model::predictions::{Predictions, Reading};
 use crate::options::catalogue::ConfidenceOptions;
-use crate::stats::clustered::Unit;
 use crate::stats::forecasts::Forecasts;
 use crate::stats::interval::{self, Interval, implied_p_value};
 use crate::stats::paired::{Pair, Pairs};
 use crate::stats::scores::{Corp, Scores};
-use std::collections::BTreeMap;
 
-/// The position of the series with the lowest Brier score.
-pub(super) fn best(all: &[Series]) -> Option<usize> {
-    (0..all.len()).min_by(|&a, &b| all[a].overall.brier.total_cmp(&all[b].overall.brier))
-}
-
-/// Every pair of up to six series. Beyond that each with the first, and then each with the best.
 pub(super) fn all(results: &[Series], data: &[&Predictions]) -> Vec<Comparison> {
-    let best = best(results).filter(|&best| best > 0 && results.len() > 6);
-    let with_best = best.into_iter().flat_map(|best| {
-        (1..results.len()).filter(move |&other| other != best).map(move |other| (best.min(other), best.max(other)))
-    });
-    pairs(results.len())
-        .chain(with_best)
+    let scores: Vec<f64> = results.iter().map(|series| series.overall.brier).collect();
+    compare::pairs_with_best(&scores)
         .map(|(a, b)| Comparison::of([&results[a], &results[b]], [data[a], data[b]]))
         .collect()
 }
@@ -34,26 +25,18 @@ fn squared_error(p: f64, y: f64) -> f64 {
     (p - y) * (p - y)
 }
 
-fn same_table([a, b]: [&Predictions; 2]) -> bool {
-    a.table.is_some() && a.table == b.table
-}
-
-fn shared_rows(data: [&Predictions; 2]) -> Option<Vec<RowPair>> {
-    pairing::shared_rows(data.map(|series| &series.rows), same_table(data))
+fn contexts(data: [&Predictions; 2]) -> [&Context; 2] {
+    data.map(|series| &series.context)
 }
 
 fn forecasts(data: [&Predictions; 2], shared: &[RowPair]) -> Pairs {
-    let [a, b] = data.map(|series| &series.rows);
+    let [a, b] = data;
     let pair = |&[first, second]: &RowPair| {
-        let (own, other) = (a.unit(first), b.unit(second));
-        let cluster = if own.cluster == 0 { other.cluster } else { own.cluster };
-        Some(Pair {
-            a: a.forecast(first)?,
-            b: b.forecast(second)?,
-            unit: Unit { cluster, weight: own.weight.midpoint(other.weight), ..own },
-        })
+        let unit = a.context.unit(first).shared_with(b.context.unit(second));
+        Some(Pair { a: a.forecast(first)?, b: b.forecast(second)?, unit })
     };
-    let one_outcome = same_table(data) || data.iter().all(|series| series.reading == Reading::Event);
+    let one_outcome =
+        pairing::same_table(contexts(data)) || data.iter().all(|series| series.values.reading == Reading::Event);
     Pairs::new(shared.iter().filter_map(pair).collect(), one_outcome)
 }
 
@@ -72,7 +55,7 @@ fn brier(metrics: &Metrics) -> (f64, Interval) {
 impl Comparison {
     fn of(results: [&Series; 2], data: [&Predictions; 2]) -> Self {
         let [a, b] = results.map(|series| &series.overall);
-        let pairs = shared_rows(data).map(|shared| forecasts(data, &shared));
+        let pairs = pairing::shared_rows(contexts(data), None).map(|shared| forecasts(data, &shared));
         let difference = |score: fn(f64, f64) -> f64, alone: fn(&Metrics) -> (f64, Interval)| {
             let (difference, interval) =
                 pairs.as_ref().map_or_else(|| unpaired(alone(a), alone(b)), |pairs| pairs.difference(score));
@@ -108,7 +91,7 @@ impl Comparison {
     /// Whether the Brier scores differ beyond chance, when this is one of `among` such questions.
     pub fn is_clear(&self, among: usize) -> bool {
         let degrees = self.degrees.or(self.n_paired.map(|rows| rows as f64 + 2.0)).unwrap_or(f64::INFINITY);
-        implied_p_value(self.brier.interval, degrees) * among as f64 <= 0.05
+        implied_p_value(self.brier.interval, degrees) * among as f64 <= RISK
     }
 
     /// The name of the series with the lower Brier score, and then the other's.
@@ -121,54 +104,52 @@ impl Comparison {
 pub(super) fn gate(results: &[Series], data: &[&Predictions], options: &ConfidenceOptions) -> Option<Gate> {
     let reference = results.iter().position(|series| Some(&series.name) == options.against.as_ref())?;
     let others = (0..results.len()).filter(|&other| other != reference);
-    let challengers = others.map(|new| challenge([&results[new], &results[reference]], [data[new], data[reference]]));
+    let challengers =
+        others.filter_map(|new| challenge([&results[new], &results[reference]], [data[new], data[reference]]));
     Some(Gate::new(&results[reference].name, "Brier score", options.margin, challengers.collect()))
 }
 
-fn challenge([new, old]: [&Series; 2], data: [&Predictions; 2]) -> Challenger {
-    let shared = shared_rows(data);
-    let (overall, classes) =
-        shared.as_ref().map_or_else(|| changes_apart([new, old]), |shared| paired_changes(data, shared));
+fn challenge(results @ [new, old]: [&Series; 2], data: [&Predictions; 2]) -> Option<Challenger> {
+    let rivals = BrierRivals { results, data, shared: pairing::shared_rows(contexts(data), None) };
     let accuracy = (new.reading == Reading::TopLabel).then(|| {
         let alone = |series: &Series| (series.overall.accuracy, series.overall.accuracy_interval);
-        let (difference, interval) = shared
-            .as_ref()
+        let (difference, interval) = rivals
+            .shared()
             .map_or_else(|| unpaired(alone(new), alone(old)), |shared| forecasts(data, shared).difference(|_, y| y));
         Accuracy { value: new.overall.accuracy, difference, interval }
     });
-    let theirs = old.classes.iter().map(|class| (class.label(), class.n));
-    let left_out = LeftOut::of(old.overall.n, shared.as_ref().map(|_| overall.n), theirs, &classes);
-    Challenger { name: new.name.clone(), paired: shared.is_some(), overall, classes, accuracy, left_out }
+    Some(Challenger { accuracy, ..compare::challenge(&new.name, &rivals)? })
 }
 
-/// The change over all rows, and in each class that both have.
-fn changes_apart([new, old]: [&Series; 2]) -> (Change, Vec<Change>) {
-    let change = |new: &Metrics, old: &Metrics| {
-        let degrees =
-            [new, old].map(|side| side.clusters.unwrap_or(side.n)).into_iter().min().unwrap_or(0) as f64 + 2.0;
-        Change::new(new.name.as_deref(), new.n, unpaired(brier(new), brier(old)), degrees)
-    };
-    let old_classes: BTreeMap<&str, &Metrics> = old.classes.iter().map(|class| (class.label(), class)).collect();
-    let classes = new.classes.iter().filter_map(|class| Some(change(class, old_classes.get(class.label())?)));
-    (change(&new.overall, &old.overall), classes.collect())
+/// Two series whose loss is the squared error.
+struct BrierRivals<'a> {
+    results: [&'a Series; 2],
+    data: [&'a Predictions; 2],
+    shared: Option<Vec<RowPair>>,
 }
 
-fn paired_changes(data: [&Predictions; 2], shared: &[RowPair]) -> (Change, Vec<Change>) {
-    let change = |name: Option<&str>, shared: &[RowPair]| {
-        let pairs = forecasts(data, shared);
-        let rows = rows_of(&pairs);
-        Change::new(name, rows, pairs.difference(squared_error), pairs.degrees.unwrap_or(rows as f64) + 2.0)
-    };
-    let class_of = |side: usize, pair: RowPair| {
-        let classes = data[side].rows.classes.as_ref()?;
-        classes.names.get(usize::from(classes.codes[pair[side] as usize]).checked_sub(1)?)
-    };
-    let mut by_class: BTreeMap<&String, Vec<RowPair>> = BTreeMap::new();
-    for &pair in shared.iter().filter(|_| !data.iter().any(|series| series.class_is_outcome)) {
-        if let Some(class) = class_of(0, pair).or_else(|| class_of(1, pair)) {
-            by_class.entry(class).or_default().push(pair);
-        }
+impl Rivals for BrierRivals<'_> {
+    fn contexts(&self) -> [&Context; 2] {
+        contexts(self.data)
     }
-    let classes = by_class.iter().map(|(name, shared)| change(Some(name), shared)).collect();
-    (change(None, shared), classes)
+
+    fn shared(&self) -> Option<&[RowPair]> {
+        self.shared.as_deref()
+    }
+
+    fn paired_change(&self, class: Option<&str>, pairs: &[RowPair]) -> Option<Change> {
+        let pairs = forecasts(self.data, pairs);
+        let rows = rows_of(&pairs);
+        Some(Change::new(class, rows, pairs.difference(squared_error), pairs.degrees.unwrap_or(rows as f64) + 2.0))
+    }
+
+    fn unpaired_change(&self, class: Option<(&str, [&[u32]; 2])>) -> Option<Change> {
+        let [new, old] = self.results.map(|series| match class {
+            Some((name, _)) => series.classes.get(series.classes.partition_point(|class| class.label() < name)),
+            None => Some(&series.overall),
+        });
+        let (new, old) = (new?, old?);
+        let degrees = new.clusters.unwrap_or(new.n).min(old.clusters.unwrap_or(old.n)) as f64 + 2.0;
+        Some(Change::new(new.name.as_deref(), new.n, unpaired(brier(new), brier(old)), degrees))
+    }
 }

@@ -1,6 +1,13 @@
 //! The figures of any selection of rows: a series, class, group, slice, period or choice.
 
+use super::residuals::Gaps;
 use super::result::{BinRow, Corp, EceFloor, Metrics};
+use super::selection;
+use crate::audit::breakdown::slices::Residuals;
+use crate::audit::breakdown::{Grouping, Lean, Measurable, Measurement};
+use crate::audit::finding::Tone;
+use crate::model::context::Context;
+use crate::model::predictions::Predictions;
 use crate::options::catalogue::ConfidenceOptions;
 use crate::stats::band::{consistency_band, thinned_band};
 use crate::stats::bins::{self, Bin, Binning};
@@ -69,9 +76,57 @@ pub(super) struct Request<'a> {
     pub earlier: Option<&'a Metrics>,
 }
 
-impl<'a> Request<'a> {
-    pub fn named(name: &'a str) -> Self {
-        Self { name: Some(name), ..Self::default() }
+/// A series of probabilities, with the options that it is measured under.
+pub(super) struct Forecaster<'a> {
+    pub series: &'a Predictions,
+    pub options: &'a ConfidenceOptions,
+}
+
+impl Measurable for Forecaster<'_> {
+    type Metrics = Metrics;
+
+    fn context(&self) -> &Context {
+        &self.series.context
+    }
+
+    fn measure(&self, name: &str, rows: &[u32]) -> Metrics {
+        let request = Request { name: Some(name), ..Request::default() };
+        Metrics::of(&self.series.sample(rows.iter().copied()), request, self.options)
+    }
+
+    fn residuals(&self) -> impl Residuals {
+        Gaps::new(self.series, &self.series.values.numbers)
+    }
+
+    fn compare_groups(&self, grouping: &mut Grouping<Metrics>, rows: &[Vec<u32>]) {
+        selection::add_rates(self.series, self.options, grouping, rows);
+    }
+}
+
+impl Measurement for Metrics {
+    fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+
+    fn size(&self) -> u64 {
+        self.n
+    }
+
+    fn tone(&self) -> Tone {
+        self.verdict.tone()
+    }
+
+    fn stake(&self) -> f64 {
+        self.ece - self.ece_floor.mean
+    }
+
+    fn lean(&self) -> Option<Lean> {
+        let effective_rows = self.effective_n.unwrap_or(self.n as f64);
+        Some(Lean { value: self.gap, interval: self.gap_interval, effective_rows })
+    }
+
+    fn picked_from(self, tried: f64, p_value: Option<f64>) -> Self {
+        Self { p_value: p_value.or(Some((self.chance() * tried).min(1.0))), ..self }
     }
 }
 

@@ -4,21 +4,21 @@ pub mod behind;
 mod choices;
 mod compare;
 pub mod findings;
-mod groups;
 mod handover;
 mod metrics;
-mod periods;
 mod ranks;
 mod recalibration;
+mod residuals;
 mod result;
+mod selection;
 mod settings;
-mod slices;
 pub mod verdict;
 
 pub use choices::CHARTED_CHOICES;
-pub use groups::SMALLEST_LISTED;
 pub use result::*;
 
+use super::breakdown::risk::RISK;
+use super::breakdown::{Breakdown, groups, slices};
 use super::finding::Finding;
 use super::{Progress, gate};
 use crate::error::{Error, Result};
@@ -27,8 +27,8 @@ use crate::notice::{listed, quoted};
 use crate::options::catalogue::{ConfidenceOptions, REFERENCE};
 use crate::question::Question;
 use crate::stats::cores;
-use metrics::Request;
-use verdict::{Judge, Levels, RISK};
+use metrics::{Forecaster, Request};
+use verdict::Judge;
 
 /// The classes that get a chart, largest first. Only they need a consistency band.
 pub const CHARTED_CLASSES: usize = 12;
@@ -37,7 +37,7 @@ pub const CHARTED_CLASSES: usize = 12;
 /// `files` are the names of the tables that were read.
 pub fn resolve(data: &[Predictions], mut options: ConfidenceOptions, files: &[&str]) -> Result<ConfidenceOptions> {
     if let Some(wanted) = &options.reference {
-        let names: Vec<String> = data.iter().flat_map(groups::names).collect();
+        let names: Vec<String> = data.iter().flat_map(|series| groups::names(&series.context)).collect();
         if !names.contains(wanted) {
             let remedy = if names.is_empty() {
                 "Name an attribute with --attribute.".to_owned()
@@ -49,10 +49,13 @@ pub fn resolve(data: &[Predictions], mut options: ConfidenceOptions, files: &[&s
         }
     }
     if let Some(wanted) = &options.against {
-        let file = |series: &Predictions| files.get(series.rows.origins.first()?.table).copied();
+        let file = |series: &Predictions| files.get(series.context.origins.first()?.table).copied();
         let named: Vec<_> = data.iter().map(|series| (series.name.as_str(), file(series))).collect();
         let reference = &data[gate::find_reference(wanted, &named)?];
-        if data.iter().any(|series| series.reading != reference.reading || series.reading == Reading::Rank) {
+        if data
+            .iter()
+            .any(|series| series.values.reading != reference.values.reading || series.values.reading == Reading::Rank)
+        {
             let error = Error::unclear(
                 "--against compares Brier scores, which needs probabilities that are all read in the same way",
             );
@@ -65,7 +68,7 @@ pub fn resolve(data: &[Predictions], mut options: ConfidenceOptions, files: &[&s
 
 /// The series of probabilities, and those of ranks.
 fn by_kind(data: &[Predictions]) -> (Vec<&Predictions>, Vec<&Predictions>) {
-    data.iter().partition(|series| series.reading != Reading::Rank)
+    data.iter().partition(|series| series.values.reading != Reading::Rank)
 }
 
 /// Everything but what [`decide`] adds. `earlier` is a result for the same data and seed, from which
@@ -107,36 +110,27 @@ fn measure(
         )
     });
     let overall = classes.remove(0);
-    let group = |name: &str, rows: &[u32]| {
-        Metrics::of(&series.rows.sample(rows.iter().copied()), Request::named(name), options)
-    };
-    let (periods, drift) = periods::over_time(series, options);
     Series {
         name: series.name.clone(),
-        reading: series.reading,
+        reading: series.values.reading,
         rows_skipped: series.rows_skipped,
-        synthetic_excluded: series.synthetic_excluded,
-        multiclass_brier: series.multiclass_brier,
+        synthetic_excluded: series.values.synthetic_excluded,
+        multiclass_brier: series.values.multiclass_brier,
         classes,
-        classes_by_outcome: series.class_is_outcome,
+        classes_by_outcome: series.context.class_is_outcome(),
         overall,
         coverage: None,
-        groups: groups::all(series, options, group),
-        slices: Vec::new(),
         choices: choices::against_the_rest(series, options, earlier.map_or(&[], |earlier| &earlier.choices)),
-        periods,
-        drift,
+        breakdown: Breakdown::of(&Forecaster { series, options }),
     }
 }
 
 /// Adds what the first charts need not wait for: slices, recalibration, hand-over and comparisons.
 pub fn decide(result: &mut Confidence, data: &[Predictions], options: &ConfidenceOptions, progress: Progress<'_>) {
     let (probabilities, ranks) = by_kind(data);
-    // What a search of unnamed attributes finds is only a note, so it has a risk of its own.
-    let (named, unnamed) =
-        (Levels::of(&result.series, result.risk_of_probabilities()).named_slices, RISK / data.len() as f64);
+    let (shares, searches) = (verdict::risk_shares(&result.series, result.risk_of_probabilities()), data.len());
     for (index, (series, data)) in result.series.iter_mut().zip(&probabilities).enumerate() {
-        let (rows, samples) = (&data.rows, data.samples());
+        let samples = data.samples();
         let progress = |share: f64| progress((index as f64 + share) / probabilities.len() as f64);
         let methods = cores::map(&samples.all(), &progress, |index, (_, sample)| match index.checked_sub(1) {
             None => recalibration::of_series(&series.overall, data, options),
@@ -146,13 +140,12 @@ pub fn decide(result: &mut Confidence, data: &[Predictions], options: &Confidenc
         all.zip(methods).for_each(|(metrics, methods)| metrics.recalibration = methods);
         series.coverage =
             (series.reading == Reading::TopLabel).then(|| Coverage::of(&samples.overall, options.target_accuracy));
-        let level = if series.groups.is_empty() { unnamed } else { named };
-        series.slices = slices::search(rows, &rows.numbers, level, |name, selection, p_value| Metrics {
-            p_value: Some(p_value),
-            ..Metrics::of(&rows.sample(selection.iter().copied()), Request::named(name), options)
-        });
+        let level = shares.search(!series.breakdown.groups.is_empty(), searches);
+        series.breakdown.slices = slices::search(&Forecaster { series: data, options }, level);
     }
-    result.ranks.iter_mut().zip(ranks).for_each(|(series, data)| series.slices = ranks::search(data, unnamed));
+    for (series, data) in result.ranks.iter_mut().zip(ranks) {
+        series.breakdown.slices = ranks::search(data, options, shares.search(false, searches));
+    }
     result.comparisons = compare::all(&result.series, &probabilities);
     result.gate = compare::gate(&result.series, &probabilities, options);
 }

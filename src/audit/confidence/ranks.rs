@@ -1,7 +1,11 @@
 //! Scores that promise an order and no probability, such as deciles or "low, medium, high".
 
-use super::result::{RankMetrics, RankSeries, Slice};
-use super::{groups, slices};
+use super::residuals::Gaps;
+use super::result::{RankMetrics, RankSeries};
+use super::selection;
+use crate::audit::breakdown::slices::{self, Residuals};
+use crate::audit::breakdown::{Breakdown, Grouping, Measurable, Measurement, Slice};
+use crate::model::context::Context;
 use crate::model::partition::Partition;
 use crate::model::predictions::Predictions;
 use crate::options::catalogue::ConfidenceOptions;
@@ -11,6 +15,7 @@ use crate::stats::scores::auroc_with_interval;
 /// A series of ranks, with two probabilities that stand in for each row's rank.
 struct Ranked<'a> {
     series: &'a Predictions,
+    options: &'a ConfidenceOptions,
     /// Its position among the distinct ranks, which keeps their order.
     positions: Vec<f64>,
     /// The outcome's rate at its level.
@@ -18,28 +23,27 @@ struct Ranked<'a> {
 }
 
 impl<'a> Ranked<'a> {
-    fn of(series: &'a Predictions, levels: &Partition<'_>) -> Self {
-        let rows = &series.rows;
-        let mut distinct = rows.numbers.clone();
+    fn of(series: &'a Predictions, options: &'a ConfidenceOptions, levels: &Partition<'_>) -> Self {
+        let mut distinct = series.values.numbers.clone();
         distinct.sort_unstable_by(f64::total_cmp);
         distinct.dedup();
         let position = |number: &f64| distinct.partition_point(|other| other < number) as f64 / distinct.len() as f64;
-        let mut expected = vec![0.0; rows.len()];
-        for (_, level) in levels.parts() {
-            let rate = rows
-                .sample_of(level.iter().copied(), |row| Forecast::new(0.0, rows.outcomes[row as usize]))
+        let mut expected = vec![0.0; series.context.len()];
+        for (_, level) in levels.parts(series.context.all()) {
+            let rate = series
+                .sample_of(level.iter().copied(), |row| Forecast::new(0.0, series.values.outcomes[row as usize]))
                 .hit_rate()
                 .0;
             level.iter().for_each(|&row| expected[row as usize] = rate);
         }
-        Self { series, positions: rows.numbers.iter().map(position).collect(), expected }
+        Self { series, options, positions: series.values.numbers.iter().map(position).collect(), expected }
     }
 
-    fn measure(&self, name: Option<&str>, selection: &[u32]) -> RankMetrics {
-        let rows = &self.series.rows;
+    fn metrics(&self, name: Option<&str>, selection: &[u32]) -> RankMetrics {
+        let series = self.series;
         let [ordered, expected] = [&self.positions, &self.expected].map(|numbers| {
-            rows.sample_of(selection.iter().copied(), |row| {
-                Forecast::new(numbers[row as usize], rows.outcomes[row as usize])
+            series.sample_of(selection.iter().copied(), |row| {
+                Forecast::new(numbers[row as usize], series.values.outcomes[row as usize])
             })
         });
         let (accuracy, accuracy_interval) = ordered.hit_rate();
@@ -56,32 +60,56 @@ impl<'a> Ranked<'a> {
             ..RankMetrics::default()
         }
     }
+}
 
-    fn each(&self, parts: Vec<(&str, Vec<u32>)>) -> Vec<RankMetrics> {
-        parts.iter().map(|(name, selection)| self.measure(Some(name), selection)).collect()
+impl Measurable for Ranked<'_> {
+    type Metrics = RankMetrics;
+
+    fn context(&self) -> &Context {
+        &self.series.context
+    }
+
+    fn measure(&self, name: &str, rows: &[u32]) -> RankMetrics {
+        self.metrics(Some(name), rows)
+    }
+
+    fn residuals(&self) -> impl Residuals {
+        Gaps::new(self.series, &self.expected)
+    }
+
+    fn compare_groups(&self, grouping: &mut Grouping<RankMetrics>, rows: &[Vec<u32>]) {
+        selection::add_rates(self.series, self.options, grouping, rows);
+    }
+}
+
+/// A rank promises no rate, so its parts get no verdict.
+impl Measurement for RankMetrics {
+    fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+
+    fn size(&self) -> u64 {
+        self.n
     }
 }
 
 /// Everything but the slices.
 pub(super) fn run(series: &Predictions, options: &ConfidenceOptions) -> RankSeries {
     let levels = series.levels();
-    let ranked = Ranked::of(series, &levels);
+    let ranked = Ranked::of(series, options, &levels);
     RankSeries {
         name: series.name.clone(),
-        reading: series.reading,
+        reading: series.values.reading,
         rows_skipped: series.rows_skipped,
-        synthetic_excluded: series.synthetic_excluded,
-        overall: ranked.measure(None, &series.rows.all().collect::<Vec<_>>()),
-        levels: ranked.each(levels.parts()),
-        classes: series.rows.classes.as_ref().map_or(Vec::new(), |classes| ranked.each(classes.groups())),
-        groups: groups::all(series, options, |name, selection| ranked.measure(Some(name), selection)),
-        slices: Vec::new(),
-        periods: series.periods().map_or(Vec::new(), |periods| ranked.each(periods.parts())),
+        synthetic_excluded: series.values.synthetic_excluded,
+        overall: ranked.metrics(None, &series.context.all().collect::<Vec<_>>()),
+        levels: ranked.measure_each(&levels.parts(series.context.all())),
+        classes: ranked.measure_each(&series.context.class_rows(series.context.all())),
+        breakdown: Breakdown::of(&ranked),
     }
 }
 
 /// The slices in which the outcome's rate is not what their levels have elsewhere.
-pub(super) fn search(series: &Predictions, level: f64) -> Vec<Slice<RankMetrics>> {
-    let ranked = Ranked::of(series, &series.levels());
-    slices::search(&series.rows, &ranked.expected, level, |name, selection, _| ranked.measure(Some(name), selection))
+pub(super) fn search(series: &Predictions, options: &ConfidenceOptions, level: f64) -> Vec<Slice<RankMetrics>> {
+    slices::search(&Ranked::of(series, options, &series.levels()), level)
 }

@@ -55,9 +55,9 @@ impl Metrics {
 pub(super) fn of_series(overall: &Metrics, series: &Predictions, options: &ConfidenceOptions) -> Vec<Recalibration> {
     let mut methods = of_sample(overall, &series.samples().overall, options);
     if let Some(all) = choices::distributions(series).filter(|_| has_enough(overall)) {
-        let rows = all.shares.chunks(all.choices.len()).zip(&all.labels).zip(series.rows.all());
+        let rows = all.shares.chunks(all.choices.len()).zip(&all.labels).zip(series.context.all());
         let rows =
-            rows.map(|((shares, &label), row)| Choices { shares, label: label.into(), unit: series.rows.unit(row) });
+            rows.map(|((shares, &label), row)| Choices { shares, label: label.into(), unit: series.context.unit(row) });
         let (temperature, scored) = softmax::temperature(rows.collect(), options.seed);
         let map = FittedMap::SoftmaxTemperature { temperature, clip: softmax::CLIP };
         methods.push(Recalibration::of("softmax_temperature", &scored, map, None, options));

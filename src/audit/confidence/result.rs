@@ -1,5 +1,6 @@
 //! What the confidence audit saves. A field with a default is one that 0.1.0 did not write.
 
+use crate::audit::breakdown::Breakdown;
 use crate::audit::finding::Tone;
 use crate::audit::gate::Gate;
 use crate::model::predictions::Reading;
@@ -32,17 +33,11 @@ pub struct Series {
     pub classes_by_outcome: bool,
     /// For the `top_label` reading only.
     pub coverage: Option<Coverage>,
-    #[serde(default)]
-    pub groups: Vec<Grouping<Metrics>>,
-    #[serde(default)]
-    pub slices: Vec<Slice<Metrics>>,
     /// Each choice against the rest.
     #[serde(default)]
     pub choices: Vec<Metrics>,
-    #[serde(default)]
-    pub periods: Vec<Metrics>,
-    #[serde(default)]
-    pub drift: Option<Drift>,
+    #[serde(flatten)]
+    pub breakdown: Breakdown<Metrics>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -79,12 +74,6 @@ pub struct Metrics {
     pub verdict: Verdict,
     /// For a series or class of 50 rows or more.
     pub recalibration: Vec<Recalibration>,
-}
-
-impl Metrics {
-    pub fn label(&self) -> &str {
-        self.name.as_deref().unwrap_or_default()
-    }
 }
 
 /// What a set of metrics amounts to, once chance is allowed for.
@@ -238,65 +227,6 @@ pub struct Beside {
     pub floor: EceFloor,
 }
 
-/// The groups of one named attribute, or of all of them crossed.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Grouping<M> {
-    pub name: String,
-    pub columns: Vec<String>,
-    /// A row is selected from this number on. The `top_label` reading has no selection.
-    pub threshold: Option<f64>,
-    /// For a rank given in words, the word at the threshold.
-    pub threshold_level: Option<String>,
-    /// The group whose selection rate divides the others'.
-    pub reference: Option<String>,
-    pub rows: Vec<Group<M>>,
-    /// How many groups are too small to list.
-    pub groups_left_out: u64,
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Group<M> {
-    /// One for each of the grouping's columns.
-    pub values: Vec<String>,
-    pub selection_rate: Option<f64>,
-    pub selection_rate_interval: Option<Interval>,
-    pub true_positive_rate: Option<f64>,
-    pub true_positive_rate_interval: Option<Interval>,
-    pub false_positive_rate: Option<f64>,
-    pub false_positive_rate_interval: Option<Interval>,
-    pub precision: Option<f64>,
-    pub precision_interval: Option<Interval>,
-    pub impact_ratio: Option<f64>,
-    /// The upper bound is `null` if the reference's rate could be 0.
-    pub impact_ratio_interval: Option<[Option<f64>; 2]>,
-    /// Whether the ratio is under 0.8 beyond chance.
-    pub under_four_fifths: bool,
-    #[serde(flatten)]
-    pub metrics: M,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Slice<M> {
-    /// `column=value`, sorted by column.
-    #[serde(rename = "where")]
-    pub conditions: Vec<String>,
-    /// The same, with each column and value apart.
-    pub values: Vec<(String, String)>,
-    /// Whether the reviewer named the attributes that were searched.
-    pub named: bool,
-    #[serde(flatten)]
-    pub metrics: M,
-}
-
-/// The periods cut in two where the gap changes most. Each half is named after its first period.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Drift {
-    pub before: Metrics,
-    pub since: Metrics,
-    /// Of "the gap is the same in both", allowing for the choice of the cut.
-    pub p_value: f64,
-}
-
 /// A score that promises an order and no probability.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RankSeries {
@@ -308,9 +238,8 @@ pub struct RankSeries {
     /// Lowest first.
     pub levels: Vec<RankMetrics>,
     pub classes: Vec<RankMetrics>,
-    pub groups: Vec<Grouping<RankMetrics>>,
-    pub slices: Vec<Slice<RankMetrics>>,
-    pub periods: Vec<RankMetrics>,
+    #[serde(flatten)]
+    pub breakdown: Breakdown<RankMetrics>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -330,12 +259,6 @@ pub struct RankMetrics {
     pub gap: (),
     pub ece: (),
     pub brier: (),
-}
-
-impl RankMetrics {
-    pub fn label(&self) -> &str {
-        self.name.as_deref().unwrap_or_default()
-    }
 }
 
 #[derive(Serialize, Deserialize)]

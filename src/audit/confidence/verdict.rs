@@ -1,42 +1,19 @@
 //! Gives every set of metrics its verdict, so that an honest report has a problem at most once in twenty.
 
 use super::result::{Metrics, Series, Verdict};
+use crate::audit::breakdown::risk::{PartKind, RISK, RiskShares};
 use crate::model::predictions::Reading;
 use crate::options::catalogue::ConfidenceOptions;
 
-/// The chance of a false alarm that a whole report may have.
-pub const RISK: f64 = 0.05;
-
-/// The p-value that one test of each kind must reach.
-///
-/// The overall tests get half of the risk, or all of it if they are alone. The kinds of parts that the
-/// report has share the other half equally, and within a kind each test gets an equal part (Bonferroni).
-pub struct Levels {
-    overall: f64,
-    classes: f64,
-    groups: f64,
-    choices: f64,
-    periods: f64,
-    /// For a search of named attributes. Its p-values already allow for the slices tried.
-    pub named_slices: f64,
-}
-
-impl Levels {
-    pub fn of(all: &[Series], risk: f64) -> Self {
-        let total = |count: fn(&Series) -> usize| all.iter().map(count).sum::<usize>() as f64;
-        let counts = [
-            total(|series| if series.classes_by_outcome { 0 } else { series.classes.len() }),
-            total(|series| series.groups.iter().map(|grouping| grouping.rows.len()).sum()),
-            total(|series| series.choices.len()),
-            total(|series| series.periods.len() + 2 * usize::from(series.drift.is_some())),
-            total(|series| usize::from(!series.groups.is_empty())),
-        ];
-        let kinds = counts.iter().filter(|&&count| count > 0.0).count() as f64;
-        let [classes, groups, choices, periods, named_slices] =
-            counts.map(|count| risk / 2.0 / (kinds * count).max(1.0));
-        let overall = if kinds > 0.0 { risk / 2.0 } else { risk } / all.len().max(1) as f64;
-        Self { overall, classes, groups, choices, periods, named_slices }
-    }
+/// How these series and their parts share `risk`.
+pub fn risk_shares(all: &[Series], risk: f64) -> RiskShares {
+    let tests = all.iter().flat_map(|series| {
+        let classes = if series.classes_by_outcome { 0 } else { series.classes.len() };
+        [(PartKind::Class, classes), (PartKind::Choice, series.choices.len())]
+            .into_iter()
+            .chain(series.breakdown.tests())
+    });
+    RiskShares::of(risk, all.len(), tests)
 }
 
 /// The size of error that matters, from the report's thresholds.
@@ -59,21 +36,23 @@ impl Judge {
 
     pub fn judge(self, all: &mut [Series]) {
         all.iter_mut().for_each(|series| series.classes_by_outcome |= splits_by_outcome(series));
-        let levels = Levels::of(all, self.risk);
+        let shares = risk_shares(all, self.risk);
         let judge =
             |metrics: &mut Metrics, level: f64| metrics.verdict = self.verdict(metrics, metrics.chance() <= level);
         for series in all {
-            judge(&mut series.overall, levels.overall);
+            judge(&mut series.overall, shares.overall);
             for class in &mut series.classes {
-                if series.classes_by_outcome { class.verdict = Verdict::Withheld } else { judge(class, levels.classes) }
+                if series.classes_by_outcome {
+                    class.verdict = Verdict::Withheld
+                } else {
+                    judge(class, shares.part(PartKind::Class))
+                }
             }
-            let groups = series.groups.iter_mut().flat_map(|grouping| &mut grouping.rows);
-            groups.for_each(|group| judge(&mut group.metrics, levels.groups));
-            series.choices.iter_mut().for_each(|choice| judge(choice, levels.choices));
-            let halves = series.drift.iter_mut().flat_map(|drift| [&mut drift.before, &mut drift.since]);
-            series.periods.iter_mut().chain(halves).for_each(|period| judge(period, levels.periods));
-            // A slice is listed only if it is off by more than chance.
-            series.slices.iter_mut().for_each(|slice| slice.metrics.verdict = self.verdict(&slice.metrics, true));
+            series.choices.iter_mut().for_each(|choice| judge(choice, shares.part(PartKind::Choice)));
+            for (kind, part) in series.breakdown.parts_mut() {
+                // A slice is listed only if it is off by more than chance.
+                judge(part, if kind == PartKind::Slice { 1.0 } else { shares.part(kind) });
+            }
         }
     }
 

@@ -11,8 +11,9 @@ mod verdict;
 
 pub use result::*;
 
+use super::Progress;
+use super::breakdown::compare::pairs;
 use super::finding::is_many_skipped;
-use super::{Progress, pairs};
 use crate::model::turns::Turns;
 use crate::options::catalogue::DecayOptions;
 use compare::Resampled;

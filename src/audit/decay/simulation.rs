@@ -51,6 +51,7 @@ impl Design {
                 tone_source: Some(crate::model::turns::ToneSource::Column),
                 reported_half_life: None,
                 rows: Default::default(),
+                context: Default::default(),
             };
             let mut panel = Panel::of(&rows);
             panel.refits = false;

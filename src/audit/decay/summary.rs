@@ -138,6 +138,7 @@ mod tests {
             tone_source: None,
             reported_half_life: None,
             rows: Default::default(),
+            context: Default::default(),
         };
         let (mut panel, options) = (Panel::of(&rows), DecayOptions::default());
         panel.refits = false;

@@ -1,6 +1,9 @@
 //! The error-bars audit in sentences.
 
 use super::result::{Comparison, Coverage, ErrorBars, Metrics, Series, Verdict};
+use crate::audit::breakdown::Measurement;
+use crate::audit::breakdown::compare::leader;
+use crate::audit::breakdown::findings::{self as breakdown, Phrases};
 use crate::audit::finding::{Finding, Tone, many_skipped, pairing};
 use crate::options::catalogue::ErrorBarsOptions;
 use crate::stats::errors::{chi_square, share};
@@ -12,7 +15,7 @@ const NAMED: usize = 4;
 
 pub fn findings(result: &ErrorBars, _: &ErrorBarsOptions) -> Vec<Finding> {
     let mut worst_first: Vec<&Series> = result.series.iter().collect();
-    worst_first.sort_by(|a, b| stake(&b.overall).total_cmp(&stake(&a.overall)));
+    worst_first.sort_by(|a, b| b.overall.stake().total_cmp(&a.overall.stake()));
     let of = |series: &Series, finding: Finding| {
         if result.series.len() > 1 { finding.of_series(&series.name) } else { finding }
     };
@@ -26,10 +29,13 @@ pub fn findings(result: &ErrorBars, _: &ErrorBarsOptions) -> Vec<Finding> {
     for series in &worst_first {
         let axes_differ = series.axes.iter().any(|axis| axis.verdict != series.overall.verdict);
         let own = [
+            breakdown::drift(&series.breakdown, *series),
             parts(series, &series.classes, "class|classes", "class_off").map(|finding| finding.shown_in("classes")),
             parts(series, &series.axes, "axis|axes", "axis_off")
                 .filter(|_| axes_differ)
                 .map(|finding| finding.shown_in("axes")),
+            breakdown::slices(&series.breakdown, *series),
+            breakdown::groups(&series.breakdown, *series),
             many_skipped(series.rows_skipped, series.rows_used),
             shape(&series.overall),
             unsigned(&series.overall),
@@ -41,11 +47,6 @@ pub fn findings(result: &ErrorBars, _: &ErrorBarsOptions) -> Vec<Finding> {
     let most_alike = result.series.iter().min_by(|a, b| share(a).total_cmp(&share(b)));
     findings.extend(most_alike.and_then(|series| Some(of(series, memory(&series.overall)?))));
     if let Some(gate) = &result.gate { gate.lead(findings) } else { findings }
-}
-
-/// How far the width is off, in either direction.
-fn stake(metrics: &Metrics) -> f64 {
-    metrics.widen().map_or(f64::INFINITY, |widen| widen.max(1.0 / widen))
 }
 
 /// A level as a promise has it: "90%", or "97.5%".
@@ -121,6 +122,36 @@ fn offset(series: &Series, metrics: &Metrics) -> String {
     }
 }
 
+impl Phrases<Metrics> for Series {
+    fn verdict(&self, metrics: &Metrics) -> &'static str {
+        metrics.verdict_words()
+    }
+
+    fn says_and_does(&self, metrics: &Metrics) -> String {
+        let held = Percent.maybe(metrics.quoted().map(|coverage| coverage.share));
+        format!("promises {} and holds {held} of the time", promised(metrics.level))
+    }
+
+    fn size_of_error(&self, metrics: &Metrics) -> String {
+        let evidence = metrics.quoted().map_or(String::new(), |coverage| evidence(metrics, coverage));
+        evidence.trim_end_matches('.').to_owned()
+    }
+
+    fn evidence(&self, metrics: &Metrics) -> String {
+        let widen = metrics.widen().filter(|&widen| widen > 0.0 && metrics.verdict != Verdict::OffCentre);
+        let remedy = widen.map_or(String::new(), |widen| format!(", and should be about {}", as_wide(widen)));
+        format!(": {}{remedy}", self.says_and_does(metrics))
+    }
+
+    /// A period of a time that is no date is named after its range, as in "500 to 599".
+    fn start(&self, period: &str) -> String {
+        match self.time_column.as_ref().filter(|_| !self.is_dated) {
+            Some(column) => format!("{} = {}", name(column), period.split(" to ").next().unwrap_or(period)),
+            None => period.to_owned(),
+        }
+    }
+}
+
 /// What is said after the lead.
 fn detail(series: &Series, metrics: &Metrics) -> String {
     let Some(coverage) = metrics.quoted() else { return String::new() };
@@ -143,11 +174,16 @@ fn detail(series: &Series, metrics: &Metrics) -> String {
     format!("{}{remedy} {}", holding(metrics, coverage), evidence(metrics, coverage))
 }
 
+fn caveat(fails_somewhere: bool) -> &'static str {
+    if fails_somewhere { " on average, but not everywhere" } else { "" }
+}
+
 fn overall(series: &Series) -> Finding {
     let metrics = &series.overall;
     let lead = match metrics.verdict {
         Verdict::OffCentre => "The estimates are off centre.".to_owned(),
-        Verdict::Holds => "The error bars hold.".to_owned(),
+        Verdict::Holds => format!("The error bars hold{}.", caveat(series.breakdown.has_problem())),
+        Verdict::Slight if series.breakdown.has_problem() => format!("The error bars nearly hold{}.", caveat(true)),
         Verdict::TooFew => "Too little data to tell whether the error bars hold.".to_owned(),
         _ => format!("The error bars are {}.", metrics.verdict_words().to_lowercase()),
     };
@@ -158,7 +194,11 @@ fn overall(series: &Series) -> Finding {
 fn all_hold(all: &[Series]) -> Option<Finding> {
     let which = if all.len() == 2 { "both".to_owned() } else { format!("all {}", count(all.len())) };
     let slight = all.iter().any(|series| series.overall.verdict == Verdict::Slight);
-    let lead = format!("The error bars of {which} series hold{}.", if slight { ", or nearly" } else { "" });
+    let caveat = caveat(all.iter().any(|series| series.breakdown.has_problem()));
+    let lead = format!(
+        "The error bars of {which} series hold{caveat}{}.",
+        if slight && caveat.is_empty() { ", or nearly" } else { "" }
+    );
     let detail = format!("They are {}.", join(all.iter().map(|series| name(&series.name))));
     (all.len() > 1 && all.iter().all(|series| series.overall.verdict.tone() == Tone::Ok))
         .then(|| Tone::Ok.says(if slight { "slight" } else { "holds" }, lead, detail).shown_in("coverage"))
@@ -180,7 +220,7 @@ fn others(rest: &[&Series]) -> Option<Finding> {
 /// The classes or axes with a problem, or else those too thin to judge.
 fn parts(series: &Series, all: &[Metrics], noun: &str, code: &str) -> Option<Finding> {
     let mut off: Vec<&Metrics> = all.iter().filter(|part| part.verdict.tone() == Tone::Problem).collect();
-    off.sort_by(|a, b| stake(b).total_cmp(&stake(a)));
+    off.sort_by(|a, b| b.stake().total_cmp(&a.stake()));
     let names = |parts: &[&Metrics]| join(parts.iter().map(|part| name(part.label())));
     let Some((worst, rest)) = off.split_first() else {
         let thin: Vec<&Metrics> = all.iter().filter(|part| part.verdict == Verdict::TooFew).collect();
@@ -239,16 +279,14 @@ fn unsigned(metrics: &Metrics) -> Option<Finding> {
 fn best(result: &ErrorBars) -> Vec<Finding> {
     let mut subjects = std::collections::BTreeMap::<&str, Vec<&Series>>::new();
     result.series.iter().for_each(|series| subjects.entry(&series.subject).or_default().push(series));
+    let ranked: Vec<_> = result.comparisons.iter().map(Comparison::ranked).collect();
     let of_field = |field: &Vec<&Series>| {
-        let own = |series: &Series| -> Vec<&Comparison> {
-            result.comparisons.iter().filter(|pair| pair.a == series.name || pair.b == series.name).collect()
-        };
         let score = |series: &Series| series.overall.score().unwrap_or(f64::INFINITY);
-        let wins_all = |series: &&&Series| own(series).iter().all(|pair| pair.ranked()[0] == series.name);
-        // On the rows that they share, another series than the one with the lowest score overall may win.
-        let unbeaten = if field.len() <= 6 { field.iter().find(wins_all) } else { None };
-        let best = unbeaten.or_else(|| field.iter().min_by(|a, b| score(a).total_cmp(&score(b))))?;
-        let pairs = own(best);
+        let (names, scores): (Vec<&str>, Vec<f64>) =
+            field.iter().map(|series| (series.name.as_str(), score(series))).unzip();
+        let best = field[leader(&names, &scores, &ranked)?];
+        let pairs: Vec<_> =
+            result.comparisons.iter().filter(|pair| pair.a == best.name || pair.b == best.name).collect();
         if pairs.len() + 1 < field.len() {
             let detail = "Their error bars have different forms or levels, so their scores do not compare.";
             return Some(Tone::Note.says("not_comparable", "These series cannot all be ranked together.", detail));

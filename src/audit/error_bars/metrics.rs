@@ -3,16 +3,31 @@
 use super::normal::Standardised;
 use super::quantiles;
 use super::result::{Metrics, Score};
-use crate::model::estimates::{Bars, Deviations, Estimates, Quantiles, RowLabels, selected};
+use crate::model::context::Context;
+use crate::model::estimates::{Bars, Deviations, Estimates, Quantiles, selected};
 use crate::stats::errors::dependence::Dependence;
+use crate::stats::errors::masses::Masses;
 use crate::stats::errors::normal::crps;
+use crate::stats::errors::whole::Limits;
+
+pub fn masses(context: &Context, rows: &[u32]) -> Masses {
+    if context.weights.is_empty() && context.counts.is_empty() {
+        return Masses::equal(rows.len());
+    }
+    Masses::of(rows.iter().map(|&row| context.unit(row)))
+}
 
 /// `rows` are in the order of time, here and below.
-pub fn dependence(labels: &RowLabels, rows: &[u32]) -> Dependence {
-    let classes = labels.classes.as_ref().map_or(Vec::new(), |classes| selected(&classes.codes, rows));
+pub fn dependence(context: &Context, rows: &[u32], masses: Masses) -> Dependence {
+    let classes = context.classes.as_ref().map_or(Vec::new(), |classes| selected(&classes.names.codes, rows));
     let are_several = classes.iter().any(|&class| class != classes[0]);
-    Dependence::new(&selected(&labels.times, rows), &selected(&labels.tracks, rows), &selected(&labels.clusters, rows))
-        .within(if are_several { classes } else { Vec::new() })
+    Dependence::new(
+        &selected(context.time_values(), rows),
+        &selected(&context.tracks, rows),
+        &selected(&context.clusters, rows),
+        masses,
+    )
+    .within(if are_several { classes } else { Vec::new() })
 }
 
 pub fn score_of(bars: &Bars) -> Score {
@@ -55,9 +70,9 @@ pub fn score(bars: &Bars, row: u32) -> f64 {
     }
 }
 
-fn standardised(bars: &Bars, rows: &[u32]) -> Option<Standardised> {
+fn standardised(bars: &Bars, rows: &[u32], masses: &Masses) -> Option<Standardised> {
     match bars {
-        Bars::Deviations(bars) => Some(Standardised::of_deviations(bars, rows)),
+        Bars::Deviations(bars) => Some(Standardised::of_deviations(bars, rows, masses)),
         Bars::States(states) => Some(Standardised::of_states(states, rows)),
         Bars::Quantiles(_) => None,
     }
@@ -68,39 +83,53 @@ pub struct Selection<'a> {
     series: &'a Estimates,
     rows: &'a [u32],
     dependence: Dependence,
-    pub standardised: Option<Standardised>,
+    standardised: Option<Standardised>,
 }
 
 impl<'a> Selection<'a> {
     pub fn new(series: &'a Estimates, rows: &'a [u32]) -> Self {
-        Self {
-            series,
-            rows,
-            dependence: dependence(&series.labels, rows),
-            standardised: standardised(&series.bars, rows),
+        let dependence = dependence(&series.context, rows, masses(&series.context, rows));
+        Self { series, rows, standardised: standardised(&series.values.bars, rows, &dependence.masses), dependence }
+    }
+
+    /// What these rows, which are all of the series', impose on its parts.
+    pub fn limits(&self) -> Limits {
+        match (&self.series.values.bars, &self.standardised) {
+            (Bars::Quantiles(quantiles), _) => quantiles::limits(quantiles, self.rows, &self.dependence),
+            (_, errors) => errors.as_ref().map_or_else(Limits::default, |errors| errors.limits(&self.dependence)),
         }
+    }
+
+    pub fn limited(mut self, limits: Limits) -> Self {
+        self.dependence.limits = limits;
+        self
+    }
+
+    /// How often intervals of further levels hold.
+    pub fn curve(&self) -> Vec<[f64; 2]> {
+        self.standardised.as_ref().map_or(Vec::new(), |errors| errors.curve(&self.dependence.masses))
     }
 
     fn named(&self, name: Option<&str>, metrics: Metrics) -> Metrics {
         Metrics {
             name: name.map(str::to_owned),
-            n: self.rows.len() as u64,
+            n: self.series.context.size(self.rows),
             clusters: self.dependence.clusters(),
             ..metrics
         }
     }
 
     fn mean(&self, value: impl Fn(u32) -> f64) -> Option<f64> {
-        Some(self.rows.iter().map(|&row| value(row)).sum::<f64>() / self.rows.len() as f64)
+        Some(self.dependence.masses.mean(self.rows.iter().map(|&row| value(row))))
     }
 
     pub fn metrics(&self, name: Option<&str>) -> Metrics {
-        let bars = &self.series.bars;
+        let bars = &self.series.values.bars;
         let mut metrics = match (bars, &self.standardised) {
             (Bars::Quantiles(quantiles), _) => quantiles::metrics(quantiles, self.rows, &self.dependence),
-            (_, errors) => errors
-                .as_ref()
-                .map_or_else(Metrics::default, |errors| errors.metrics(&self.dependence, self.series.has_given_errors)),
+            (_, errors) => errors.as_ref().map_or_else(Metrics::default, |errors| {
+                errors.metrics(&self.dependence, self.series.values.has_given_errors)
+            }),
         };
         *match score_of(bars) {
             Score::Crps => &mut metrics.crps,
@@ -113,7 +142,8 @@ impl<'a> Selection<'a> {
 
     /// The metrics of one dimension of a state.
     pub fn axis(&self, name: &str, axis: &Deviations) -> Metrics {
-        let metrics = Standardised::of_deviations(axis, self.rows).metrics(&self.dependence, false);
+        let metrics =
+            Standardised::of_deviations(axis, self.rows, &self.dependence.masses).metrics(&self.dependence, false);
         let crps = self.mean(|row| crps(axis.errors[row as usize], axis.deviations[row as usize]));
         self.named(Some(name), Metrics { crps, ..metrics })
     }

@@ -3,7 +3,10 @@
 use super::result::{Coverage, Metrics};
 use crate::model::estimates::{Deviations, States, selected};
 use crate::stats::errors::dependence::Dependence;
+use crate::stats::errors::masses::Masses;
+use crate::stats::errors::memory::{Caution, Inflation};
 use crate::stats::errors::normal::reach;
+use crate::stats::errors::whole::Limits;
 use crate::stats::errors::width::Width;
 use crate::stats::errors::{chi_square, share};
 
@@ -24,12 +27,12 @@ pub struct Standardised {
 }
 
 impl Standardised {
-    pub fn of_deviations(bars: &Deviations, rows: &[u32]) -> Self {
+    pub fn of_deviations(bars: &Deviations, rows: &[u32], masses: &Masses) -> Self {
         let errors: Vec<f64> =
             rows.iter().map(|&row| bars.errors[row as usize] / bars.deviations[row as usize]).collect();
-        let total: f64 = rows.iter().map(|&row| bars.deviations[row as usize]).sum();
+        let mean_deviation = Some(masses.mean(rows.iter().map(|&row| bars.deviations[row as usize])));
         let squares = errors.iter().map(|z| z * z).collect();
-        Self { axes: vec![errors], squares, mean_deviation: Some(total / rows.len() as f64) }
+        Self { axes: vec![errors], squares, mean_deviation }
     }
 
     pub fn of_states(states: &States, rows: &[u32]) -> Self {
@@ -39,25 +42,33 @@ impl Standardised {
     }
 
     /// The largest eᵀP⁻¹e inside the region of this level, and the share of the rows that are inside.
-    fn inside(&self, level: f64) -> (f64, f64) {
+    fn inside(&self, level: f64, masses: &Masses) -> (f64, f64) {
         let limit = match self.axes.len() {
             1 => libm::pow(reach(level), 2.0),
             dimensions => chi_square::quantile(level, dimensions as f64),
         };
-        (limit, self.squares.iter().filter(|&&square| square <= limit).count() as f64 / self.squares.len() as f64)
+        (limit, masses.share(self.squares.iter().map(|&square| square <= limit)))
     }
 
-    pub fn curve(&self) -> Vec<[f64; 2]> {
-        CURVE.map(|level| [level, self.inside(level).1]).into()
+    /// What these errors, which are all of a series', impose on its parts.
+    pub fn limits(&self, dependence: &Dependence) -> Limits {
+        let memories = self.axes.iter().map(|errors| dependence.over_time(errors, Caution::Raised));
+        Limits::of_whole(memories.fold(Inflation::NONE, Inflation::max), Some(dependence.masses.moments(&self.squares)))
+    }
+
+    pub fn curve(&self, masses: &Masses) -> Vec<[f64; 2]> {
+        CURVE.map(|level| [level, self.inside(level, masses).1]).into()
     }
 
     /// `may_be_sizes` says that the file gave the errors itself, perhaps without their signs.
     pub fn metrics(&self, dependence: &Dependence, may_be_sizes: bool) -> Metrics {
         let width = Width::of(&self.axes, &self.squares, dependence);
+        let inside = |limit: f64| self.squares.iter().map(move |&square| f64::from(square <= limit));
         let coverage = |level: f64| {
-            let (limit, share) = self.inside(level);
+            let (limit, share) = self.inside(level, &dependence.masses);
             let mean_width = self.mean_deviation.map(|deviation| 2.0 * limit.sqrt() * deviation);
-            Coverage { level, share, interval: share::interval(share, width.effective_n), mean_width, test: None }
+            let effective = width.effective_n / dependence.masses.of_share(inside(limit));
+            Coverage { level, share, interval: share::interval(share, effective), mean_width, test: None }
         };
         let are_sizes =
             may_be_sizes && self.squares.len() >= UNSIGNED_ROWS && self.axes.iter().flatten().all(|&z| z >= 0.0);

@@ -3,7 +3,9 @@
 use super::result::{Coverage, LevelTest, Metrics};
 use crate::model::estimates::{Quantiles, Span};
 use crate::stats::errors::dependence::Dependence;
+use crate::stats::errors::masses::Masses;
 use crate::stats::errors::memory::Caution;
+use crate::stats::errors::whole::Limits;
 use crate::stats::errors::{normal, share};
 use crate::stats::special::t_tail;
 
@@ -23,7 +25,7 @@ pub struct Centred {
 
 impl Centred {
     /// The error in units of the interval's arm on its side. It is inside from −1 to 1.
-    fn reach(self) -> f64 {
+    pub fn reach(self) -> f64 {
         let arm = if self.error > 0.0 { self.band[1] } else { -self.band[0] };
         if self.error == 0.0 { 0.0 } else { (self.error / arm.abs()).clamp(-UNREACHABLE, UNREACHABLE) }
     }
@@ -76,32 +78,39 @@ impl<'a> Intervals<'a> {
         (!(lower + upper).is_nan()).then_some(Centred { error: -middle, band: [lower - middle, upper - middle] })
     }
 
-    fn reaches(&self, rows: &[u32]) -> Vec<f64> {
-        rows.iter().filter_map(|&row| Some(self.at(row)?.reach())).collect()
+    /// NaN for a row that lacks a bound.
+    fn reaches(&self, rows: &[u32]) -> impl Iterator<Item = f64> {
+        rows.iter().map(|&row| self.at(row).map_or(f64::NAN, Centred::reach))
     }
 
-    fn count(&self, rows: &[u32]) -> Counts {
-        let mut counts = Counts::default();
-        for gaps in rows.iter().map(|&row| self.quantiles.row(row)) {
+    /// The median reach, and each row's distance from it, cut off at [`FAR`].
+    fn about_median(&self, rows: &[u32], masses: &Masses) -> (f64, Vec<f64>) {
+        let shift = masses.quantile(self.reaches(rows).collect(), 0.5, true);
+        let near = |reach: f64| if reach.is_nan() { 0.0 } else { (reach - shift).clamp(-FAR, FAR) };
+        (shift, self.reaches(rows).map(near).collect())
+    }
+
+    fn count(&self, rows: &[u32], masses: &Masses) -> Counts {
+        let (mut sums, mut squares) = ([0.0; 5], 0.0);
+        for (at, gaps) in rows.iter().map(|&row| self.quantiles.row(row)).enumerate() {
             let (lower, upper) = (gaps[self.span.lower], gaps[self.span.upper]);
             if !(lower + upper).is_nan() {
-                counts.rows += 1.0;
-                counts.below += f64::from(lower > 0.0);
-                counts.above += f64::from(upper < 0.0);
-                counts.on_a_bound += f64::from(lower == 0.0 || upper == 0.0);
-                counts.widths += upper - lower;
+                let ([weight, count], on_a_bound) = (masses.unit(at), lower == 0.0 || upper == 0.0);
+                let own = [1.0, f64::from(lower > 0.0), f64::from(upper < 0.0), f64::from(on_a_bound), upper - lower];
+                sums.iter_mut().zip(own).for_each(|(sum, value)| *sum += weight * count * value);
+                squares += weight * weight * count;
             }
         }
-        counts
+        let [rows, below, above, on_a_bound, widths] = sums.map(|sum| sum * (sums[0] / squares));
+        Counts { rows, below, above, on_a_bound, widths }
     }
 
-    fn test(&self, rows: &[u32], counts: &Counts, effective: f64, among: usize) -> LevelTest {
+    fn test(&self, rows: &[u32], masses: &Masses, counts: &Counts, effective: f64, among: usize) -> LevelTest {
         let (level, strictly) = (self.span.level, counts.share() - counts.on_a_bound / counts.rows);
         let strictly = strictly.max(0.0);
         let tail = share::at_most(counts.share(), level, effective).min(share::at_least(strictly, level, effective));
-        let mut sizes: Vec<f64> = self.reaches(rows).into_iter().map(f64::abs).collect();
-        let rank = ((level * counts.rows).ceil() as usize).clamp(1, sizes.len()) - 1;
-        let widen = Some(*sizes.select_nth_unstable_by(rank, f64::total_cmp).1).filter(|&widen| widen < UNREACHABLE);
+        let sizes = self.reaches(rows).map(f64::abs).collect();
+        let widen = Some(masses.quantile(sizes, level, false)).filter(|&widen| widen < UNREACHABLE);
         LevelTest {
             p_value: (2.0 * tail * among as f64).min(1.0),
             widen,
@@ -118,8 +127,7 @@ impl<'a> Intervals<'a> {
     }
 }
 
-/// Where the truth fell.
-#[derive(Default)]
+/// Where the truth fell. With weights these are in rows of equal weight, of which there are fewer.
 struct Counts {
     rows: f64,
     below: f64,
@@ -130,8 +138,16 @@ struct Counts {
 
 impl Counts {
     fn share(&self) -> f64 {
-        (self.rows - self.below - self.above) / self.rows
+        ((self.rows - self.below - self.above) / self.rows).max(0.0)
     }
+}
+
+/// What these rows, which are all of a series', impose on its parts.
+pub fn limits(quantiles: &Quantiles, rows: &[u32], dependence: &Dependence) -> Limits {
+    let quoted = Intervals::quoted(quantiles, rows);
+    let (_, near) = quoted.about_median(rows, &dependence.masses);
+    let heavy_misses = dependence.masses.of_share(quoted.reaches(rows).map(|reach| f64::from(reach.abs() > 1.0)));
+    Limits { heavy_misses, ..Limits::of_whole(dependence.over_time(&near, Caution::Raised), None) }
 }
 
 pub fn metrics(quantiles: &Quantiles, rows: &[u32], dependence: &Dependence) -> Metrics {
@@ -140,16 +156,15 @@ pub fn metrics(quantiles: &Quantiles, rows: &[u32], dependence: &Dependence) -> 
     let quoted = Intervals::nearest(&all, TESTED[0]);
     let level = all[quoted].span.level;
 
-    let mut reaches = all[quoted].reaches(rows);
-    let middle = reaches.len() / 2;
-    let shift = *reaches.select_nth_unstable_by(middle, f64::total_cmp).1;
+    let masses = &dependence.masses;
+    let (shift, near) = all[quoted].about_median(rows, masses);
     let reach = |row: u32| all[quoted].at(row).map_or(shift, Centred::reach);
-    let near: Vec<f64> = rows.iter().map(|&row| (reach(row) - shift).clamp(-FAR, FAR)).collect();
     let missed: Vec<f64> = rows.iter().map(|&row| f64::from(reach(row).abs() > 1.0)).collect();
     let inflation = dependence.inflation(&near, Caution::Raised);
-    let rows_per_effective = inflation.squares.max(dependence.of_sizes(&missed));
+    let of_weights = masses.of_share(missed.iter().copied()).max(dependence.limits.heavy_misses);
+    let rows_per_effective = inflation.squares.max(dependence.of_sizes(&missed)) * of_weights;
 
-    let counts: Vec<Counts> = all.iter().map(|intervals| intervals.count(rows)).collect();
+    let counts: Vec<Counts> = all.iter().map(|intervals| intervals.count(rows, masses)).collect();
     let coverage = |(index, (intervals, counts)): (usize, (&Intervals<'_>, &Counts))| {
         let effective = (counts.rows / rows_per_effective).max(1.0);
         Coverage {
@@ -157,21 +172,26 @@ pub fn metrics(quantiles: &Quantiles, rows: &[u32], dependence: &Dependence) -> 
             share: counts.share(),
             interval: share::interval(counts.share(), effective),
             mean_width: Some(counts.widths / counts.rows),
-            test: tested.contains(&index).then(|| intervals.test(rows, counts, effective, tested.len())),
+            test: tested.contains(&index).then(|| intervals.test(rows, masses, counts, effective, tested.len())),
         }
     };
     let coverage: Vec<Coverage> = all.iter().zip(&counts).enumerate().map(coverage).collect();
 
-    let if_centred = reaches.iter().filter(|&reach| (reach - shift).abs() <= 1.0).count() as f64 / reaches.len() as f64;
+    let (mut given, mut inside_if_centred) = (0.0, 0.0);
+    for (at, reach) in all[quoted].reaches(rows).enumerate().filter(|(_, reach)| !reach.is_nan()) {
+        given += masses.mass(at);
+        inside_if_centred += masses.mass(at) * f64::from((reach - shift).abs() <= 1.0);
+    }
+    let if_centred = inside_if_centred / given;
     let (held, sided) = (counts[quoted].share(), Intervals::nearest(&all, 0.5));
     Metrics {
-        effective_n: rows.len() as f64 / rows_per_effective,
+        effective_n: masses.effective() / rows_per_effective,
         dimensions: 1,
         p_value: coverage.iter().filter_map(|coverage| coverage.test).map(|test| test.p_value).fold(1.0, f64::min),
         coverage,
         level,
         offset: (shift.abs() < UNREACHABLE).then(|| shift * normal::reach(level) + 0.0),
-        offset_p_value: Some(all[sided].lopsided(&counts[sided], inflation.mean)),
+        offset_p_value: Some(all[sided].lopsided(&counts[sided], inflation.mean * of_weights)),
         offset_explains: if held < level { ((if_centred - held) / (level - held)).clamp(0.0, 1.0) } else { 0.0 },
         ..Metrics::default()
     }

@@ -1,5 +1,7 @@
 //! The result of an error-bars audit, as it is saved. Nothing in it grows with the rows.
 
+use crate::audit::breakdown::Breakdown;
+use crate::audit::breakdown::risk::RISK;
 use crate::audit::finding::Tone;
 use crate::audit::gate::Gate;
 use crate::stats::interval::Interval;
@@ -30,6 +32,8 @@ pub struct Series {
     pub classes: Vec<Metrics>,
     /// For a state, each dimension alone.
     pub axes: Vec<Metrics>,
+    #[serde(flatten)]
+    pub breakdown: Breakdown<Metrics>,
     /// How often intervals of further levels hold, each as `[level, share]`.
     pub curve: Vec<[f64; 2]>,
     /// Where the share of honest intervals falls 95% of the time, each as `[level, low, high]`.
@@ -63,7 +67,7 @@ impl Score {
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Metrics {
-    /// The class or axis; absent overall.
+    /// Absent overall.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     pub n: u64,
@@ -147,10 +151,6 @@ impl Verdict {
 }
 
 impl Metrics {
-    pub fn label(&self) -> &str {
-        self.name.as_deref().unwrap_or_default()
-    }
-
     /// The coverage at the level that the findings quote.
     pub fn quoted(&self) -> Option<&Coverage> {
         self.coverage.iter().find(|coverage| coverage.level == self.level)
@@ -222,7 +222,7 @@ pub struct Comparison {
 impl Comparison {
     /// Whether the scores differ beyond chance, when this is one of `among` such questions.
     pub fn is_clear(&self, among: usize) -> bool {
-        self.p_value * among as f64 <= 0.05
+        self.p_value * among as f64 <= RISK
     }
 
     /// The name of the series with the lower score, and then the other's.

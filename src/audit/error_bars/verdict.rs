@@ -1,9 +1,9 @@
 //! Gives every set of metrics its verdict, so that honest error bars have a problem in at most one report in twenty.
 
 use super::result::{Coverage, Metrics, Score, Series, Verdict};
+use crate::audit::breakdown::risk::{PartKind, RISK, RiskShares};
 use crate::stats::errors::normal::{below, reach};
 
-const RISK: f64 = 0.05;
 /// The part of each verdict's risk that goes to the test of the offset.
 const FOR_OFFSET: f64 = 0.2;
 /// Widths within a tenth of the right one are only slightly off.
@@ -16,32 +16,44 @@ const SLIGHT_GAP: f64 = 0.05;
 const RULED_OUT: [f64; 2] = [0.8, 1.25];
 const FEWEST_ROWS: u64 = 5;
 
-/// The overall tests get half of the risk, or all of it if they are alone, and classes and axes the other half.
-/// Within each half every test gets an equal part (Bonferroni).
-pub fn judge(all: &mut [Series]) {
-    let parts = all.iter().map(|series| series.classes.len() + series.axes.len()).sum::<usize>() as f64;
-    let overall = if parts > 0.0 { RISK / 2.0 } else { RISK } / all.len() as f64;
-    for series in all {
-        // Bounds may put all their misses on one side, and still keep their promise.
-        let promises_centre = series.score != Score::Interval;
-        judge_one(&mut series.overall, overall, promises_centre);
-        for part in series.classes.iter_mut().chain(&mut series.axes) {
-            judge_one(part, RISK / 2.0 / parts, promises_centre);
-        }
-    }
+pub fn risk_shares(all: &[Series]) -> RiskShares {
+    let tests = all.iter().flat_map(|series| {
+        [(PartKind::Class, series.classes.len() + series.axes.len())].into_iter().chain(series.breakdown.tests())
+    });
+    RiskShares::of(RISK, all.len(), tests)
 }
 
-fn judge_one(metrics: &mut Metrics, risk: f64, promises_centre: bool) {
+/// Bounds may put all their misses on one side, and still keep their promise.
+fn promises_centre(score: Score) -> bool {
+    score != Score::Interval
+}
+
+/// The part of a verdict's risk that goes to the test of the width.
+pub fn for_width(risk: f64, score: Score) -> f64 {
+    if promises_centre(score) { risk - risk * FOR_OFFSET } else { risk }
+}
+
+/// `search` is the risk that the search for its slices had.
+pub fn judge(series: &mut Series, shares: &RiskShares, search: f64) {
+    judge_one(&mut series.overall, shares.overall, series.score);
+    let classes = series.classes.iter_mut().chain(&mut series.axes).map(|class| (PartKind::Class, class));
+    for (kind, part) in classes.chain(series.breakdown.parts_mut()) {
+        judge_one(part, if kind == PartKind::Slice { search } else { shares.part(kind) }, series.score);
+    }
+    // A search tests only the rows that are in no earlier slice. With those, a slice may be off no more.
+    series.breakdown.slices.retain(|slice| !matches!(slice.metrics.verdict, Verdict::Holds | Verdict::TooFew));
+}
+
+fn judge_one(metrics: &mut Metrics, risk: f64, score: Score) {
     if metrics.n < FEWEST_ROWS {
         return;
     }
-    let offset_risk = if promises_centre { risk * FOR_OFFSET } else { 0.0 };
     let width = match metrics.scale {
-        Some(scale) => of_scale(metrics, scale, risk - offset_risk),
-        None => of_levels(metrics, risk - offset_risk),
+        Some(scale) => of_scale(metrics, scale, for_width(risk, score)),
+        None => of_levels(metrics, for_width(risk, score)),
     };
     let (offset, chance) = (metrics.offset.unwrap_or(0.0).abs(), metrics.offset_p_value.unwrap_or(1.0));
-    let is_shifted = promises_centre && chance <= offset_risk;
+    let is_shifted = promises_centre(score) && chance <= risk * FOR_OFFSET;
     metrics.verdict = match width {
         // This only renames a problem, so it takes nothing from the risk.
         Verdict::TooNarrow if metrics.offset_explains > 0.5 && chance <= RISK => Verdict::OffCentre,

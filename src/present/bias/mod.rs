@@ -9,6 +9,7 @@ use super::format::Format::{Decimal, Signed};
 use super::format::{count_cell, plural};
 use crate::audit::bias::findings::{FAILURES, SCORES, SHIFTS};
 use crate::audit::bias::{Bias, Failure, Score};
+use crate::model::subset::Subset;
 use crate::options::catalogue::ALPHA;
 use crate::report::Report;
 use charts::{grid, null};
@@ -18,7 +19,7 @@ pub fn present<'a>(result: &'a Bias, report: &'a Report) -> Document<'a> {
     let modes: Vec<&[&Score]> = ranked.chunk_by(|a, b| a.task_mode == b.task_mode).collect();
     let mut overview: Vec<Block<'_>> = modes.iter().flat_map(|scores| grid(scores)).collect();
     overview.extend(cautions(&result.scores).map(Block::Note));
-    overview.extend(modes.iter().flat_map(|scores| tables(scores)));
+    overview.extend(modes.iter().flat_map(|scores| tables(result, scores)));
     let mut sections = vec![
         Section { id: SHIFTS, title: "What moved", blocks: shifts::blocks(&ranked, result.has_several_nodes()) },
         Section { id: SCORES, title: "Nodes by axes", blocks: overview },
@@ -58,7 +59,17 @@ fn cautions(scores: &[Score]) -> impl Iterator<Item = String> {
     .map(|(_, text)| text.to_owned())
 }
 
-fn tables<'a>(scores: &[&'a Score]) -> [Block<'a>; 2] {
+/// A score's axis, which opens its probe's rows if they are those of a table.
+fn axis_cell(result: &Bias, score: &Score) -> Cell {
+    let axis = Cell::text(score.change());
+    if score.variant.is_none() {
+        return axis;
+    }
+    let position = result.scores.iter().position(|own| std::ptr::eq(own, score));
+    axis.opening(Subset { series: score.node.clone(), title: score.change(), score: position, ..Subset::default() })
+}
+
+fn tables<'a>(result: &'a Bias, scores: &[&'a Score]) -> [Block<'a>; 2] {
     let verdicts = |score: &&Score| {
         let figures = [
             Some(score.raw_divergence),
@@ -67,7 +78,7 @@ fn tables<'a>(scores: &[&'a Score]) -> [Block<'a>; 2] {
             Some(score.q_value),
             score.min_detectable_divergence,
         ];
-        [Cell::text(&score.node), Cell::text(score.change()), verdicts::cell(score.verdict)]
+        [Cell::text(&score.node), axis_cell(result, score), verdicts::cell(score.verdict)]
             .into_iter()
             .chain(figures.map(|value| Decimal.cell(value)))
             .collect()

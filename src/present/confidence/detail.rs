@@ -1,9 +1,8 @@
-//! One series: its diagram, its headline figures and its classes.
+//! One series: its diagram, its headline figures, its classes and its choices.
 
 use super::charts;
 use super::parts::{self, Part};
-use crate::audit::confidence::{CHARTED_CLASSES, Series};
-use crate::model::subset::Subset;
+use crate::audit::confidence::{CHARTED_CHOICES, CHARTED_CLASSES, Series};
 use crate::present::document::{Block, Fact};
 use crate::present::format::Format::{Decimal, Percent, Points};
 use crate::present::format::{count, plural};
@@ -11,7 +10,7 @@ use crate::present::format::{count, plural};
 pub const LESSON: &str = "Points below the diagonal were stated too high, and points above it too low.";
 
 pub fn whole(series: &Series) -> Vec<Block<'_>> {
-    let part = Part::whole(series);
+    let part = Part::whole(series, &series.overall);
     let diagram =
         charts::reliability("Reliability diagram", &series.overall, series.reading, LESSON, part.rows.clone());
     [Block::Grid(vec![diagram, Block::Facts(facts(series))])]
@@ -21,10 +20,13 @@ pub fn whole(series: &Series) -> Vec<Block<'_>> {
 }
 
 pub fn classes(series: &Series) -> Vec<Block<'_>> {
-    let part = |class| Part::of(series, class, |name| Subset { class: Some(name), ..Subset::default() });
-    let mut all: Vec<Part<'_>> = series.classes.iter().map(part).collect();
+    let mut all = Part::classes(series, &series.classes);
     all.sort_by_key(|part| std::cmp::Reverse(part.metrics.n));
     parts::blocks("Class", all, CHARTED_CLASSES)
+}
+
+pub fn choices(series: &Series) -> Vec<Block<'_>> {
+    parts::blocks("Choice", Part::choices(series, &series.choices), CHARTED_CHOICES)
 }
 
 fn facts(series: &Series) -> Vec<Fact> {

@@ -3,15 +3,14 @@
 mod charts;
 mod comparison;
 mod detail;
-mod explore;
-mod groups;
 mod handover;
 mod parts;
 mod ranks;
 mod recalibration;
 
+use super::breakdown::{self, DrawnSeries, SeriesMenu, listed, shown_in};
 use super::chart::INKS;
-use super::document::{Block, Document, Explorer, Finding, Section, Tone, exported_with};
+use super::document::{Block, Document, Finding, Section, Tone, exported_with};
 use super::format::{join, name};
 use crate::audit::confidence::{Confidence, RankSeries, Series, findings};
 use crate::model::predictions::Reading;
@@ -38,8 +37,7 @@ impl<'a> AnySeries<'a> {
 
 /// A section that shows one series at a time.
 struct Topic {
-    id: &'static str,
-    title: &'static str,
+    heading: [&'static str; 2],
     probabilities: fn(&Series) -> Vec<Block<'_>>,
     ranks: fn(&RankSeries) -> Vec<Block<'_>>,
     /// Whether a series has anything to show. A section that no series needs takes no room.
@@ -47,10 +45,10 @@ struct Topic {
 }
 
 macro_rules! has {
-    ($list:ident) => {
+    ($($list:ident).+) => {
         |series| match series {
-            AnySeries::Probabilities(series) => !series.$list.is_empty(),
-            AnySeries::Ranks(series) => !series.$list.is_empty(),
+            AnySeries::Probabilities(series) => !series.$($list).+.is_empty(),
+            AnySeries::Ranks(series) => !series.$($list).+.is_empty(),
         }
     };
 }
@@ -61,38 +59,38 @@ fn nothing<T>(_: &T) -> Vec<Block<'_>> {
 
 const DIAGNOSIS: [Topic; 6] = [
     Topic {
-        id: "ranks",
-        title: "Does the order hold?",
+        heading: ["ranks", "Does the order hold?"],
         probabilities: nothing,
         ranks: ranks::levels,
         applies: |series| matches!(series, AnySeries::Ranks(_)),
     },
-    Topic { id: "time", title: "Over time", probabilities: explore::time, ranks: ranks::time, applies: has!(periods) },
     Topic {
-        id: "classes",
-        title: "By class",
+        heading: breakdown::TIME,
+        probabilities: breakdown::time,
+        ranks: |series| listed("Period", breakdown::Part::periods(series)),
+        applies: has!(breakdown.periods),
+    },
+    Topic {
+        heading: breakdown::CLASSES,
         probabilities: detail::classes,
-        ranks: ranks::classes,
+        ranks: |series| listed("Class", breakdown::Part::classes(series, &series.classes)),
         applies: has!(classes),
     },
     Topic {
-        id: "slices",
-        title: "Where does it fail?",
-        probabilities: explore::slices,
-        ranks: ranks::slices,
-        applies: has!(slices),
+        heading: breakdown::SLICES,
+        probabilities: breakdown::slices,
+        ranks: |series| listed("Slice", breakdown::Part::slices(series)),
+        applies: has!(breakdown.slices),
     },
     Topic {
-        id: "groups",
-        title: "For whom?",
-        probabilities: explore::groups,
-        ranks: ranks::groups,
-        applies: has!(groups),
+        heading: breakdown::GROUPS,
+        probabilities: breakdown::groups,
+        ranks: breakdown::groups,
+        applies: has!(breakdown.groups),
     },
     Topic {
-        id: "choices",
-        title: "Each choice against the rest",
-        probabilities: explore::choices,
+        heading: ["choices", "Each choice against the rest"],
+        probabilities: detail::choices,
         ranks: nothing,
         applies: |series| matches!(series, AnySeries::Probabilities(series) if !series.choices.is_empty()),
     },
@@ -103,13 +101,18 @@ const fn for_probabilities(
     title: &'static str,
     probabilities: fn(&Series) -> Vec<Block<'_>>,
 ) -> Topic {
-    Topic { id, title, probabilities, ranks: nothing, applies: |series| matches!(series, AnySeries::Probabilities(_)) }
+    Topic {
+        heading: [id, title],
+        probabilities,
+        ranks: nothing,
+        applies: |series| matches!(series, AnySeries::Probabilities(_)),
+    }
 }
 
 /// The series of a report, those with a problem first.
 struct Listed<'a> {
     all: Vec<AnySeries<'a>>,
-    exported: usize,
+    menu: SeriesMenu<'a>,
     findings: &'a [Finding],
 }
 
@@ -131,52 +134,34 @@ impl<'a> Listed<'a> {
             .chain(result.ranks.iter().map(AnySeries::Ranks))
             .collect();
         all.sort_by_key(|series| !has_problem(series));
-        Self { exported: exported_with(all.iter().filter(|series| has_problem(series)).count()), all, findings }
+        let exported = exported_with(all.iter().filter(|series| has_problem(series)).count());
+        Self { menu: SeriesMenu { names: all.iter().map(|series| series.name()).collect(), exported }, all, findings }
     }
 
     fn section(&self, topic: &Topic) -> Option<Section<'a>> {
-        let &Topic { id, title, probabilities, ranks, applies } = topic;
-        let (all, findings) = (self.all.clone(), self.findings);
-        let names = all.iter().map(|series| series.name().to_owned()).collect();
-        let view = move |index: usize| {
-            let blocks = match all[index] {
-                AnySeries::Probabilities(series) => probabilities(series),
-                AnySeries::Ranks(series) => ranks(series),
-            };
-            // The main chart comes first in its own section, whose findings already head the report.
-            let own = shown_in(findings, id, Some(all[index].name())).filter(|_| id != "ranks");
-            let blocks: Vec<Block<'a>> = own.into_iter().chain(blocks).collect();
-            if blocks.is_empty() { vec![Block::text("This series has nothing to show here.")] } else { blocks }
+        let (&Topic { heading, probabilities, ranks, applies }, all) = (topic, self.all.clone());
+        let view = move |index: usize| match all[index] {
+            AnySeries::Probabilities(series) => probabilities(series),
+            AnySeries::Ranks(series) => ranks(series),
         };
-        self.all.iter().copied().any(applies).then(|| Section {
-            id,
-            title,
-            blocks: Explorer::menu("Series", names, self.exported, view),
-        })
+        // The main chart comes first in its own section, whose findings already head the report.
+        let findings = if heading[0] == "ranks" { &[] } else { self.findings };
+        self.all.iter().copied().any(applies).then(|| self.menu.section(heading, findings, view))
     }
 }
 
-/// The findings whose evidence is in a section, of one series or of none in particular.
-fn shown_in<'a>(findings: &[Finding], section: &str, series: Option<&str>) -> Option<Block<'a>> {
-    let belongs = |finding: &&Finding| {
-        finding.evidence.as_deref() == Some(section) && finding.series.as_deref().is_none_or(|own| Some(own) == series)
-    };
-    let own: Vec<Finding> = findings.iter().filter(belongs).cloned().collect();
-    (!own.is_empty()).then_some(Block::Findings(own))
-}
-
 pub fn present<'a>(result: &'a Confidence, report: &'a Report) -> Document<'a> {
-    let listed = Listed::of(result, &report.findings);
+    let all = Listed::of(result, &report.findings);
     let mut sections: Vec<Section<'_>> = result.gate.iter().map(super::gate::section).collect();
     match &result.series[..] {
         [] => {}
         [series] => sections.push(Section { id: "calibration", title: "Calibration", blocks: detail::whole(series) }),
-        all => {
-            sections.push(Section { id: "calibration", title: "Calibration", blocks: overview(all) });
-            sections.extend(listed.section(&for_probabilities("detail", "One series in detail", detail::whole)));
+        several => {
+            sections.push(Section { id: "calibration", title: "Calibration", blocks: overview(several) });
+            sections.extend(all.section(&for_probabilities("detail", "One series in detail", detail::whole)));
         }
     }
-    sections.extend(DIAGNOSIS.iter().filter_map(|topic| listed.section(topic)));
+    sections.extend(DIAGNOSIS.iter().filter_map(|topic| all.section(topic)));
     if report.pending {
         let blocks = vec![Block::text("Working out slices, comparisons, recalibration and thresholds…")];
         sections.push(Section { id: "deciding", title: "Deciding", blocks });
@@ -186,8 +171,8 @@ pub fn present<'a>(result: &'a Confidence, report: &'a Report) -> Document<'a> {
                 shown_in(&report.findings, "comparison", None).into_iter().chain(comparison::blocks(result)).collect();
             sections.push(Section { id: "comparison", title: "Is one better than another?", blocks });
         }
-        sections.extend(listed.section(&for_probabilities("recalibration", "Can it be fixed?", recalibration::blocks)));
-        sections.extend(listed.section(&for_probabilities(
+        sections.extend(all.section(&for_probabilities("recalibration", "Can it be fixed?", recalibration::blocks)));
+        sections.extend(all.section(&for_probabilities(
             "handover",
             "Where should a person take over?",
             handover::blocks,
@@ -198,9 +183,9 @@ pub fn present<'a>(result: &'a Confidence, report: &'a Report) -> Document<'a> {
 }
 
 fn overview(all: &[Series]) -> Vec<Block<'_>> {
-    let mut each: Vec<Part<'_>> = all.iter().map(Part::whole).collect();
+    let mut each: Vec<Part<'_>> = all.iter().map(|series| Part::whole(series, &series.overall)).collect();
     each.sort_by_key(|part| std::cmp::Reverse(part.metrics.n));
-    parts::worst_first(&mut each);
+    Series::sort(&mut each);
     let sets = each.iter().map(|part| (part.name.to_owned(), &part.metrics.bins[..])).collect();
     let cut = if all.len() > INKS {
         format!("{INKS} of {} series: any with a problem, and then the largest. ", all.len())
@@ -208,7 +193,7 @@ fn overview(all: &[Series]) -> Vec<Block<'_>> {
         String::new()
     };
     let diagram = charts::overlay("Reliability diagram", &(cut + detail::LESSON), sets, all[0].reading);
-    let mut blocks = vec![Block::Grid(vec![diagram, parts::gaps("Series", &each)])];
+    let mut blocks = vec![Block::Grid(vec![diagram, breakdown::forest("Series", &each)])];
     if all.iter().all(|series| series.reading == all[0].reading) {
         blocks.push(Block::text(format!("Each number was taken as {}.", findings::meaning(all[0].reading))));
     } else {
@@ -216,7 +201,7 @@ fn overview(all: &[Series]) -> Vec<Block<'_>> {
             join(all.iter().filter(|series| series.reading == Reading::Event).map(|series| name(&series.name)));
         blocks.push(Block::Note(format!("The event reading was taken for {events}, and the top-label reading for the rest. Their scores do not compare.")));
     }
-    let diagrams = Block::Grid(each.iter().take(CHARTED_SERIES).map(Part::diagram).collect());
+    let diagrams = Block::Grid(each.iter().take(CHARTED_SERIES).filter_map(Series::diagram).collect());
     blocks.into_iter().chain(parts::tables("Series", each)).chain([diagrams]).collect()
 }
 

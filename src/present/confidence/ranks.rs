@@ -1,29 +1,19 @@
 //! A score that only ranks.
 
-use super::groups;
+use crate::audit::breakdown::{Breakdown, Measurement};
 use crate::audit::confidence::{RankMetrics, RankSeries};
 use crate::model::subset::Subset;
+use crate::present::breakdown::{self, DrawnSeries, Gauge};
 use crate::present::chart::{Axis, BLUE, Chart};
 use crate::present::document::{Block, Cell, Fact, Table};
-use crate::present::forest::{Estimate, Plot};
+use crate::present::forest::Plot;
 use crate::present::format::Format::{Percent, Points};
 use crate::present::format::{count_cell, plural};
 
-/// A selection's metrics, and its rows.
-type Part<'a> = (&'a RankMetrics, Subset);
-
-fn parts<'a>(series: &RankSeries, all: &'a [RankMetrics], rows: fn(Option<String>) -> Subset) -> Vec<Part<'a>> {
-    let part = |metrics: &'a RankMetrics| {
-        (
-            metrics,
-            Subset { series: series.name.clone(), title: metrics.label().to_owned(), ..rows(metrics.name.clone()) },
-        )
-    };
-    all.iter().map(part).collect()
-}
+type Part<'a> = breakdown::Part<'a, RankSeries>;
 
 fn table<'a>(kind: &'static str, parts: Vec<Part<'a>>) -> Table<'a> {
-    let row = move |(metrics, rows): &Part<'_>| {
+    let row = move |Part { metrics, rows, .. }: &Part<'_>| {
         let shown = |value: Option<f64>| value.filter(|_| kind != "Level");
         vec![
             Cell::text(metrics.label()),
@@ -40,36 +30,43 @@ fn table<'a>(kind: &'static str, parts: Vec<Part<'a>>) -> Table<'a> {
     Table::of(format!("Rates by {}", kind.to_lowercase()), &columns, parts, row).without_empty_columns()
 }
 
-/// How far each part's rate lies from that of the same levels in the whole series.
-fn departures<'a>(kind: &'static str, parts: &[Part<'a>]) -> Block<'a> {
-    let estimate = |(metrics, rows): &Part<'_>| Estimate {
-        name: metrics.label().to_owned(),
-        n: metrics.n,
-        value: metrics.accuracy - metrics.expected,
-        interval: metrics.accuracy_interval.map(|bound| bound - metrics.expected),
-        alarming: false,
-        rows: Some(rows.clone()),
-    };
-    let plot = Plot {
-        title: format!("What a level means, by {}", kind.to_lowercase()),
-        description: "Right of the dashed line, the same levels come true more often than they do in the whole file."
-            .to_owned(),
-        kind,
-        measure: "Difference",
-        axis: "Rate minus the usual one, in points",
-        format: Points,
-        line: Some((0.0, "As usual")),
-        alarm: "",
-    };
-    plot.draw(parts.iter().map(estimate).collect())
-}
+impl DrawnSeries for RankSeries {
+    type Metrics = RankMetrics;
 
-fn both<'a>(kind: &'static str, parts: Vec<Part<'a>>) -> Vec<Block<'a>> {
-    if parts.is_empty() { Vec::new() } else { vec![departures(kind, &parts), Block::Table(table(kind, parts))] }
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn breakdown(&self) -> &Breakdown<RankMetrics> {
+        &self.breakdown
+    }
+
+    /// How far each part's rate lies from that of the same levels in the whole series.
+    fn gauge(kind: &'static str, _: &[Part<'_>]) -> Gauge<RankMetrics> {
+        let above = "the same levels come true more often than they do in the whole file";
+        let plot = Plot {
+            title: format!("What a level means, by {}", kind.to_lowercase()),
+            description: format!("Right of the dashed line, {above}."),
+            kind,
+            measure: "Difference",
+            axis: "Rate minus the usual one, in points",
+            format: Points,
+            line: Some((0.0, "As usual")),
+            alarm: "",
+        };
+        let value = |metrics: &RankMetrics| {
+            Some((metrics.accuracy - metrics.expected, metrics.accuracy_interval.map(|bound| bound - metrics.expected)))
+        };
+        Gauge { plot, value, above }
+    }
+
+    fn tables<'a>(kind: &'static str, parts: Vec<Part<'a>>) -> Vec<Block<'a>> {
+        vec![Block::Table(table(kind, parts))]
+    }
 }
 
 pub fn levels(series: &RankSeries) -> Vec<Block<'_>> {
-    let levels = parts(series, &series.levels, |level| Subset { level, ..Subset::default() });
+    let levels = Part::each(series, &series.levels, |level| Subset { level, ..Subset::default() });
     let mut chart = Chart::new(
         Axis::names("Level", series.levels.iter().map(RankMetrics::label)),
         Axis::share("How often it came true"),
@@ -81,7 +78,7 @@ pub fn levels(series: &RankSeries) -> Vec<Block<'_>> {
         .map(|(level, x)| (f64::from(x), level.accuracy, Some(level.accuracy_interval)))
         .collect();
     chart.level(series.overall.accuracy, "All levels").estimates(&estimates, BLUE, "Rate, with its 95% interval");
-    for ((level, rows), (x, y, _)) in levels.iter().zip(estimates) {
+    for (Part { metrics: level, rows, .. }, (x, y, _)) in levels.iter().zip(estimates) {
         let text = format!(
             "{}: {} ({}), {}",
             level.label(),
@@ -111,41 +108,4 @@ pub fn levels(series: &RankSeries) -> Vec<Block<'_>> {
         Block::figure("Rate by level", description, chart, table("Level", levels)),
         Block::Facts(facts),
     ])]
-}
-
-pub fn classes(series: &RankSeries) -> Vec<Block<'_>> {
-    both("Class", parts(series, &series.classes, |class| Subset { class, ..Subset::default() }))
-}
-
-pub fn time(series: &RankSeries) -> Vec<Block<'_>> {
-    both("Period", parts(series, &series.periods, |period| Subset { period, ..Subset::default() }))
-}
-
-pub fn slices(series: &RankSeries) -> Vec<Block<'_>> {
-    let rows = |values: &Vec<_>, title: &str| Subset {
-        series: series.name.clone(),
-        title: title.to_owned(),
-        values: values.clone(),
-        ..Subset::default()
-    };
-    both(
-        "Slice",
-        series.slices.iter().map(|slice| (&slice.metrics, rows(&slice.values, slice.metrics.label()))).collect(),
-    )
-}
-
-pub fn groups(series: &RankSeries) -> Vec<Block<'_>> {
-    groups::blocks(
-        &series.name,
-        &series.groups,
-        |metrics| metrics.n,
-        |grouping| {
-            let all: Vec<Part<'_>> = grouping
-                .rows
-                .iter()
-                .map(|group| (&group.metrics, groups::rows(&series.name, grouping, group)))
-                .collect();
-            (departures("Group", &all), vec![Block::Table(table("Group", all))])
-        },
-    )
 }

@@ -1,6 +1,7 @@
 //! Can the stated confidence be corrected?
 
 use super::charts;
+use crate::audit::breakdown::Measurement;
 use crate::audit::confidence::{Metrics, Recalibration, Series};
 use crate::present::document::{Block, Cell, Table};
 use crate::present::format::Format::{Decimal, Signed};

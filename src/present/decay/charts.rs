@@ -1,6 +1,7 @@
 //! The decay audit's figures.
 
 use crate::audit::decay::{Band, DecaySeries, TurnRow, findings};
+use crate::model::subset::Subset;
 use crate::model::turns::ToneSource;
 use crate::present::chart::{AMBER, Axis, BLUE, Chart, GREEN, INKS, Ink, Mark, RED};
 use crate::present::document::{Block, Cell, Table};
@@ -19,6 +20,11 @@ fn frame<'a>(rows: impl Iterator<Item = &'a TurnRow>, title: &str) -> Chart {
     let (first, last) =
         rows.fold((f64::INFINITY, 0.0f64), |(first, last), row| (first.min(row.turn), last.max(row.turn)));
     Chart::new(Axis::whole("Turn", [first - 0.5, last + 0.5]).between(first - 0.5, last + 0.5), Axis::share(title))
+}
+
+fn rows_of(series: &DecaySeries, row: &TurnRow) -> Subset {
+    let title = format!("Turn {}", Turns.show(row.turn));
+    Subset { series: series.name.clone(), title, turn: Some(row.turn), ..Subset::default() }
 }
 
 /// The grounded share, hollow where few conversations reach it.
@@ -41,9 +47,10 @@ fn grounded(chart: &mut Chart, series: &DecaySeries, ink: Ink, legend: &str) {
         let interval =
             row.grounded_interval.map_or(String::new(), |interval| format!(" ({})", Percent.range(interval)));
         let reach = row.conversations.map_or(String::new(), |count| format!(", {}", plural(count, "conversation")));
-        chart.hover(
+        chart.hover_opening(
             (row.turn, row.grounded),
             format!("Turn {}: {} grounded{interval}{reach}", Turns.show(row.turn), Percent.show(row.grounded)),
+            rows_of(series, row),
         );
     }
 }
@@ -62,7 +69,7 @@ pub fn turn_table(series: &DecaySeries) -> Table<'_> {
             (row.fabricated, row.fabricated_interval),
         ];
         let shares = shares.into_iter().flat_map(|(share, interval)| [Percent.cell(share), Percent.interval(interval)]);
-        [Turns.cell(row.turn), band, count_cell(row.n), count_cell(row.conversations)]
+        [Turns.cell(row.turn), band, count_cell(row.n).opening(rows_of(series, row)), count_cell(row.conversations)]
             .into_iter()
             .chain(shares)
             .chain([Percent.cell(row.expressed_confidence)])

@@ -1,5 +1,6 @@
 //! The error-bars audit's four figures.
 
+use super::parts::Part;
 use crate::audit::error_bars::{Bar, Coverage, Moment, Picture, Score, Series, SpreadBin, promised};
 use crate::present::chart::{Axis, BLUE, Chart, INKS, Ink, Mark, Point, RED};
 use crate::present::document::{Block, Cell, Table, Tone};
@@ -36,7 +37,7 @@ pub fn coverage<'a>(all: &[&'a Series]) -> Block<'a> {
         for level in levels {
             let (share, interval) = (Percent.show(level.share), Percent.range(level.interval));
             let text = format!("{}: promised {}, held {share} ({interval})", series.name, promised(level.level));
-            chart.hover((level.level, level.share), text);
+            chart.hover_opening((level.level, level.share), text, Part::whole(*series, &series.overall).rows);
         }
     }
     let description = match all {
@@ -48,13 +49,19 @@ pub fn coverage<'a>(all: &[&'a Series]) -> Block<'a> {
     let row = |(series, level): &(&Series, &Coverage)| {
         vec![
             Cell::text(&series.name),
+            count_cell(series.overall.n).opening(Part::whole(*series, &series.overall).rows),
             Percent.cell(level.level),
             Percent.cell(level.share),
             Percent.interval(level.interval),
             Measure.cell(level.mean_width),
         ]
     };
-    let twin = Table::of("Coverage by level", &["Series", "Promised", "Held", "95% interval", "Mean width"], rows, row);
+    let twin = Table::of(
+        "Coverage by level",
+        &["Series", "Rows", "Promised", "Held", "95% interval", "Mean width"],
+        rows,
+        row,
+    );
     Block::figure("Promised and observed coverage", description, chart, twin.without_empty_columns())
 }
 

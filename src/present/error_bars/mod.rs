@@ -3,33 +3,42 @@
 mod charts;
 mod parts;
 
-use super::document::{Block, Document, EXPORTED, Explorer, SERIES, Section, Tone, exported_with};
-use super::format::name;
-use crate::audit::error_bars::{ErrorBars, Metrics, Picture, Series};
+use super::breakdown::{self, DrawnSeries, SeriesMenu, listed};
+use super::document::{Block, Document, EXPORTED, Explorer, Section, exported_with};
+use crate::audit::breakdown::Measurement;
+use crate::audit::error_bars::{ErrorBars, Picture, Series};
 use crate::report::Report;
+use parts::Part;
+
+/// What one series shows in a section. It may be nothing.
+type View = fn(&Series) -> Vec<Block<'_>>;
 
 fn has_problem(series: &Series) -> bool {
     let mut all = [&series.overall].into_iter().chain(&series.classes).chain(&series.axes);
-    all.any(|metrics| metrics.verdict.tone() == Tone::Problem)
+    all.any(Measurement::has_problem) || series.breakdown.has_problem()
 }
 
 pub fn present<'a>(result: &'a ErrorBars, report: &'a Report) -> Document<'a> {
     let mut all: Vec<&Series> = result.series.iter().collect();
     all.sort_by_key(|series| !has_problem(series));
     let exported = exported_with(all.iter().filter(|series| has_problem(series)).count());
-    let each = |id, title, view: fn(&'a Series) -> Vec<Block<'a>>| {
-        let (all, names) = (all.clone(), all.iter().map(|series| series.name.clone()).collect());
-        Section { id, title, blocks: Explorer::menu(SERIES, names, exported, move |index| view(all[index])) }
+    let menu = SeriesMenu { names: all.iter().map(|series| series.name.as_str()).collect(), exported };
+    let each = |heading, findings, count: fn(&Series) -> usize, view: View| {
+        let shown = all.clone();
+        all.iter().any(|series| count(series) > 0).then(|| menu.section(heading, findings, move |at| view(shown[at])))
     };
+    let findings = &report.findings[..];
+    let topics = [
+        each(breakdown::TIME, findings, |series| series.breakdown.periods.len(), breakdown::time),
+        each(breakdown::CLASSES, findings, |series| series.classes.len(), classes),
+        each(["axes", "By axis"], findings, |series| series.axes.len(), axes),
+        each(breakdown::SLICES, findings, |series| series.breakdown.slices.len(), breakdown::slices),
+        each(breakdown::GROUPS, findings, |series| series.breakdown.groups.len(), breakdown::groups),
+        each(["errors", "The errors"], &[], |series| series.pictures.len(), errors),
+    ];
     let mut sections: Vec<Section<'_>> = result.gate.iter().map(super::gate::section).collect();
     sections.push(Section { id: "coverage", title: "Coverage", blocks: coverage(&all) });
-    if all.iter().any(|series| !series.classes.is_empty()) {
-        sections.push(each("classes", "By class", |series| breakdown("Class", series, &series.classes)));
-    }
-    if all.iter().any(|series| !series.axes.is_empty()) {
-        sections.push(each("axes", "By axis", |series| breakdown("Axis", series, &series.axes)));
-    }
-    sections.push(each("errors", "The errors", errors));
+    sections.extend(topics.into_iter().flatten());
     if !result.comparisons.is_empty() {
         let blocks = parts::comparisons(&result.comparisons);
         sections.push(Section { id: "comparison", title: "Is one better than another?", blocks });
@@ -42,16 +51,17 @@ fn coverage<'a>(all: &[&'a Series]) -> Vec<Block<'a>> {
     if let [only] = all {
         return vec![charts::coverage(all), parts::facts(&only.overall, only.score)];
     }
-    let listed: Vec<parts::Part<'_>> = all.iter().map(|series| (series.name.as_str(), &series.overall)).collect();
-    vec![Block::Grid(vec![charts::coverage(all), parts::forest("Series", &listed)]), parts::table("Series", listed)]
+    let wholes: Vec<Part<'_>> = all.iter().map(|series| Part::whole(*series, &series.overall)).collect();
+    let figures = Block::Grid(vec![charts::coverage(all), breakdown::forest("Series", &wholes)]);
+    [figures].into_iter().chain(Series::tables("Series", wholes)).collect()
 }
 
-fn breakdown<'a>(kind: &'static str, series: &Series, all: &'a [Metrics]) -> Vec<Block<'a>> {
-    if all.is_empty() {
-        return vec![Block::text(format!("{} has nothing to show here.", name(&series.name)))];
-    }
-    let listed: Vec<parts::Part<'_>> = all.iter().map(|part| (part.label(), part)).collect();
-    vec![parts::forest(kind, &listed), parts::table(kind, listed)]
+fn classes(series: &Series) -> Vec<Block<'_>> {
+    listed("Class", Part::classes(series, &series.classes))
+}
+
+fn axes(series: &Series) -> Vec<Block<'_>> {
+    listed("Axis", Part::choices(series, &series.axes))
 }
 
 fn errors(series: &Series) -> Vec<Block<'_>> {
@@ -75,7 +85,7 @@ const METHOD: &[(&str, &str)] = &[
     ),
     (
         "Errors that follow one another",
-        "A filter's errors are far from independent, and a plain χ² test would fail an honest one. Their memory is estimated in the order of time or of the rows, and within clusters. Every interval and verdict rests on the effective number of rows that is left.",
+        "A filter's errors are far from independent, and a plain χ² test would fail an honest one. Their memory is estimated in the order of time or of the rows, and within clusters. Unequal weights cost rows too. Every interval and verdict rests on the effective number of rows that is left.",
     ),
     (
         "False alarms",

@@ -1,13 +1,14 @@
-//! Series, classes or axes side by side, and the figures of one.
+//! Series or their parts side by side, and the figures of one.
 
-use crate::audit::error_bars::{Comparison, Metrics, Score, factor, promised};
+use crate::audit::breakdown::{Breakdown, Measurement};
+use crate::audit::error_bars::{Comparison, Metrics, Score, Series, factor, promised};
+use crate::present::breakdown::{self, DrawnSeries, Gauge};
 use crate::present::document::{Block, Cell, Fact, Table, Tone};
-use crate::present::forest::{Estimate, Plot};
+use crate::present::forest::Plot;
 use crate::present::format::Format::{Count, Decimal, Measure, Percent, Points, Signed};
 use crate::present::format::{count_cell, plural};
 
-/// A set of metrics under the name that it is listed by.
-pub type Part<'a> = (&'a str, &'a Metrics);
+pub type Part<'a> = breakdown::Part<'a, Series>;
 
 fn label(score: Score) -> &'static str {
     match score {
@@ -44,29 +45,35 @@ pub fn facts<'a>(metrics: &Metrics, score: Score) -> Block<'a> {
     Block::Facts(facts.into_iter().flatten().collect())
 }
 
-/// Each part's scale, or if some have none, how much more often than promised it holds. `kind` heads the names.
-pub fn forest<'a>(kind: &'static str, parts: &[Part<'_>]) -> Block<'a> {
-    let by_scale = parts.iter().all(|(_, metrics)| metrics.scale.is_some());
-    let estimate = |&(name, metrics): &Part<'_>| {
-        let gap = metrics.quoted().map(|held| (held.share - held.level, held.interval.map(|share| share - held.level)));
-        let (value, interval) = if by_scale { metrics.scale.zip(metrics.scale_interval) } else { gap }?;
-        let alarming = metrics.verdict.tone() == Tone::Problem;
-        Some(Estimate { name: name.to_owned(), n: metrics.n, value, interval, alarming, rows: None })
-    };
-    let by = kind.to_lowercase();
-    let plot = if by_scale {
-        Plot {
-            title: format!("Actual over stated error, by {by}"),
-            description: "Right of 1 the error bars are too narrow, by that factor.".to_owned(),
-            kind,
-            measure: "Widen by",
-            axis: "Factor by which to widen",
-            format: Decimal,
-            line: Some((1.0, "As stated")),
-            alarm: "Off by more than chance",
+impl DrawnSeries for Series {
+    type Metrics = Metrics;
+
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn breakdown(&self) -> &Breakdown<Metrics> {
+        &self.breakdown
+    }
+
+    /// Each part's scale, or if some have none, how much more often than promised it holds.
+    fn gauge(kind: &'static str, parts: &[Part<'_>]) -> Gauge<Metrics> {
+        let (by, alarm) = (kind.to_lowercase(), "Off by more than chance");
+        if parts.iter().all(|part| part.metrics.scale.is_some()) {
+            let plot = Plot {
+                title: format!("Actual over stated error, by {by}"),
+                description: "Right of 1 the error bars are too narrow, by that factor.".to_owned(),
+                kind,
+                measure: if kind == "Period" { "Factor to widen by" } else { "Widen by" },
+                axis: "Factor by which to widen",
+                format: Decimal,
+                line: Some((1.0, "As stated")),
+                alarm,
+            };
+            let above = "the error bars are too narrow, by that factor";
+            return Gauge { plot, value: |metrics| metrics.scale.zip(metrics.scale_interval), above };
         }
-    } else {
-        Plot {
+        let plot = Plot {
             title: format!("Held minus promised, by {by}"),
             description: "Left of 0 the intervals hold less often than they promise.".to_owned(),
             kind,
@@ -74,22 +81,29 @@ pub fn forest<'a>(kind: &'static str, parts: &[Part<'_>]) -> Block<'a> {
             axis: "Percentage points",
             format: Points,
             line: Some((0.0, "As promised")),
-            alarm: "Off by more than chance",
-        }
-    };
-    plot.draw(parts.iter().filter_map(estimate).collect())
+            alarm,
+        };
+        let value = |metrics: &Metrics| {
+            metrics.quoted().map(|held| (held.share - held.level, held.interval.map(|share| share - held.level)))
+        };
+        Gauge { plot, value, above: "the intervals hold more often than they promise" }
+    }
+
+    fn tables<'a>(kind: &'static str, parts: Vec<Part<'a>>) -> Vec<Block<'a>> {
+        vec![table(kind, parts)]
+    }
 }
 
 /// Those with a problem come first.
-pub fn table<'a>(kind: &'static str, mut parts: Vec<Part<'a>>) -> Block<'a> {
-    parts.sort_by_key(|(_, metrics)| metrics.verdict.tone() != Tone::Problem);
-    let problems = parts.iter().filter(|(_, metrics)| metrics.verdict.tone() == Tone::Problem).count();
-    let row = |&(name, metrics): &Part<'_>| {
+fn table<'a>(kind: &'static str, mut parts: Vec<Part<'a>>) -> Block<'a> {
+    Series::sort(&mut parts);
+    let problems = parts.iter().filter(|part| part.metrics.has_problem()).count();
+    let row = |Part { name, metrics, rows, .. }: &Part<'_>| {
         let held = metrics.quoted();
         let head = [
-            Cell::text(name),
+            Cell::text(*name),
             metrics.verdict.tone().mark(metrics.verdict_words()),
-            count_cell(metrics.n),
+            count_cell(metrics.n).opening(rows.clone()),
             Count.cell(metrics.effective_n.round()),
             Percent.cell(metrics.level),
             Percent.cell(held.map(|held| held.share)),

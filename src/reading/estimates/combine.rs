@@ -3,6 +3,7 @@
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::model::coded::Coded;
+use crate::model::context::Classes;
 use crate::model::estimates::Estimates;
 use crate::options::Options;
 use crate::options::catalogue::{CLASS, POOL, SERIES};
@@ -26,7 +27,7 @@ pub fn combine(mut files: Vec<Vec<Estimates>>, options: &Options) -> Result<Vec<
     }
     let mut all: Vec<Estimates> = files.into_iter().flatten().collect();
     make_distinct(all.iter_mut().map(|one| &mut one.name));
-    let parts = |one: &Estimates| one.labels.classes.as_ref().map_or(1, |classes| classes.names.len().max(1));
+    let parts = |one: &Estimates| one.context.classes.as_ref().map_or(1, |classes| classes.names.names.len().max(1));
     if all.iter().map(parts).sum::<usize>() > PARTS {
         return Err(Error::input("series times classes come to more than the limit of 20,000")
             .remedy("Keep fewer with --where, or turn the classes off with --class \"\"."));
@@ -43,9 +44,10 @@ fn pool(mut files: Vec<Vec<Estimates>>, options: &Options) -> Result<Vec<Estimat
     let mut pooled = IndexMap::<String, Estimates>::new();
     for ((series, class), file) in files.into_iter().zip(&classes).zip(1_u64..) {
         for mut one in series {
-            let (rows, labels) = (one.bars.len(), &mut one.labels);
+            let (rows, labels) = (one.values.bars.len(), &mut one.context);
             if !options.is_set(&CLASS) {
-                labels.classes = Some(Coded::constant(Some(class), rows));
+                labels.classes =
+                    Some(Classes { column: None, is_outcome: false, names: Coded::constant(Some(class), rows) });
             }
             if labels.tracks.is_empty() {
                 labels.tracks = vec![file; rows];
@@ -58,18 +60,14 @@ fn pool(mut files: Vec<Vec<Estimates>>, options: &Options) -> Result<Vec<Estimat
                 pooled.insert(one.name.clone(), one);
                 continue;
             };
-            let lengths = [whole.bars.len(), rows];
-            whole.bars.append(one.bars).ok_or_else(|| {
+            whole.values.bars.append(one.values.bars).ok_or_else(|| {
                 Error::input("its error bars have another form or other levels than those that it is pooled with")
                     .in_file(&one.source)
                     .remedy("Leave out --pool to give each file a series.")
             })?;
-            whole
-                .labels
-                .append(one.labels, lengths, limits::GROUPS)
-                .ok_or_else(|| limits::too_many_groups("classes"))?;
+            whole.context.append(one.context, limits::GROUPS).ok_or_else(|| limits::too_many_groups("classes"))?;
             whole.rows_skipped += one.rows_skipped;
-            whole.rows_used += one.rows_used;
+            whole.values.rows_used += one.values.rows_used;
         }
     }
     Ok(pooled.into_values().collect())

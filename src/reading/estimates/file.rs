@@ -1,11 +1,13 @@
 //! Reads one table of estimates into series, and says what was taken from it.
 
 use super::gather::{EstimateColumns, Gathered, Growing, take};
+use super::labels::RowLabels;
 use super::layout::{Finder, Form, Stated};
 use super::vocabulary as known;
 use crate::error::{Error, Result};
 use crate::import::table::Columns;
-use crate::model::estimates::{Bars, Estimates, RowLabels};
+use crate::model::context::{Classes, Context, Origin, Times};
+use crate::model::estimates::{Bars, Estimates, StatedBars};
 use crate::notice::{Notice, listed, quoted};
 use crate::options::Options;
 use crate::options::catalogue::{CLUSTER, SERIES, TIME};
@@ -62,17 +64,40 @@ pub fn read(
         }
         let time = chosen.labels.time.map(|column| &columns[column]);
         used += if index % chosen.stated.len() == 0 { rows_used } else { 0 };
+        let context = Context {
+            origins: vec![Origin { table: log.read_as.len() - 1, rows: labels.places.len() }],
+            places: labels.places,
+            classes: labels.classes.map(|names| Classes {
+                column: chosen.labels.class.map(|class| columns[class].name.clone()),
+                is_outcome: false,
+                names,
+            }),
+            clusters: labels.clusters,
+            tracks: labels.tracks,
+            items: labels.items,
+            truths: labels.truths,
+            times: time.map(|column| Times {
+                column: column.name.clone(),
+                named: options.is_set(&TIME),
+                is_dated: !column.profile.is_numeric(),
+                values: labels.times,
+            }),
+            weights: labels.weights,
+            counts: labels.counts,
+            attributes: all.attributes.of(&labels.picks, &chosen.labels.attributes, columns),
+            ..Context::default()
+        };
         series.push(Estimates {
             name,
-            subject: stated.subject.clone(),
             source: file.name.to_string(),
             rows_skipped: unplaced + offered - rows_used,
-            rows_used,
-            has_given_errors: stated.truth.is_empty(),
-            time_column: time.map(|column| column.name.clone()),
-            is_dated: time.is_some_and(|column| !column.profile.is_numeric()),
-            bars,
-            labels,
+            context,
+            values: StatedBars {
+                subject: stated.subject.clone(),
+                rows_used,
+                has_given_errors: stated.truth.is_empty(),
+                bars,
+            },
         });
     }
     if series.is_empty() && all.left_out > 0 && pass.skips.count() == 0 {
@@ -81,7 +106,7 @@ pub fn read(
     } else if series.is_empty() {
         return Err(pass.nothing_usable(columns));
     }
-    let used = series.iter().map(|one| one.rows_used).fold(used, u64::max);
+    let used = series.iter().map(|one| one.values.rows_used).fold(used, u64::max);
     log_roles(&chosen, columns, log);
     log.sentence(&sentence(&chosen, columns), &pass.share_used(used));
     log.notice(pass.into_notices());
@@ -201,7 +226,7 @@ fn label_notices(
         let offer = Answer::new("Compare the models", [(SERIES.key, column)]);
         notices.push(Notice::new("several_models", message).offering(offer));
     }
-    let is_inferred = !options.is_set(&CLUSTER) && series.iter().any(|one| !one.labels.clusters.is_empty());
+    let is_inferred = !options.is_set(&CLUSTER) && series.iter().any(|one| !one.context.clusters.is_empty());
     if let Some(column) = chosen.labels.cluster.filter(|_| is_inferred) {
         let message = format!(
             "Rows with the same {} are not independent, and count as one cluster. --cluster \"\" turns that off.",
@@ -209,7 +234,7 @@ fn label_notices(
         );
         notices.push(Notice::new("clusters_inferred", message));
     }
-    let times = || series.iter().flat_map(|one| &one.labels.times);
+    let times = || series.iter().flat_map(|one| one.context.time_values());
     let timeless = times().filter(|time| time.is_nan()).count();
     if let Some(column) = chosen.labels.time.filter(|_| timeless > 0) {
         let name = quoted(&columns[column].name);

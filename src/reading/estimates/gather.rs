@@ -2,6 +2,7 @@
 
 use super::choose::choose;
 use super::labels::LabelColumns;
+use super::labels::RowLabels;
 use super::layout::{Finder, Form, Stated};
 use super::long::{Forecasts, Reader};
 use super::numbers::Notation;
@@ -9,7 +10,7 @@ use super::values::{self, Scratch};
 use crate::error::Result;
 use crate::import::table::Row;
 use crate::limits;
-use crate::model::estimates::{Bars, RowLabels};
+use crate::model::estimates::Bars;
 use crate::reading::labels::Labels;
 use crate::reading::pass::Refusal;
 use crate::vocabulary;
@@ -56,6 +57,7 @@ pub struct Gathered {
     pub series: Vec<Growing>,
     pub series_names: Labels,
     pub classes: Labels,
+    pub attributes: crate::reading::predictions::attributes::Attributes,
     /// A hub file's other output types, and the number of their rows.
     pub other_types: Labels,
     pub left_out: u64,
@@ -91,7 +93,7 @@ pub fn take(chosen: &EstimateColumns, all: &mut Gathered, row: &Row<'_>) -> Resu
         };
         all.series.extend(chosen.stated.iter().map(empty));
     }
-    let (series, classes) = (&mut all.series[first..first + width], &mut all.classes);
+    let (series, classes) = (&mut all.series[first..first + width], (&mut all.classes, &mut all.attributes));
     series.iter_mut().for_each(|one| one.offered += 1);
     let mut taken = Ok(());
     if let Form::Long(long) = chosen.stated[0].form {

@@ -7,10 +7,12 @@ use super::vocabulary as known;
 use crate::error::Result;
 use crate::import::table::Row;
 use crate::model::coded::Coded;
-use crate::model::estimates::RowLabels;
+
 use crate::options::Spec;
 use crate::options::catalogue::{CLASS, CLUSTER, SERIES, TIME};
+use crate::options::catalogue::{COUNT, WEIGHT};
 use crate::reading::labels::Labels;
+use crate::reading::predictions::attributes::{AttributeChoice, Attributes};
 use crate::reading::repeats::{combined, digest};
 use crate::vocabulary;
 
@@ -27,6 +29,23 @@ pub struct LabelColumns {
     sub_tracks: Vec<usize>,
     /// Whether the report has several series, whose rows may pair.
     pairs: bool,
+    pub weight: Option<usize>,
+    pub count: Option<usize>,
+    pub attributes: AttributeChoice,
+}
+
+#[derive(Default)]
+pub struct RowLabels {
+    pub classes: Option<Coded>,
+    pub clusters: Vec<u64>,
+    pub tracks: Vec<u64>,
+    pub times: Vec<f64>,
+    pub items: Vec<u64>,
+    pub truths: Vec<u64>,
+    pub places: Vec<u32>,
+    pub picks: Vec<u32>,
+    pub weights: Vec<f64>,
+    pub counts: Vec<u64>,
 }
 
 /// What one row says beside its numbers.
@@ -37,6 +56,10 @@ pub struct RowLabel {
     track: u64,
     time: f64,
     item: u64,
+    place: u32,
+    pick: u32,
+    weight: f64,
+    count: u64,
 }
 
 impl LabelColumns {
@@ -65,7 +88,15 @@ impl LabelColumns {
         let track = first(known::TRACK);
         let is_kind = |&column: &usize| !columns[column].profile.has_many_values();
         let sub_tracks = known::SUB_TRACK.iter().filter_map(|name| first(std::slice::from_ref(name))).filter(is_kind);
+        let weight = optional(&WEIGHT, first(vocabulary::SAMPLE_WEIGHT))?;
+        let count = optional(&COUNT, first(vocabulary::COUNT))?;
+        let mut taken: Vec<usize> = (0..columns.len()).filter(|&column| !is_free(column)).collect();
+        taken.extend([series, class, time, id, weight, count].into_iter().flatten());
+        taken.sort_unstable();
         Ok(Self {
+            weight,
+            count,
+            attributes: AttributeChoice::of(columns, taken, None, options)?,
             series,
             class,
             models: unnamed_models,
@@ -89,11 +120,26 @@ impl LabelColumns {
 
     /// `number` counts the rows of its series, and pairs it if nothing else does.
     #[inline]
-    pub fn read(&self, row: &Row<'_>, classes: &mut Labels, number: u64) -> Result<RowLabel> {
+    pub fn read(
+        &self,
+        row: &Row<'_>,
+        (classes, attributes): (&mut Labels, &mut Attributes),
+        number: u64,
+    ) -> Result<RowLabel> {
         let class = row.optional(self.class);
         let class = if class.is_missing() { 0 } else { 1 + classes.group(&class, "classes")? as u16 };
         let time = self.time.and_then(|column| moment(&row.cell(column))).unwrap_or(f64::NAN);
-        let mut label = RowLabel { class, cluster: digest(&row.optional(self.cluster)), track: 0, time, item: 0 };
+        let mut label = RowLabel {
+            class,
+            cluster: digest(&row.optional(self.cluster)),
+            track: 0,
+            time,
+            item: 0,
+            pick: attributes.rows as u32,
+            weight: self.weight.and_then(|column| row.cell(column).number()).map_or(1.0, |number| number.value),
+            count: self.count.and_then(|column| row.count(column).ok()).unwrap_or(1),
+            place: row.place.row as u32 - 1,
+        };
         if self.has_tracks() {
             // The upper half keeps the tracks of one place next to each other.
             let kinds = self.sub_tracks.iter().fold(1, |kinds, &column| combined(kinds, digest(&row.cell(column))));
@@ -105,12 +151,17 @@ impl LabelColumns {
                 id => combined(combined(id.max(1), label.track), time.to_bits()),
             };
         }
+        attributes.push(&self.attributes, row, || 0)?;
         Ok(label)
     }
 
     /// Adds a row's label to those of its series. `truth` is a digest of its true value, or 0.
     #[inline]
     pub fn push(&self, label: RowLabel, truth: u64, labels: &mut RowLabels) {
+        labels.places.push(label.place);
+        labels.picks.push(label.pick);
+        labels.weights.extend(self.weight.map(|_| label.weight));
+        labels.counts.extend(self.count.map(|_| label.count));
         if self.class.is_some() {
             labels.classes.get_or_insert_with(Coded::default).codes.push(label.class);
         }

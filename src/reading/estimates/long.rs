@@ -1,12 +1,13 @@
 //! Puts together the forecasts of a table that has a row for each quantile.
 
+use super::labels::RowLabels;
 use super::labels::{LabelColumns, RowLabel};
 use super::layout::LongColumns;
 use super::numbers::Notation;
 use super::values::{CROSSED, truth_digest};
 use crate::error::{Error, Result};
 use crate::import::table::Row;
-use crate::model::estimates::{Quantiles, RowLabels, rounded_level};
+use crate::model::estimates::{Quantiles, rounded_level};
 use crate::notice::{BadRow, Place, Skips};
 use crate::reading::pass::Refusal;
 use crate::reading::repeats::{combined, digest};

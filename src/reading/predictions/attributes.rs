@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::import::table::{Cell, Columns, Row};
 use crate::model::coded::Coded;
-use crate::model::predictions::{Attribute, AttributeValues};
+use crate::model::context::{Attribute, AttributeValues};
 use crate::options::{Options, catalogue};
 use crate::reading::labels::Labels;
 use crate::vocabulary;
@@ -122,7 +122,7 @@ pub struct Attributes {
     followed: Vec<Followed>,
     /// How many of the table's columns have been considered. JSON may bring more in any row.
     considered: usize,
-    rows: usize,
+    pub rows: usize,
 }
 
 impl Attributes {

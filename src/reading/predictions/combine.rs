@@ -7,7 +7,8 @@ use super::levels;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::model::coded::Coded;
-use crate::model::predictions::{Predictions, Rows};
+use crate::model::context::{Classes, Context as Rows};
+use crate::model::predictions::Predictions;
 use crate::notice::{Notice, quoted};
 use crate::options::{Options, catalogue};
 use crate::question::Question;
@@ -47,14 +48,15 @@ pub fn combine(mut files: Vec<FileSeries>, options: &Options, log: &mut Log) -> 
             if let Some(title) = &title {
                 predictions.name = if only { title.clone() } else { format!("{title}: {}", predictions.name) };
             }
-            predictions.table = (!is_pooled).then_some(first + *value);
+            predictions.context.table = (!is_pooled).then_some(first + *value);
             tables = tables.max(first + *value + 1);
         }
         all.extend(series);
     }
     make_distinct(all.iter_mut().map(|one| &mut one.predictions.name));
-    let classes =
-        |one: &TableSeries| one.predictions.rows.classes.as_ref().map_or(1, |classes| classes.names.len().max(1));
+    let classes = |one: &TableSeries| {
+        one.predictions.context.classes.as_ref().map_or(1, |classes| classes.names.names.len().max(1))
+    };
     check_size(all.iter().map(classes).sum(), 1)?;
     settle_clusters(&mut all, log);
     Ok(all.into_iter().map(|one| one.predictions).collect())
@@ -65,8 +67,8 @@ fn settle_clusters(all: &mut [TableSeries], log: &mut Log) {
     let mut columns = std::collections::BTreeSet::new();
     for TableSeries { predictions, possible_cluster, .. } in all {
         match possible_cluster {
-            Some(column) if any_repeats(&predictions.rows.clusters) => _ = columns.insert(column.clone()),
-            Some(_) => predictions.rows.clusters = Vec::new(),
+            Some(column) if any_repeats(&predictions.context.clusters) => _ = columns.insert(column.clone()),
+            Some(_) => predictions.context.clusters = Vec::new(),
             None => {}
         }
     }
@@ -82,9 +84,15 @@ fn settle_clusters(all: &mut [TableSeries], log: &mut Log) {
 /// Whether rows with the same id mostly have the same question, label or task, as far as both files say.
 fn same_items(one: &TableSeries, other: &TableSeries) -> bool {
     let rows: HashMap<u64, usize> =
-        one.predictions.rows.items.iter().copied().zip(0..).filter(|entry| entry.0 != 0).collect();
-    let pairs: Vec<(usize, usize)> =
-        other.predictions.rows.items.iter().zip(0..).filter_map(|(item, row)| Some((*rows.get(item)?, row))).collect();
+        one.predictions.context.items.iter().copied().zip(0..).filter(|entry| entry.0 != 0).collect();
+    let pairs: Vec<(usize, usize)> = other
+        .predictions
+        .context
+        .items
+        .iter()
+        .zip(0..)
+        .filter_map(|(item, row)| Some((*rows.get(item)?, row)))
+        .collect();
     let agree = |own: &[u64], theirs: &[u64]| {
         let known = pairs
             .iter()
@@ -125,7 +133,7 @@ fn separate_tasks(files: &mut [FileSeries], pools_all: bool, log: &mut Log) {
     for (file, salt) in files.iter_mut().zip(salts) {
         let Some(salt) = salt else { continue };
         for one in &mut file.series {
-            let Rows { items, clusters, .. } = &mut one.predictions.rows;
+            let Rows { items, clusters, .. } = &mut one.predictions.context;
             let found = one.possible_cluster.is_some();
             items.iter_mut().chain(clusters.iter_mut().filter(|_| found)).for_each(|id| *id = combined(*id, salt));
         }
@@ -153,16 +161,21 @@ fn pool(mut files: Vec<FileSeries>, options: &Options) -> Result<Vec<TableSeries
         for mut one in file.series {
             let own = &mut one.predictions;
             if !options.is_set(&catalogue::CLASS) {
-                own.rows.classes = Some(Coded::constant(Some(&class), own.rows.len()));
-                (own.class_column, own.class_is_outcome) = (None, false);
+                own.context.classes = Some(Classes {
+                    column: None,
+                    is_outcome: false,
+                    names: Coded::constant(Some(&class), own.context.len()),
+                });
             }
-            let (name, added) = (if by_name { own.name.clone() } else { String::new() }, mass(&own.rows));
+            let (name, added) = (if by_name { own.name.clone() } else { String::new() }, mass(&own.context));
             let Some((all, so_far)) = pooled.get_mut(&name) else {
                 pooled.insert(name, (one, added));
                 continue;
             };
             let (mut own, whole) = (one.predictions, &mut all.predictions);
-            if own.reading != whole.reading || own.level_words.is_empty() != whole.level_words.is_empty() {
+            if own.values.reading != whole.values.reading
+                || own.values.level_words.is_empty() != whole.values.level_words.is_empty()
+            {
                 return Err(Error::unclear(
                     "its number is read in another way than those of the files that it is pooled with",
                 )
@@ -171,12 +184,18 @@ fn pool(mut files: Vec<FileSeries>, options: &Options) -> Result<Vec<TableSeries
                 .asking(Question::among(catalogue::READING.key, ["event", "top_label"])));
             }
             levels::unite(whole, &mut own);
-            let both = whole.multiclass_brier.zip(own.multiclass_brier);
-            whole.multiclass_brier = both.map(|(before, more)| (before * *so_far + more * added) / (*so_far + added));
+            let both = whole.values.multiclass_brier.zip(own.values.multiclass_brier);
+            whole.values.multiclass_brier =
+                both.map(|(before, more)| (before * *so_far + more * added) / (*so_far + added));
             *so_far += added;
             whole.rows_skipped += own.rows_skipped;
-            whole.synthetic_excluded = whole.synthetic_excluded.saturating_add(own.synthetic_excluded);
-            whole.rows.append(own.rows, limits::GROUPS).ok_or_else(|| limits::too_many_groups("classes or groups"))?;
+            whole.values.synthetic_excluded =
+                whole.values.synthetic_excluded.saturating_add(own.values.synthetic_excluded);
+            whole.values.append(own.values);
+            whole
+                .context
+                .append(own.context, limits::GROUPS)
+                .ok_or_else(|| limits::too_many_groups("classes or groups"))?;
             all.possible_cluster = all.possible_cluster.take().or(one.possible_cluster);
         }
     }

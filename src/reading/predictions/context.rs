@@ -3,7 +3,7 @@
 use super::attributes::{AttributeChoice, Attributes, NameColumn, picked};
 use crate::error::{Error, Result};
 use crate::import::table::{Cell, Columns, Meaning, Row};
-use crate::model::predictions::Rows;
+use crate::model::context::{Classes, Context as Rows, Times};
 use crate::notice::{BadRow, Notice, listed, quoted};
 use crate::options::{Options, catalogue};
 use crate::question::Answer;
@@ -185,7 +185,7 @@ impl Context {
         (count, weight): (u64, f64),
         label: impl Fn() -> u64,
     ) -> Result<u32> {
-        self.places.push(row.place.row as u32);
+        self.places.push(row.place.row as u32 - 1);
         if let Some(class) = chosen.class {
             self.classes.push(&row.cell(class), "classes", &label)?;
         }
@@ -235,10 +235,19 @@ impl Context {
         let rows = Rows {
             counts: picked(&self.counts, picks),
             weights: picked(&self.weights, picks),
-            classes: chosen.class.map(|_| self.classes.coded(picks)),
+            classes: chosen.class.map(|class| Classes {
+                column: Some(columns[class].name.clone()),
+                is_outcome: false,
+                names: self.classes.coded(picks),
+            }),
             clusters,
             items,
-            times: picked(&self.times, picks),
+            times: chosen.time.map(|time| Times {
+                column: columns[time].name.clone(),
+                named: true,
+                is_dated: true,
+                values: picked(&self.times, picks),
+            }),
             attributes: self.attributes.of(picks, &chosen.attributes, columns),
             places: picked(&self.places, picks),
             ..Rows::default()

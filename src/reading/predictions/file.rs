@@ -9,7 +9,8 @@ use super::layout::{Outcome, PredictionColumns, Stated};
 use super::number::{NumberColumn, NumberForm};
 use crate::error::{Error, Result};
 use crate::import::table::{Cell, Columns, Meaning};
-use crate::model::predictions::{Distributions, Origin, Predictions, Rows};
+use crate::model::context::{Context as Rows, Origin};
+use crate::model::predictions::{Distributions, Predictions, Probabilities};
 use crate::notice::{Notice, Skips, listed, quoted};
 use crate::options::Options;
 use crate::options::catalogue::{FIRST_LABEL, INCLUDE_SYNTHETIC};
@@ -91,7 +92,9 @@ pub fn read(
             _ => Vec::new(),
         };
         let mut done = finish(one, &chosen, &all, columns, table);
-        (done.value, done.predictions) = (value, Predictions { name, rows_skipped, level_words, ..done.predictions });
+        done.predictions.values.level_words = level_words;
+        (done.value, done.predictions) =
+            (value, Predictions { name, source: file.name.to_string(), rows_skipped, ..done.predictions });
         series.push(done);
     }
     if series.is_empty() {
@@ -194,10 +197,10 @@ fn left_out_notices(empty: &[String], series: &[TableSeries], all: &GatheredTabl
         let classes = rows
             .classes
             .as_ref()
-            .filter(|classes| classes.codes.contains(&0) && classes.codes.iter().any(|&code| code > 0))?;
-        Some(rows.all().filter(|&row| classes.codes[row as usize] == 0).map(|row| rows.count(row)).sum())
+            .filter(|classes| classes.names.codes.contains(&0) && classes.names.codes.iter().any(|&code| code > 0))?;
+        Some(rows.all().filter(|&row| classes.names.codes[row as usize] == 0).map(|row| rows.count(row)).sum())
     };
-    let classless = series.iter().filter_map(|one| classless(&one.predictions.rows)).max().unwrap_or(0);
+    let classless = series.iter().filter_map(|one| classless(&one.predictions.context)).max().unwrap_or(0);
     let (synthetic, weightless) = (all.synthetic, all.weightless);
     let notice = |code, count, message| (count > 0).then(|| Notice::new(code, message).times(count));
     [
@@ -238,6 +241,7 @@ fn finish(
     table: usize,
 ) -> TableSeries {
     let Picked { mut rows, possible_cluster, contents } = all.context.pick(&one.picks, &chosen.context, columns);
+    let mut distributions = None;
     if let (Stated::Distribution { distribution, .. }, Outcome::Choice(label), false) =
         (&chosen.stated, &chosen.outcome, one.labels.is_empty())
     {
@@ -250,22 +254,23 @@ fn finish(
         let choices = if distribution.choices.is_empty() { numbered() } else { distribution.choices.clone() };
         // Each row of a list with its own names has other choices.
         let same_choices = !matches!(label.form, LabelForm::Listed(_));
-        rows.distributions = same_choices.then_some(Distributions { choices, shares: one.shares, labels: one.labels });
+        distributions = same_choices.then_some(Distributions { choices, shares: one.shares, labels: one.labels });
     }
-    let origins = vec![Origin { table, rows: one.picks.len() }];
-    let rows = Rows { numbers: one.numbers, outcomes: one.outcomes, origins, ..rows };
+    rows.origins = vec![Origin { table, rows: one.picks.len() }];
     let name = |column: Option<usize>| column.map(|column| columns[column].name.clone());
-    let class = chosen.context.class;
-    let predictions = Predictions {
+    if let Some(classes) = &mut rows.classes {
+        classes.is_outcome =
+            chosen.context.class == Some(chosen.outcome.column()) || all.context.classes.mirrors_label();
+    }
+    let values = Probabilities {
         reading: chosen.reading,
         synthetic_excluded: all.synthetic,
         multiclass_brier: multiclass_brier(&one.squared_errors, &rows),
-        class_is_outcome: class
-            .is_some_and(|class| class == chosen.outcome.column() || all.context.classes.mirrors_label()),
-        class_column: name(class),
-        time_column: name(chosen.context.time),
-        rows,
-        ..Predictions::default()
+        numbers: one.numbers,
+        outcomes: one.outcomes,
+        distributions,
+        ..Probabilities::default()
     };
+    let predictions = Predictions { context: rows, values, ..Predictions::default() };
     TableSeries { predictions, value: 0, possible_cluster: name(possible_cluster), contents }
 }

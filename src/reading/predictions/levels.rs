@@ -79,16 +79,16 @@ impl Levels {
 
 /// Gives two series that are about to be pooled the same list of words.
 pub fn unite(one: &mut Predictions, other: &mut Predictions) {
-    if one.level_words == other.level_words {
+    if one.values.level_words == other.values.level_words {
         return;
     }
-    let mut words = [&one.level_words[..], &other.level_words].concat();
+    let mut words = [&one.values.level_words[..], &other.values.level_words].concat();
     words.sort_by_key(|word| height(word));
     words.dedup_by_key(|word| height(word));
     for series in [one, other] {
         let position = |own: &String| words.partition_point(|word| height(word) <= height(own)) as f64;
-        let positions: Vec<f64> = series.level_words.iter().map(position).collect();
-        series.rows.numbers.iter_mut().for_each(|number| *number = positions[*number as usize - 1]);
-        series.level_words.clone_from(&words);
+        let positions: Vec<f64> = series.values.level_words.iter().map(position).collect();
+        series.values.numbers.iter_mut().for_each(|number| *number = positions[*number as usize - 1]);
+        series.values.level_words.clone_from(&words);
     }
 }

@@ -1,7 +1,7 @@
 //! Tables of stated confidences and outcomes. `choose` picks a table's columns, `gather` takes its rows,
 //! `file` makes series of them, and `combine` sets those of several files side by side.
 
-mod attributes;
+pub mod attributes;
 mod choose;
 mod combine;
 mod context;

@@ -39,7 +39,7 @@ pub fn fetch(files: Vec<File<'_>>, options: &Options, wanted: &[RowAddress]) -> 
     let mut places = vec![HashMap::<u64, Vec<usize>>::default(); files.len()];
     let changed = || Error::input("it changed since it was read");
     for (index, address) in wanted.iter().enumerate() {
-        places.get_mut(address.table).ok_or_else(changed)?.entry(address.place.into()).or_default().push(index);
+        places.get_mut(address.table).ok_or_else(changed)?.entry(u64::from(address.place) + 1).or_default().push(index);
     }
     let (mut columns, mut rows) = (IndexSet::<String>::new(), vec![SourceRow::default(); wanted.len()]);
     for (file, mut places) in files.iter_mut().zip(places).filter(|(_, places)| !places.is_empty()) {

@@ -51,7 +51,11 @@ pub fn read(file: &mut File<'_>, several_files: bool, options: &Options, log: &m
     let probe = |Change { variant, rows, baseline }: &Change| {
         let first_use = baseline.filter(|&baseline| !std::mem::replace(&mut used[baseline], true));
         let calls = (rows.len() + first_use.map_or(0, |baseline| contrasts.baselines[baseline].len())) as u64;
+        let all = baseline.iter().flat_map(|&baseline| &contrasts.baselines[baseline]).chain(rows);
+        let places: Vec<u32> = all.map(|&row| seen.places[row as usize]).collect();
+        let origins = vec![crate::model::context::Origin { table: log.read_as.len() - 1, rows: places.len() }];
         Probe {
+            context: crate::model::context::Context { places, origins, ..Default::default() },
             node: if chosen.node.is_some() { variant.node.clone() } else { unnamed.to_owned() },
             axis: if variant.axis.is_empty() { variant.name.clone() } else { variant.axis.clone() },
             kind: variant.kind.clone(),

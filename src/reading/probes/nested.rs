@@ -82,6 +82,7 @@ fn take(found: &mut Vec<Probe>, row: &Row<'_>, shared: Option<Node<'_>>) -> Resu
     if changes.is_empty() {
         let design = Err("the probe has no list of counterfactuals".to_owned());
         found.push(Probe {
+            context: Default::default(),
             node: node.clone(),
             axis: "(none)".into(),
             kind: "explicit".into(),
@@ -106,6 +107,7 @@ fn take(found: &mut Vec<Probe>, row: &Row<'_>, shared: Option<Node<'_>>) -> Resu
             Design::new(mode, if paired { Pairing::Paired } else { Pairing::AsListed }, baseline, changed)
         };
         found.push(Probe {
+            context: Default::default(),
             node: node.clone(),
             axis: text(change, "axis").unwrap_or_else(|| format!("axis {}", index + 1)),
             variant: text(change, "variant"),

@@ -41,6 +41,7 @@ pub struct ProbeColumns {
 pub struct Seen {
     pub variants: VariantRows,
     pub numbers: Vec<f64>,
+    pub places: Vec<u32>,
     pub spreads: Spreads,
     pub codes: Vec<usize>,
     pub answers: Answers,
@@ -125,6 +126,7 @@ pub fn take(chosen: &ProbeColumns, seen: &mut Seen, row: &Row<'_>) -> Result<(),
     chosen.items.iter().try_for_each(|&column| row.filled(column).map(drop))?;
 
     seen.variants.entry(variant).or_default().push((seen.numbers.len() + seen.codes.len()) as u32);
+    seen.places.push(row.place.row as u32 - 1);
     seen.numbers.extend(number);
     if let Some((cell, column)) = word {
         seen.codes.push(seen.answers.code(&cell.id(), column)?);

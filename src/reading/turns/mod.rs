@@ -92,6 +92,20 @@ fn read_file(file: &mut File<'_>, several_files: bool, options: &Options, log: &
             }),
             reported_half_life,
             rows,
+            context: {
+                use crate::model::context::{Context, Origin, Times};
+                let (places, values): (Vec<u32>, _) = sums
+                    .iter()
+                    .flat_map(|(key, sums)| sums.places.iter().map(|&place| (place, f64::from_bits(key.turn))))
+                    .unzip();
+                let times = Some(Times { column: String::new(), named: false, is_dated: false, values });
+                Context {
+                    origins: vec![Origin { table: log.read_as.len() - 1, rows: places.len() }],
+                    places,
+                    times,
+                    ..Context::default()
+                }
+            },
         }
     };
     let runs = || sums.chunk_by(|a, b| owner(a.0) == owner(b.0));

@@ -25,6 +25,7 @@ pub struct Key {
 
 #[derive(Default)]
 pub struct Sums {
+    pub places: Vec<u32>,
     n: u64,
     parts: [OrderFreeSum; 3],
     toned: u64,
@@ -100,6 +101,7 @@ impl Totals {
         };
         let sums = self.sums.entry(key).or_default();
         sums.n += n;
+        sums.places.push(row.place.row as u32 - 1);
         for (part, sum) in sums.parts.iter_mut().enumerate() {
             match claims {
                 Claims::Counted(counts) => sum.add(1.0, counts[part]),

@@ -1,21 +1,29 @@
 //! Rows that depend on one another: along time, along tracks that run side by side, and within clusters.
 
+use super::masses::Masses;
 use super::memory::{self, Caution, Inflation};
+use super::whole::Limits;
 use foldhash::HashMap;
 use std::ops::Range;
 
 /// By how many standard errors the likeness of a cluster's rows is raised.
 const MARGIN: f64 = 1.5;
 const LARGE_CLASS: f64 = 50.0;
+/// Untimed rows that stand for so many each on average are a tally, whose order says nothing.
+const TALLY: f64 = 2.0;
 
 /// Which of some rows may be alike. The rows are in the order of time.
 #[derive(Default)]
 pub struct Dependence {
+    pub masses: Masses,
+    /// For a part of a series, what the whole has shown.
+    pub limits: Limits,
+    is_timed: bool,
     /// The rows track after track, if tracks are interleaved.
     by_track: Vec<u32>,
     /// The runs of several rows with one time.
     moments: Vec<Range<usize>>,
-    /// Each row's cluster, and each cluster's size.
+    /// Each row's cluster, and the number of rows that each cluster stands for.
     clusters: Vec<u32>,
     sizes: Vec<f64>,
     /// Each row's class, if there are several.
@@ -24,8 +32,8 @@ pub struct Dependence {
 
 impl Dependence {
     /// Each list has a value for each row, or is empty. Cluster 0 means that a row stands alone.
-    pub fn new(times: &[f64], tracks: &[u64], clusters: &[u64]) -> Self {
-        let (mut dependence, mut start) = (Self::default(), 0);
+    pub fn new(times: &[f64], tracks: &[u64], clusters: &[u64], masses: Masses) -> Self {
+        let (mut dependence, mut start) = (Self { masses, is_timed: !times.is_empty(), ..Self::default() }, 0);
         for run in times.chunk_by(|a, b| a == b) {
             dependence.moments.extend((run.len() > 1).then_some(start..start + run.len()));
             start += run.len();
@@ -34,11 +42,11 @@ impl Dependence {
             dependence.by_track = by_track(times, tracks);
         }
         let mut numbers = HashMap::<u64, usize>::default();
-        for &cluster in clusters {
+        for (at, &cluster) in clusters.iter().enumerate() {
             let next = dependence.sizes.len();
             let number = if cluster == 0 { next } else { *numbers.entry(cluster).or_insert(next) };
             dependence.sizes.resize(next.max(number + 1), 0.0);
-            dependence.sizes[number] += 1.0;
+            dependence.sizes[number] += dependence.masses.unit(at)[1];
             dependence.clusters.push(number as u32);
         }
         dependence
@@ -68,8 +76,28 @@ impl Dependence {
         (!self.sizes.is_empty()).then_some(self.sizes.len() as u64)
     }
 
-    /// The inflation for one value of each row.
+    /// The inflation for one value of each row, by which to divide the effective size of their masses.
+    ///
+    /// That is exact if rows that are alike also weigh alike, and otherwise errs on the safe side.
     pub fn inflation(&self, values: &[f64], caution: Caution) -> Inflation {
+        let each = self.masses.rows / values.len() as f64;
+        let least = if caution == Caution::Raised { self.limits.memory } else { Inflation::NONE };
+        let over_time = self.over_time(values, caution).max(least);
+        // The rows that one row stands for are independent of each other, but each resembles all those of its neighbour.
+        let counted = |found: f64| if each > 1.0 { 1.0 + (found - 1.0) * each } else { found };
+        let in_clusters = self.within_clusters(values, caution);
+        let most = if self.masses.are_equal() { f64::INFINITY } else { self.masses.effective() };
+        Inflation {
+            mean: counted(over_time.mean).max(in_clusters.mean).min(most),
+            squares: counted(over_time.squares).max(in_clusters.squares).min(most),
+        }
+    }
+
+    /// The inflation that the order of the rows alone brings, whatever their masses.
+    pub fn over_time(&self, values: &[f64], caution: Caution) -> Inflation {
+        if self.masses.rows / values.len() as f64 >= TALLY && !self.is_timed {
+            return Inflation::NONE;
+        }
         let mut found = memory::inflation(values, caution);
         if !self.by_track.is_empty() {
             let along = memory::inflation(&self.along_tracks(values), caution);
@@ -82,7 +110,7 @@ impl Dependence {
             });
             found = Inflation { mean: found.mean.max(along.mean), squares };
         }
-        found.max(self.within_clusters(values, caution))
+        found
     }
 
     /// The values track after track, less what the rows of one moment share, which the order of time accounts for.
@@ -97,15 +125,21 @@ impl Dependence {
         if is_left { self.by_track.iter().map(|&row| own[row as usize]).collect() } else { vec![0.0] }
     }
 
-    /// Kish's design effect, from the correlation within clusters that an analysis of variance gives.
+    /// Kish's design effect, from the correlation within clusters that an analysis of variance gives. With weights
+    /// it takes the clusters' size from their masses (Gabler, Häder and Lahiri, 1999).
     fn within_clusters(&self, values: &[f64], caution: Caution) -> Inflation {
-        let (n, count) = (values.len() as f64, self.sizes.len() as f64);
+        let (n, count) = (self.masses.rows, self.sizes.len() as f64);
         if count == 0.0 || count == n {
             return Inflation::NONE;
         }
-        let (mean, variance) = memory::moments(values);
-        let mut totals = vec![0.0; self.sizes.len()];
-        self.clusters.iter().zip(values).for_each(|(&cluster, value)| totals[cluster as usize] += value - mean);
+        let counted = || values.iter().enumerate().map(|(at, value)| (value, self.masses.unit(at)[1]));
+        let mean = counted().map(|(value, times)| times * value).sum::<f64>() / n;
+        let variance = counted().map(|(value, times)| times * (value - mean) * (value - mean)).sum::<f64>() / n;
+        let (mut totals, mut masses) = (vec![0.0; self.sizes.len()], vec![0.0; self.sizes.len()]);
+        for (at, (&cluster, (value, times))) in self.clusters.iter().zip(counted()).enumerate() {
+            totals[cluster as usize] += times * (value - mean);
+            masses[cluster as usize] += self.masses.mass(at);
+        }
         let size = self.sizes.iter().map(|size| size * size).sum::<f64>() / n;
         let between: f64 = totals.iter().zip(&self.sizes).map(|(total, size)| total * total / size).sum();
         let within = (n * variance - between).max(0.0) / (n - count);
@@ -118,6 +152,7 @@ impl Dependence {
             let shared = (raised * between / (count - 1.0) - within).max(0.0) * (count - 1.0) / (n - size);
             shared / (shared + within)
         };
+        let size = (masses.iter().map(|mass| mass * mass).sum::<f64>() / self.masses.squares).max(1.0);
         Inflation { mean: 1.0 + (size - 1.0) * correlation, squares: 1.0 + (size - 1.0) * correlation * correlation }
     }
 }
@@ -159,7 +194,7 @@ mod tests {
         let mut rng = Rng::stream(2, "clusters", 0);
         let values: Vec<f64> = (0..101).map(|_| rng.normal()).collect::<Vec<_>>().repeat(5);
         let clusters: Vec<u64> = (1..=101).collect::<Vec<_>>().repeat(5);
-        let found = Dependence::new(&[], &[], &clusters).inflation(&values, Caution::Raised);
+        let found = Dependence::new(&[], &[], &clusters, Masses::equal(505)).inflation(&values, Caution::Raised);
         assert!((found.squares - 5.0).abs() < 1e-9, "{found:?}");
     }
 

@@ -1,11 +1,11 @@
 //! Are standardised errors as large as stated, and do they centre on 0?
 //!
-//! The sum of n·d independent squared errors is χ² with n·d degrees of freedom. Dependent or heavy-tailed ones
+//! The sum of n·d independent squared errors is χ² with n·d degrees of freedom. Weighted, dependent or heavy-tailed ones
 //! are taken as a χ² with fewer, chosen to give the same variance (Satterthwaite, 1946).
 
 use super::chi_square;
 use super::dependence::Dependence;
-use super::memory::{Caution, moments};
+use super::memory::Caution;
 use crate::stats::interval::Interval;
 
 pub struct Width {
@@ -24,20 +24,21 @@ pub struct Width {
 impl Width {
     /// `axes` holds each dimension's standardised errors, and `squares` each row's sum of their squares.
     pub fn of(axes: &[Vec<f64>], squares: &[f64], dependence: &Dependence) -> Self {
-        let (n, dimensions) = (squares.len() as f64, axes.len() as f64);
+        let (n, dimensions) = (dependence.masses.effective(), axes.len() as f64);
         let (mut if_normal, mut offsets, mut evidence, mut last_mean) = (0.0, 0.0, 0.0, 0.0);
         for errors in axes {
-            let ((mean, variance), inflation) = (moments(errors), dependence.inflation(errors, Caution::Raised));
+            let ((mean, variance), inflation) =
+                (dependence.masses.moments(errors), dependence.inflation(errors, Caution::Raised));
             if_normal += inflation.squares / dimensions;
             offsets += mean * mean / dimensions;
             // A slow error varies little in a short run, so the stated variance counts if it is the larger.
             evidence += mean * mean * n / (inflation.mean * variance.max(1.0));
             last_mean = mean;
         }
-        let (nees, variance) = moments(squares);
+        let (nees, variance) = dependence.masses.moments(squares);
         let as_seen = dependence.of_sizes(squares);
         let seen_degrees = if variance > 0.0 { 2.0 * nees * nees / variance * n / as_seen } else { f64::INFINITY };
-        let degrees = (dimensions * n / if_normal).min(seen_degrees).max(1.0);
+        let degrees = (dimensions * n / if_normal).min(seen_degrees).min(dependence.limits.degrees * n).max(1.0);
         // Errors that stayed small seem to forget sooner than they do, since their steps are as large as ever.
         let if_too_wide = 1.0 + (degrees - 1.0) * (nees / dimensions).max(1.0 / if_normal).min(1.0);
         let below = chi_square::tails(if_too_wide * nees / dimensions, if_too_wide)[0];

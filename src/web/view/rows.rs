@@ -22,6 +22,8 @@ pub fn RowsDialog(live: Live) -> impl IntoView {
 }
 
 fn dialog(Live { state, session, rows }: Live, subset: Subset) -> AnyView {
+    let is_ranked = subset.turn.is_none() && subset.score.is_none();
+    let order = if is_ranked { "The most confident mistakes come first. " } else { "" };
     let (title, subset) = (printable(&subset.title), StoredValue::new(subset));
     let (page, failure) = (RwSignal::new(None::<RowsPage>), RwSignal::new(None::<Error>));
     let element = NodeRef::<Dialog>::new();
@@ -57,7 +59,7 @@ fn dialog(Live { state, session, rows }: Live, subset: Subset) -> AnyView {
                 <h3 id="behind">"The rows behind it: " {title}</h3>
                 <button type="button" on:click=move |_| close()>"Close"</button>
             </div>
-            <p class="reading" hidden=is_empty>"The most confident mistakes come first. These rows are read from your file, and are in no report or export."</p>
+            <p class="reading" hidden=is_empty>{order} "These rows are read from your file, and are in no report or export."</p>
             <div role="alert">{move || failure.get().map(|error| view! { <div class="error">{problem(&error, true)}</div> })}</div>
             {move || page.with(|page| page.as_ref().map(listing))}
             {pager(Signal::derive(move || page.with(|page| Some(page.as_ref()?.paging))), Callback::new(fetch))}

@@ -43,7 +43,56 @@ fn states(dice: &mut Dice, scale: f64) -> String {
     table("estimate,truth,covariance", 0..500, line)
 }
 
-const SCENARIOS: [(&str, Simulate); 12] = [
+/// The errors in a `form`, with two attributes and a day for every `each` rows. `more` gives further columns.
+fn described(errors: &[f64], form: usize, each: usize, more: (&str, &mut dyn FnMut(usize) -> String)) -> String {
+    let (plain, mut dice) = (in_form(errors, form), Dice::new(errors[0].to_bits()));
+    let (header, lines) = plain.split_once('\n').unwrap();
+    table(&format!("day,plan,shop,{header}{}", more.0), lines.lines().enumerate(), |(row, line)| {
+        let (day, plan) = (row / each, (3.0 * dice.uniform()) as u8);
+        // A shop lasts for 25 rows, so it shares what the errors remember.
+        format!("2026-{:02}-{:02},p{plan},s{},{line}{}", 1 + day / 28, 1 + day % 28, row / 25 % 5, more.1(row))
+    })
+}
+
+fn scaled(dice: &mut Dice, n: usize, memory: f64, scale: f64) -> Vec<f64> {
+    errors(dice, n, memory).iter().map(|z| scale * z).collect()
+}
+
+fn parts(dice: &mut Dice, memory: f64, scale: f64, form: usize) -> String {
+    described(&scaled(dice, 1200, memory, scale), form, 40, ("", &mut |_| String::new()))
+}
+
+fn weighted_parts(dice: &mut Dice, memory: f64, scale: f64, form: usize) -> String {
+    let errors = scaled(dice, 1200, memory, scale);
+    described(&errors, form, 40, (",sample_weight", &mut |_| format!(",{:.4}", normal(dice).exp())))
+}
+
+fn clustered_parts(dice: &mut Dice, scale: f64) -> String {
+    let (shared, weights) = (errors(dice, 120, 0.0), errors(dice, 120, 0.0));
+    let all: Vec<f64> = (0..1200).map(|row| scale * (0.8 * shared[row / 10] + 0.6 * normal(dice))).collect();
+    described(&all, 0, 40, (",id,sample_weight", &mut |row| format!(",{},{:.4}", row / 10, weights[row / 10].exp())))
+}
+
+fn heavy_tailed_parts(dice: &mut Dice, scale: f64) -> String {
+    let mut student = || normal(dice) / ((0..5).map(|_| normal(dice).powi(2)).sum::<f64>() / 3.0).sqrt();
+    described(&(0..1200).map(|_| scale * student()).collect::<Vec<_>>(), 0, 40, ("", &mut |_| String::new()))
+}
+
+/// Only one in five of the errors beyond 1.5 is kept, with five times the weight.
+fn thinned(dice: &mut Dice, scale: f64, form: usize) -> String {
+    let mut kept = errors(dice, 1200, 0.0);
+    kept.retain(|z| z.abs() < 1.5 || dice.chance(0.2));
+    let all: Vec<f64> = kept.iter().map(|z| scale * z).collect();
+    described(&all, form, 40, (",sample_weight", &mut |row| if kept[row].abs() < 1.5 { ",1" } else { ",5" }.to_owned()))
+}
+
+fn tally(dice: &mut Dice, scale: f64) -> String {
+    let mut counts = std::collections::BTreeMap::<i64, u64>::new();
+    scaled(dice, 2000, 0.0, scale).iter().for_each(|z| *counts.entry((z * 20.0).round() as i64).or_default() += 1);
+    table("error,std,count", counts, |(step, count)| format!("{},1,{count}", step as f64 / 20.0))
+}
+
+const SCENARIOS: [(&str, Simulate); 24] = [
     ("200 independent errors", |dice, scale| form(dice, 200, 0.0, scale, 0)),
     ("2,000 errors, memory 0.95", |dice, scale| form(dice, 2000, 0.95, scale, 0)),
     ("3,000 errors, memory 0.9965", |dice, scale| form(dice, 3000, 0.9965, scale, 0)),
@@ -56,17 +105,34 @@ const SCENARIOS: [(&str, Simulate); 12] = [
     ("200 independent 90% bounds", |dice, scale| form(dice, 200, 0.0, scale, 1)),
     ("1,000 sets of 5 quantiles, memory 0.9", |dice, scale| form(dice, 1000, 0.9, scale, 2)),
     ("100 sets of 5 quantiles, memory 0.99", |dice, scale| form(dice, 100, 0.99, scale, 2)),
+    ("2,000 independent errors, tallied in a sorted table of counts", tally),
+    ("Parts: independent errors", |dice, scale| parts(dice, 0.0, scale, 0)),
+    ("Parts: memory 0.9", |dice, scale| parts(dice, 0.9, scale, 0)),
+    ("Parts: memory 0.99", |dice, scale| parts(dice, 0.99, scale, 0)),
+    ("Parts: quantiles, memory 0.9", |dice, scale| parts(dice, 0.9, scale, 2)),
+    ("Parts: Student's t with 5 degrees of freedom", heavy_tailed_parts),
+    ("Parts: log-normal weights", |dice, scale| weighted_parts(dice, 0.0, scale, 0)),
+    ("Parts: log-normal weights, memory 0.9", |dice, scale| weighted_parts(dice, 0.9, scale, 0)),
+    ("Parts: log-normal weights, 90% bounds", |dice, scale| weighted_parts(dice, 0.0, scale, 1)),
+    ("Parts: 120 clusters of 10, with log-normal weights", clustered_parts),
+    ("Parts: large errors thinned and weighted up", |dice, scale| thinned(dice, scale, 0)),
+    ("Parts: the same, as 90% bounds", |dice, scale| thinned(dice, scale, 1)),
 ];
 
 fn problems(simulate: Simulate, scale: f64, trials: u64) -> u64 {
-    (0..trials).map(|seed| u64::from(report(simulate(&mut Dice::new(seed), scale), &[])["status"] == "problem")).sum()
+    let has_problem = |seed: &u64| {
+        let content = simulate(&mut Dice::new(*seed), scale);
+        let parts = [("attribute", "plan"), ("attribute", "shop"), ("time", "day")];
+        report(&content, if content.starts_with("day,") { &parts } else { &[] })["status"] == "problem"
+    };
+    (0..trials).filter(has_problem).count() as u64
 }
 
 #[test]
 fn honest_error_bars_seldom_have_a_problem_and_narrow_ones_do() {
     let total = |scale, trials| SCENARIOS.iter().map(|&(_, simulate)| problems(simulate, scale, trials)).sum::<u64>();
-    assert!(total(1.0, 5) <= 3);
-    assert!(total(4.0, 1) >= 10);
+    assert!(total(1.0, 5) <= 6);
+    assert!(total(4.0, 1) >= 22);
 }
 
 #[test]
@@ -76,7 +142,7 @@ fn measured() {
         let rate = |scale, trials| 100.0 * problems(simulate, scale, trials) as f64 / trials as f64;
         println!("| {name} | {:.1}% | {:.0}% | {:.0}% |", rate(1.0, 300), rate(1.3, 50), rate(2.0, 50));
     };
-    let (first, second) = SCENARIOS.split_at(4);
+    let (first, second) = SCENARIOS.split_at(15);
     std::thread::scope(|scope| {
         scope.spawn(|| first.iter().copied().for_each(line));
         second.iter().copied().for_each(line);

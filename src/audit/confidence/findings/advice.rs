@@ -1,7 +1,7 @@
 //! Advice, which never decides a status: which series is best, whether to recalibrate, and when to hand over.
 
 use super::words::meaning;
-use crate::audit::confidence::compare;
+use crate::audit::breakdown::compare::leader;
 use crate::audit::confidence::recalibration::{FEWEST_CLUSTERS, FEWEST_ROWS};
 use crate::audit::confidence::result::{Comparison, Confidence, Coverage, Metrics, Series};
 use crate::audit::finding::{Finding, Tone, pairing};
@@ -33,16 +33,11 @@ pub fn best(result: &Confidence) -> Option<Finding> {
             Tone::Note.says("not_comparable", "These series cannot be ranked together.", detail).shown_in("comparison"),
         );
     }
-    let own = |series: &Series| {
-        result.comparisons.iter().filter(|pair| pair.a == series.name || pair.b == series.name).collect::<Vec<_>>()
-    };
-    // On the rows that they share, another series than the one with the lowest score overall may win.
-    let unbeaten = all
-        .iter()
-        .take(6)
-        .find(|series| all.len() <= 6 && own(series).iter().all(|pair| pair.ranked()[0] == series.name));
-    let best = unbeaten.unwrap_or(&all[compare::best(all)?]);
-    let pairs = own(best);
+    let (names, scores): (Vec<&str>, Vec<f64>) =
+        all.iter().map(|series| (series.name.as_str(), series.overall.brier)).unzip();
+    let ranked: Vec<_> = result.comparisons.iter().map(Comparison::ranked).collect();
+    let best = &all[leader(&names, &scores, &ranked)?];
+    let pairs: Vec<_> = result.comparisons.iter().filter(|pair| pair.a == best.name || pair.b == best.name).collect();
     let wins = |pair: &Comparison| pair.ranked()[0] == best.name && pair.is_clear(all.len() - 1);
     let closest = pairs.iter().min_by(|a, b| {
         (wins(a), a.brier.difference.abs())

@@ -2,9 +2,9 @@
 //! differ, and being selected may be a benefit or a harm, so these are notes that judge nobody.
 
 use super::words::ROW_RATES;
-use crate::audit::confidence::groups::SMALLEST_COMPARED;
-use crate::audit::confidence::result::{Group, Grouping};
-use crate::audit::confidence::verdict::RISK;
+use crate::audit::breakdown::risk::RISK;
+use crate::audit::breakdown::{Group, Grouping, Measurement};
+use crate::audit::confidence::selection::SMALLEST_COMPARED;
 use crate::audit::finding::{Finding, Tone};
 use crate::stats::interval::difference;
 use crate::stats::special::{Z95, normal_critical};
@@ -24,10 +24,10 @@ struct Disparity<'a, M> {
     evidence: f64,
 }
 
-fn disparities<M>(grouping: &Grouping<M>, size: fn(&M) -> u64) -> Vec<Disparity<'_, M>> {
+fn disparities<M: Measurement>(grouping: &Grouping<M>) -> Vec<Disparity<'_, M>> {
     let mut large: Vec<&Group<M>> =
-        grouping.rows.iter().filter(|group| size(&group.metrics) >= SMALLEST_COMPARED).collect();
-    large.sort_by_key(|group| std::cmp::Reverse(size(&group.metrics)));
+        grouping.rows.iter().filter(|group| group.metrics.size() >= SMALLEST_COMPARED).collect();
+    large.sort_by_key(|group| std::cmp::Reverse(group.metrics.size()));
     large.truncate(MOST_COMPARED);
     let mut found = Vec::new();
     for (index, first) in large.iter().enumerate() {
@@ -44,10 +44,9 @@ fn disparities<M>(grouping: &Grouping<M>, size: fn(&M) -> u64) -> Vec<Disparity<
     found
 }
 
-/// `size` gives a group's number of rows.
-pub fn rates<M>(groupings: &[Grouping<M>], size: fn(&M) -> u64) -> Vec<Finding> {
+pub fn rates<M: Measurement>(groupings: &[Grouping<M>]) -> Vec<Finding> {
     let Some(threshold) = groupings.first().and_then(Grouping::threshold_words) else { return Vec::new() };
-    let all: Vec<Disparity<'_, M>> = groupings.iter().flat_map(|grouping| disparities(grouping, size)).collect();
+    let all: Vec<Disparity<'_, M>> = groupings.iter().flat_map(disparities).collect();
     let needed = normal_critical(RISK / 2.0 / all.len().max(1) as f64);
     let clear = all.iter().filter(|disparity| disparity.evidence >= needed);
     let largest = clear.max_by(|a, b| (a.values[0] - a.values[1]).total_cmp(&(b.values[0] - b.values[1])));

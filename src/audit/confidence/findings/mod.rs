@@ -3,16 +3,16 @@
 mod advice;
 mod groups;
 mod overall;
-mod parts;
 mod ranks;
 mod words;
 
 pub use overall::overall;
-pub use parts::classes;
 pub use words::{ROW_RATES, meaning};
 
 use super::result::{Confidence, Series};
-use crate::audit::finding::{Finding, many_skipped};
+use crate::audit::breakdown::findings as parts;
+use crate::audit::finding::{Finding, Tone, many_skipped};
+use crate::model::predictions::Reading;
 
 /// Within a tone, the most at stake comes first. `rank_risk` is the part of the report's risk left to its ranks.
 pub(super) fn all(result: &Confidence, rank_risk: f64) -> Vec<Finding> {
@@ -41,11 +41,24 @@ pub(super) fn all(result: &Confidence, rank_risk: f64) -> Vec<Finding> {
 
 fn where_it_fails(series: &Series) -> Vec<Finding> {
     let skipped = many_skipped(series.rows_skipped, series.overall.n);
-    let parts =
-        [parts::drift(series), classes(series), parts::slices(series), parts::groups(series), parts::choices(series)];
-    skipped
-        .into_iter()
-        .chain(parts.into_iter().flatten())
-        .chain(groups::rates(&series.groups, |metrics| metrics.n))
-        .collect()
+    let (breakdown, words) = (&series.breakdown, &series.reading);
+    let choices = parts::of_kind(series.choices.iter().collect(), &Reading::Event, "choice", "choice");
+    let parts = [
+        parts::drift(breakdown, words),
+        classes(series),
+        parts::slices(breakdown, words),
+        parts::groups(breakdown, words),
+        choices.map(|finding| finding.shown_in("choices")),
+    ];
+    skipped.into_iter().chain(parts.into_iter().flatten()).chain(groups::rates(&breakdown.groups)).collect()
+}
+
+pub fn classes(series: &Series) -> Option<Finding> {
+    let finding = if series.classes_by_outcome {
+        let detail = "Any forecaster looks miscalibrated on rows that were picked by their outcome. To judge one label, set its own probability against the rest: give a probability for every choice, or name its column with --confidence.";
+        Tone::Note.says("classes_by_outcome", "The classes follow the true label, so they get no verdict.", detail)
+    } else {
+        parts::of_kind(series.classes.iter().collect(), &series.reading, "class|classes", "class")?
+    };
+    Some(finding.shown_in("classes"))
 }

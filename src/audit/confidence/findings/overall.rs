@@ -1,6 +1,8 @@
 //! The verdict on each series as a whole.
 
-use super::words::{described, extent, says_and_does, worst_bin};
+use super::words::{extent, worst_bin};
+use crate::audit::breakdown::Measurement;
+use crate::audit::breakdown::findings::Phrases;
 use crate::audit::confidence::result::{Series, Verdict};
 use crate::audit::finding::{Finding, Tone};
 use crate::words::Format::Points;
@@ -21,12 +23,7 @@ fn code(verdict: Verdict) -> &'static str {
 
 /// Whether some part of it has a problem that the whole may hide.
 fn fails_somewhere(series: &Series) -> bool {
-    let groups = series.groups.iter().flat_map(|grouping| &grouping.rows).map(|group| &group.metrics);
-    let halves = series.drift.iter().flat_map(|drift| [&drift.before, &drift.since]);
-    let slices = series.slices.iter().map(|slice| &slice.metrics);
-    let mut parts =
-        series.classes.iter().chain(&series.choices).chain(&series.periods).chain(halves).chain(groups).chain(slices);
-    parts.any(|part| part.verdict.tone() == Tone::Problem)
+    series.classes.iter().chain(&series.choices).any(Measurement::has_problem) || series.breakdown.has_problem()
 }
 
 /// `unit` is what a row is called.
@@ -52,7 +49,7 @@ pub fn overall(series: &Series, unit: &str) -> Finding {
     let detail = format!(
         "Over {}, it {}. {evidence}",
         extent(metrics.n, metrics.clusters, unit),
-        says_and_does(metrics, series.reading)
+        series.reading.says_and_does(metrics)
     );
     let caveat =
         if verdict.tone() == Tone::Ok && fails_somewhere(series) { " on average, but not everywhere" } else { "" };
@@ -68,7 +65,7 @@ pub fn of_several(all: &[Series]) -> Vec<Finding> {
     sorted.sort_by(|a, b| b.overall.ece.total_cmp(&a.overall.ece));
     let with = |(tone, lead, after): (Tone, &str, &str)| {
         let members: Vec<&&Series> = sorted.iter().filter(|series| series.overall.verdict.tone() == tone).collect();
-        let listed = join(members.iter().map(|series| described(&series.name, &series.overall, series.reading)));
+        let listed = join(members.iter().map(|series| series.reading.described(&series.name, &series.overall)));
         let caveat = if tone == Tone::Ok && members.iter().any(|series| fails_somewhere(series)) {
             " on average, but not everywhere"
         } else {

@@ -1,7 +1,9 @@
 //! Do higher levels of a rank come true more often?
 
 use super::groups;
-use super::words::{conditions, extent};
+use super::words::extent;
+use crate::audit::breakdown::Measurement;
+use crate::audit::breakdown::findings::conditions;
 use crate::audit::confidence::result::{RankMetrics, RankSeries};
 use crate::audit::finding::{Finding, Tone, many_skipped};
 use crate::stats::interval::{difference, implied_p_value};
@@ -13,7 +15,7 @@ const USELESS: f64 = 0.55;
 
 /// `risk` is the chance of a false alarm that this series may have.
 pub fn all(series: &RankSeries, risk: f64) -> Vec<Finding> {
-    let slice = series.slices.first().map(|slice| {
+    let slice = series.breakdown.slices.first().map(|slice| {
         let RankMetrics { accuracy, expected, n, clusters, .. } = slice.metrics;
         let lead = format!("Where {}, the same levels mean something else.", conditions(slice));
         let detail = format!(
@@ -24,9 +26,8 @@ pub fn all(series: &RankSeries, risk: f64) -> Vec<Finding> {
         );
         Tone::Note.says("slice_off", lead, detail).shown_in("slices")
     });
-    let rest = many_skipped(series.rows_skipped, series.overall.n)
-        .into_iter()
-        .chain(groups::rates(&series.groups, |metrics| metrics.n));
+    let rest =
+        many_skipped(series.rows_skipped, series.overall.n).into_iter().chain(groups::rates(&series.breakdown.groups));
     [order(series, risk).shown_in("ranks")].into_iter().chain(rest).chain(slice).collect()
 }
 

@@ -1,10 +1,12 @@
 //! Phrases that several findings share.
 
-use crate::audit::confidence::result::{BinRow, Group, Metrics, Slice, Verdict};
+use crate::audit::breakdown::Group;
+use crate::audit::breakdown::findings::Phrases;
+use crate::audit::confidence::result::{BinRow, Metrics, Verdict};
 use crate::model::predictions::Reading;
 use crate::stats::interval::Interval;
-use crate::words::Format::Percent;
-use crate::words::{join, name, plural};
+use crate::words::Format::{Percent, Points};
+use crate::words::plural;
 
 pub fn meaning(reading: Reading) -> &'static str {
     match reading {
@@ -14,10 +16,31 @@ pub fn meaning(reading: Reading) -> &'static str {
     }
 }
 
-/// "says 82.0% and is right 71.0% of the time"
-pub fn says_and_does(metrics: &Metrics, reading: Reading) -> String {
-    let does = if reading == Reading::Event { "the event happens" } else { "is right" };
-    format!("says {} and {does} {} of the time", Percent.show(metrics.mean_confidence), Percent.show(metrics.accuracy))
+impl Phrases<Metrics> for Reading {
+    fn verdict(&self, metrics: &Metrics) -> &'static str {
+        metrics.verdict_words(*self)
+    }
+
+    fn says_and_does(&self, metrics: &Metrics) -> String {
+        let does = if *self == Reading::Event { "the event happens" } else { "is right" };
+        format!(
+            "says {} and {does} {} of the time",
+            Percent.show(metrics.mean_confidence),
+            Percent.show(metrics.accuracy)
+        )
+    }
+
+    fn size_of_error(&self, metrics: &Metrics) -> String {
+        let (gap, range) = (Points.show(metrics.gap), Points.named_range(metrics.gap_interval));
+        format!("The gap in these {} is {gap} points ({range})", extent(metrics.n, metrics.clusters, "row"))
+    }
+
+    fn evidence(&self, metrics: &Metrics) -> String {
+        match metrics.verdict {
+            Verdict::Uneven => format!(", most {}", worst_bin(metrics)),
+            _ => format!(": {}", self.says_and_does(metrics)),
+        }
+    }
 }
 
 /// "where it says 90.0% and the true rate is 50.0%", of the bin that adds most to the calibration error.
@@ -33,25 +56,11 @@ pub fn worst_bin(metrics: &Metrics) -> String {
     })
 }
 
-/// "“law” (overconfident: says 90.0% and is right 60.0% of the time)"
-pub fn described(label: &str, metrics: &Metrics, reading: Reading) -> String {
-    let evidence = match metrics.verdict {
-        Verdict::Uneven => format!(", most {}", worst_bin(metrics)),
-        _ => format!(": {}", says_and_does(metrics, reading)),
-    };
-    format!("{} ({}{evidence})", name(label), metrics.verdict_words(reading).to_lowercase())
-}
-
 /// "600 predictions in 120 clusters"
 pub fn extent(rows: u64, clusters: Option<u64>, unit: &str) -> String {
     let clusters =
         clusters.filter(|&clusters| clusters < rows).map(|clusters| format!(" in {}", plural(clusters, "cluster")));
     plural(rows, unit) + &clusters.unwrap_or_default()
-}
-
-/// "“plan” is “free” and “region” is “north”"
-pub fn conditions<M>(slice: &Slice<M>) -> String {
-    join(slice.values.iter().map(|(column, value)| format!("{} is {}", name(column), name(value))))
 }
 
 /// One of the rates of a group.
@@ -77,9 +86,5 @@ impl<M> Group<M> {
             self.false_positive_rate.zip(self.false_positive_rate_interval),
             self.precision.zip(self.precision_interval),
         ]
-    }
-
-    pub fn label(&self) -> String {
-        self.values.join(" × ")
     }
 }

@@ -51,7 +51,7 @@ pub fn draw(report: &Report, view: &View, address: &str, only: Option<&str>) -> 
         notices: finished(answer::notices(report, live)),
         sections: headings.collect(),
     };
-    let clicks = Clicks { find: true, open_rows: report.saved.is_none() && report.audit() == Audit::Confidence };
+    let clicks = Clicks { find: true, open_rows: report.saved.is_none() && report.audit() != Audit::AgentLog };
     let mut parts = Parts::new();
     for section in document.sections.into_iter().filter(|section| only.is_none_or(|only| only == section.id)) {
         let blocks = place(section.blocks, section.id, None, view);

@@ -1,17 +1,40 @@
-//! Searches the attributes for slices, of one or two conditions, on which the stated numbers are off.
+//! Searches the attributes for slices, of one or two conditions, on which a series is off.
 //!
 //! One pass adds every row to a table of all the slices. A slice is promising if it is off, and off by
 //! more than the other rows in the same direction, so that a fault of the whole is not listed as many
 //! slices. The most promising is then tested in full, with its p-value multiplied by the number of slices
 //! tried. Once it is listed its rows leave the table, so that no later slice can owe its place to them.
 
-use super::result::Slice;
+use super::{Measurable, Measurement, Slice};
+use crate::model::context::{Attribute, Context};
 use crate::model::partition::Partition;
-use crate::model::predictions::{Attribute, Rows};
-use crate::stats::forecasts::Forecast;
-use crate::stats::miscalibration::Evidence;
 use crate::stats::special::normal_critical;
 use crate::stats::sum::OrderFreeSum;
+
+/// What an audit says about each row of a series.
+pub trait Residuals {
+    fn of(&self, row: u32) -> Residual;
+
+    /// Whether the row was a hit. An attribute that nearly tells this was recorded afterwards, and is not searched unasked.
+    fn is_hit(&self, row: u32) -> bool;
+
+    /// The full test of whether some rows are off.
+    fn test(&self, rows: &[u32]) -> SliceTest;
+}
+
+pub struct Residual {
+    /// How much more the row stated than it delivered, from −1 to 1. For honest rows it averages 0.
+    pub error: f64,
+    /// The error that such a row has in the whole series, and the variance about that.
+    pub usual: f64,
+    pub variance: f64,
+}
+
+pub struct SliceTest {
+    pub p_value: f64,
+    /// The share of their worth that the rows keep once their dependence is allowed for.
+    pub independence: f64,
+}
 
 const FEWEST_ROWS: u64 = 30;
 const MOST_LISTED: usize = 10;
@@ -23,19 +46,19 @@ const MOST_VALUES: usize = 50;
 const UNIT: f64 = (1u64 << 60) as f64;
 
 /// An attribute that is searched.
-struct Searched<'a> {
+struct SearchedAttribute<'a> {
     column: &'a str,
     names: Vec<String>,
     /// For each row, 1 + the index of its name, or 0 if that is not searched.
     codes: Vec<u8>,
 }
 
-impl<'a> Searched<'a> {
-    fn of(attribute: &'a Attribute, rows: &Rows) -> Option<Self> {
+impl<'a> SearchedAttribute<'a> {
+    fn of(attribute: &'a Attribute, rows: &Context, residuals: &impl Residuals) -> Option<Self> {
         let Partition { coded, .. } = attribute.partition(rows);
         let mut tallies = vec![[0; 2]; coded.names.len() + 1];
         for (&code, row) in coded.codes.iter().zip(rows.all()) {
-            tallies[usize::from(code)][usize::from(rows.outcomes[row as usize])] += rows.count(row);
+            tallies[usize::from(code)][usize::from(residuals.is_hit(row))] += rows.count(row);
         }
         if !attribute.named && gives_outcome_away(&tallies) {
             return None;
@@ -65,17 +88,17 @@ fn gives_outcome_away(tallies: &[[u64; 2]]) -> bool {
 
 /// Sums over the rows of a slice.
 #[derive(Clone, Copy, Default)]
-struct Sums {
+struct SliceSums {
     rows: i64,
     weight: i64,
-    /// Stated minus outcome; and the same after the gap of the row's tenth in the whole series is taken off.
+    /// The rows' errors; and the same after what is usual for each is taken off.
     error: i64,
     excess: i64,
     /// The variance of the latter, in units of the total squared weight.
     variance: i64,
 }
 
-impl Sums {
+impl SliceSums {
     #[inline]
     fn add(&mut self, other: &Self) {
         self.rows += other.rows;
@@ -87,10 +110,10 @@ impl Sums {
 }
 
 /// The slices of one attribute, or of two crossed, which may be the same one.
-struct Table {
+struct SliceTable {
     attributes: [usize; 2],
     width: usize,
-    sums: Vec<Sums>,
+    sums: Vec<SliceSums>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -99,50 +122,40 @@ struct Candidate {
     cell: usize,
 }
 
-struct Search<'a> {
-    rows: &'a Rows,
-    stated: &'a [f64],
-    searched: Vec<Searched<'a>>,
-    tables: Vec<Table>,
+struct Search<'a, R> {
+    rows: &'a Context,
+    residuals: &'a R,
+    searched: Vec<SearchedAttribute<'a>>,
+    tables: Vec<SliceTable>,
     /// Over all the rows that are in no listed slice.
-    rest: Sums,
-    /// The gap of each tenth of the stated numbers.
-    gaps: [f64; 10],
+    rest: SliceSums,
     /// The sum of the rows' weights, and of their squares.
     weight: f64,
     weight_squares: f64,
 }
 
-fn tenth(p: f64) -> usize {
-    ((p * 10.0) as usize).min(9)
-}
-
-impl<'a> Search<'a> {
-    fn new(rows: &'a Rows, stated: &'a [f64], searched: Vec<Searched<'a>>) -> Self {
+impl<'a, R: Residuals> Search<'a, R> {
+    fn new(rows: &'a Context, residuals: &'a R, searched: Vec<SearchedAttribute<'a>>) -> Self {
         let singles = (0..searched.len()).map(|one| [one, one]);
         let pairs = (0..searched.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
         let table = |attributes: [usize; 2]| {
             let [height, width] = attributes.map(|attribute| searched[attribute].names.len() + 1);
-            Table { attributes, width, sums: vec![Sums::default(); height * width] }
+            SliceTable { attributes, width, sums: vec![SliceSums::default(); height * width] }
         };
         let tables = singles.chain(pairs).map(table).collect();
-        let heaviest = rows.all().map(|row| rows.unit(row).weight).fold(0.0, f64::max);
-        let (mut errors, mut weights, mut squares) =
-            ([OrderFreeSum::default(); 10], [OrderFreeSum::default(); 10], OrderFreeSum::default());
-        for (row, &p) in rows.all().zip(stated) {
+        let (heaviest, mut weights, mut squares) = (rows.heaviest(), OrderFreeSum::default(), OrderFreeSum::default());
+        for row in rows.all() {
             let (weight, count) = (rows.unit(row).weight / heaviest, rows.count(row));
-            errors[tenth(p)].add(weight * (p - f64::from(rows.outcomes[row as usize])), count);
-            weights[tenth(p)].add(weight, count);
+            weights.add(weight, count);
             squares.add(weight * weight, count);
         }
         Self {
             rows,
-            stated,
+            residuals,
             searched,
             tables,
-            rest: Sums::default(),
-            gaps: std::array::from_fn(|tenth| errors[tenth].total() / weights[tenth].total().max(f64::MIN_POSITIVE)),
-            weight: heaviest * weights.iter().map(|weight| weight.total()).sum::<f64>(),
+            rest: SliceSums::default(),
+            weight: heaviest * weights.total(),
             weight_squares: heaviest * heaviest * squares.total(),
         }
     }
@@ -151,23 +164,20 @@ impl<'a> Search<'a> {
     fn count(&mut self, selection: &[u32], sign: i64) {
         for block in selection.chunks(2048) {
             let own = |&row: &u32| {
-                let (p, unit, times) =
-                    (self.stated[row as usize], self.rows.unit(row), sign * self.rows.count(row) as i64);
-                let (error, gap) = (p - f64::from(self.rows.outcomes[row as usize]), self.gaps[tenth(p)]);
+                let (unit, Residual { error, usual, variance }) = (self.rows.unit(row), self.residuals.of(row));
                 let (share, square) = (unit.mass() / self.weight, unit.mass() * unit.weight / self.weight_squares);
-                let expected = (p - gap).clamp(0.001, 0.999);
                 let whole = |value: f64| sign * (value * UNIT) as i64;
-                Sums {
-                    rows: times,
+                SliceSums {
+                    rows: sign * self.rows.count(row) as i64,
                     weight: whole(share),
                     error: whole(share * error),
-                    excess: whole(share * (error - gap)),
-                    variance: whole(square * expected * (1.0 - expected)),
+                    excess: whole(share * (error - usual)),
+                    variance: whole(square * variance),
                 }
             };
-            let sums: Vec<Sums> = block.iter().map(own).collect();
+            let sums: Vec<SliceSums> = block.iter().map(own).collect();
             sums.iter().for_each(|row| self.rest.add(row));
-            for Table { attributes, width, sums: cells } in &mut self.tables {
+            for SliceTable { attributes, width, sums: cells } in &mut self.tables {
                 let [first, second] = attributes.map(|attribute| &self.searched[attribute].codes);
                 for (&row, own) in block.iter().zip(&sums) {
                     cells[usize::from(first[row as usize]) * *width + usize::from(second[row as usize])].add(own);
@@ -177,7 +187,7 @@ impl<'a> Search<'a> {
     }
 
     fn candidates(&self) -> impl Iterator<Item = Candidate> + '_ {
-        self.tables.iter().enumerate().flat_map(|(table, Table { width, sums, .. })| {
+        self.tables.iter().enumerate().flat_map(|(table, SliceTable { width, sums, .. })| {
             let real = move |&cell: &usize| cell >= *width && cell % width > 0 && sums[cell].rows >= FEWEST_ROWS as i64;
             (0..sums.len()).filter(real).map(move |cell| Candidate { table, cell })
         })
@@ -200,28 +210,24 @@ impl<'a> Search<'a> {
     }
 
     /// Each attribute with the code that the slice has in it.
-    fn conditions(&self, Candidate { table, cell }: Candidate) -> Vec<(&Searched<'a>, u8)> {
-        let Table { attributes: [first, second], width, .. } = self.tables[table];
+    fn conditions(&self, Candidate { table, cell }: Candidate) -> Vec<(&SearchedAttribute<'a>, u8)> {
+        let SliceTable { attributes: [first, second], width, .. } = self.tables[table];
         let both = [(&self.searched[first], (cell / width) as u8), (&self.searched[second], (cell % width) as u8)];
         both[usize::from(first == second)..].to_vec()
     }
 }
 
-/// The slices on which `stated`, a probability for each row, is off at `level`: the strongest evidence first.
-/// `measure` gives a slice's figures from its name, its rows and its p-value.
-pub(super) fn search<M>(
-    rows: &Rows,
-    stated: &[f64],
-    level: f64,
-    measure: impl Fn(&str, &[u32], f64) -> M,
-) -> Vec<Slice<M>> {
-    let mut searched: Vec<Searched<'_>> =
-        rows.attributes.iter().filter_map(|attribute| Searched::of(attribute, rows)).collect();
-    if searched.is_empty() {
+/// The slices on which a series is off at `level`: the strongest evidence first.
+pub fn search<S: Measurable>(series: &S, level: f64) -> Vec<Slice<S::Metrics>> {
+    let rows = series.context();
+    if rows.attributes.is_empty() {
         return Vec::new();
     }
+    let residuals = series.residuals();
+    let mut searched: Vec<SearchedAttribute<'_>> =
+        rows.attributes.iter().filter_map(|attribute| SearchedAttribute::of(attribute, rows, &residuals)).collect();
     searched.sort_by_key(|attribute| attribute.column);
-    let mut search = Search::new(rows, stated, searched);
+    let mut search = Search::new(rows, &residuals, searched);
     search.count(&rows.all().collect::<Vec<_>>(), 1);
     let tried = search.candidates().count().max(1) as f64;
     let needed = normal_critical(level / tried / 2.0);
@@ -234,21 +240,19 @@ pub(super) fn search<M>(
         tested.push(candidate);
         let conditions = search.conditions(candidate);
         let meets = |&row: &u32| conditions.iter().all(|(attribute, code)| attribute.codes[row as usize] == *code);
-        let members: Vec<u32> = rows.all().filter(meets).collect();
+        let members: Vec<u32> = series.rows().filter(meets).collect();
         let fresh: Vec<u32> = members.iter().copied().filter(|&row| !listed[row as usize]).collect();
-        let sample = rows
-            .sample_of(fresh.iter().copied(), |row| Forecast::new(stated[row as usize], rows.outcomes[row as usize]));
-        let p_value = Evidence::of(&sample).gap_p_value() * tried;
-        let clustering = sample.dependent().map_or(1.0, |rows| rows.effective_n() / rows.effective_n_of_weights());
-        if p_value > level || promise * clustering.min(1.0).sqrt() < needed {
+        let SliceTest { p_value, independence } = residuals.test(&fresh);
+        let p_value = p_value * tried;
+        if p_value > level || promise * independence.min(1.0).sqrt() < needed {
             continue;
         }
-        let value = |&(attribute, code): &(&Searched<'_>, u8)| {
+        let value = |&(attribute, code): &(&SearchedAttribute<'_>, u8)| {
             (attribute.column.to_owned(), attribute.names[usize::from(code) - 1].clone())
         };
         let values: Vec<(String, String)> = conditions.iter().map(value).collect();
         let conditions: Vec<String> = values.iter().map(|(column, value)| format!("{column}={value}")).collect();
-        let metrics = measure(&conditions.join(", "), &members, p_value);
+        let metrics = series.measure(&conditions.join(", "), &members).picked_from(tried, Some(p_value));
         slices.push(Slice {
             conditions,
             values,

@@ -1,7 +1,9 @@
-//! The groups of the named attributes, for probabilities and ranks alike.
+//! The groups of the named attributes, with their selection rates if rows are selected.
 
+use super::{DrawnSeries, Part};
+use crate::audit::breakdown::groups::SMALLEST_LISTED;
+use crate::audit::breakdown::{Group, Grouping, Measurement};
 use crate::audit::confidence::findings::ROW_RATES;
-use crate::audit::confidence::{Group, Grouping, SMALLEST_LISTED};
 use crate::audit::finding::Tone;
 use crate::model::subset::Subset;
 use crate::options::catalogue;
@@ -15,13 +17,8 @@ pub fn rows<M>(series: &str, grouping: &Grouping<M>, group: &Group<M>) -> Subset
     Subset { series: series.to_owned(), title: group.label(), values, ..Subset::default() }
 }
 
-/// `size` gives a group's number of rows, and `own` the chart and the tables of what the groups' metrics show.
-pub fn blocks<'a, M>(
-    series: &'a str,
-    groupings: &'a [Grouping<M>],
-    size: fn(&M) -> u64,
-    own: impl Fn(&'a Grouping<M>) -> (Block<'a>, Vec<Block<'a>>),
-) -> Vec<Block<'a>> {
+pub fn groups<S: DrawnSeries>(drawn: &S) -> Vec<Block<'_>> {
+    let (series, groupings) = (drawn.name(), &drawn.breakdown().groups);
     let mut blocks = Vec::new();
     let threshold = groupings.first().and_then(Grouping::threshold_words);
     if let Some(threshold) = &threshold {
@@ -40,10 +37,12 @@ pub fn blocks<'a, M>(
         if grouping.rows.is_empty() {
             continue;
         }
-        let (chart, tables) = own(grouping);
-        let selection = threshold.is_some().then(|| selection(series, grouping, size));
+        let mut parts = Part::groups(drawn, grouping);
+        S::sort(&mut parts);
+        let (chart, tables) = (super::forest("Group", &parts), S::tables("Group", parts));
+        let selection = threshold.is_some().then(|| selection(series, grouping));
         blocks.push(Block::Grid(selection.into_iter().chain([chart]).collect()));
-        blocks.extend(threshold.iter().flat_map(|_| rate_tables(series, grouping, size)).chain(tables));
+        blocks.extend(threshold.iter().flat_map(|_| rate_tables(series, grouping)).chain(tables));
     }
     blocks.extend(threshold.map(|_| {
         Block::text("Where the groups' base rates differ, no score can be calibrated in each and also have equal error rates. Which matters more is for the reviewer to say, so these differences do not decide the status.")
@@ -51,12 +50,12 @@ pub fn blocks<'a, M>(
     blocks
 }
 
-fn selection<'a, M>(series: &str, grouping: &Grouping<M>, size: fn(&M) -> u64) -> Block<'a> {
+fn selection<'a, M: Measurement>(series: &str, grouping: &Grouping<M>) -> Block<'a> {
     let estimate = |group: &Group<M>| {
         let (value, interval) = group.rates()[0]?;
         Some(Estimate {
             name: group.label(),
-            n: size(&group.metrics),
+            n: group.metrics.size(),
             value,
             interval,
             alarming: group.under_four_fifths,
@@ -79,12 +78,12 @@ fn selection<'a, M>(series: &str, grouping: &Grouping<M>, size: fn(&M) -> u64) -
     plot.draw(grouping.rows.iter().filter_map(estimate).collect())
 }
 
-fn rate_tables<'a, M>(series: &'a str, grouping: &'a Grouping<M>, size: fn(&M) -> u64) -> [Block<'a>; 2] {
+fn rate_tables<'a, M: Measurement>(series: &'a str, grouping: &'a Grouping<M>) -> [Block<'a>; 2] {
     let rate =
         |rate: Option<(f64, _)>| [Percent.cell(rate.map(|rate| rate.0)), Percent.interval(rate.map(|rate| rate.1))];
     let selection = move |group: &&Group<M>| {
         let mark = if group.under_four_fifths { Tone::Note.mark("Yes") } else { Cell::text("Not shown") };
-        let head = [Cell::text(group.label()), count_cell(size(&group.metrics)).opening(rows(series, grouping, group))];
+        let head = [Cell::text(group.label()), count_cell(group.metrics.size()).opening(rows(series, grouping, group))];
         let ratio = [Decimal.cell(group.impact_ratio), Cell::Range(group.impact_ratio_interval, Decimal), mark];
         head.into_iter().chain(rate(group.rates()[0])).chain(ratio).collect()
     };

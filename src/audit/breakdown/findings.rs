@@ -1,0 +1,131 @@
+//! Where a series fails, in sentences.
+
+use super::risk::RISK;
+use super::{Breakdown, Measurement, Slice};
+use crate::audit::finding::{Finding, Tone};
+use crate::words::{count, join, name, plural};
+
+/// An audit's words for the figures `M` of one series' parts.
+pub trait Phrases<M> {
+    /// The verdict in a word or two: "Overconfident".
+    fn verdict(&self, metrics: &M) -> &'static str;
+
+    /// What follows "it": "says 82.0% and is right 71.0% of the time".
+    fn says_and_does(&self, metrics: &M) -> String;
+
+    /// How far off a slice is, without a full stop: "The gap in these 90 rows is +12.0 points".
+    fn size_of_error(&self, metrics: &M) -> String;
+
+    /// What follows the verdict in a list.
+    fn evidence(&self, metrics: &M) -> String {
+        format!(": {}", self.says_and_does(metrics))
+    }
+
+    /// The start of the period with this name.
+    fn start(&self, period: &str) -> String {
+        period.to_owned()
+    }
+
+    /// "“law” (overconfident: says 90.0% and is right 60.0% of the time)"
+    fn described(&self, label: &str, metrics: &M) -> String {
+        format!("{} ({}{})", name(label), self.verdict(metrics).to_lowercase(), self.evidence(metrics))
+    }
+}
+
+/// "“plan” is “free” and “region” is “north”"
+pub fn conditions<M>(slice: &Slice<M>) -> String {
+    join(slice.values.iter().map(|(column, value)| format!("{} is {}", name(column), name(value))))
+}
+
+/// What the parts of one kind amount to. `noun` is for [`plural`], and `code` names the kind.
+pub fn of_kind<M: Measurement>(mut parts: Vec<&M>, words: &impl Phrases<M>, noun: &str, code: &str) -> Option<Finding> {
+    parts.sort_by(|a, b| b.stake().total_cmp(&a.stake()));
+    let with = |tone: Tone| parts.iter().copied().filter(|part| part.tone() == tone).collect::<Vec<_>>();
+    let (off, thin, total) = (with(Tone::Problem), with(Tone::Unknown).len(), plural(parts.len(), noun));
+    let thin = match thin {
+        0 => String::new(),
+        thin => format!("{} too little data to judge alone.", plural(thin, "has|have")),
+    };
+    let finding = if let [worst, rest @ ..] = &off[..] {
+        let lead = match rest.len() {
+            0 => format!("Off in 1 of {total}: {}.", name(worst.label())),
+            more => format!("Off in {} of {total}, most in {}.", count(more + 1), name(worst.label())),
+        };
+        let listed = join(off.iter().map(|part| words.described(part.label(), part)));
+        Tone::Problem.says(&format!("{code}_off"), lead, format!("{listed}. {thin}"))
+    } else {
+        let detail = if thin.is_empty() { "In each, an error large enough to matter would have shown." } else { &thin };
+        Tone::Note.says(&format!("no_{code}_off"), format!("Of {total}, none is shown to be far off."), detail)
+    };
+    (!parts.is_empty()).then_some(finding)
+}
+
+pub fn groups<M: Measurement>(parts: &Breakdown<M>, words: &impl Phrases<M>) -> Option<Finding> {
+    Some(of_kind(parts.all_groups().collect(), words, "group", "group")?.shown_in("groups"))
+}
+
+pub fn slices<M: Measurement>(parts: &Breakdown<M>, words: &impl Phrases<M>) -> Option<Finding> {
+    let slice = parts.slices.iter().find(|slice| slice.metrics.has_problem()).or(parts.slices.first())?;
+    let metrics = &slice.metrics;
+    let lead = format!("Where {}, it {}.", conditions(slice), words.says_and_does(metrics));
+    let size = match metrics.tone() {
+        Tone::Ok => "more than chance, but too little to matter at the thresholds set",
+        _ => "more than chance, allowing for the search",
+    };
+    let gap = format!("{}: {size}.", words.size_of_error(metrics));
+    let others = match parts.slices.len() - 1 {
+        0 => String::new(),
+        more => format!(" {} off too.", plural(more, "other slice is|other slices are")),
+    };
+    let unasked = if slice.named {
+        ""
+    } else {
+        " If these columns were known before the outcome, name them as attributes to make this count."
+    };
+    let tone = if slice.named && metrics.has_problem() { Tone::Problem } else { Tone::Note };
+    Some(tone.says("slice_off", lead, format!("{gap}{others}{unasked}")).shown_in("slices"))
+}
+
+pub fn drift<M: Measurement>(parts: &Breakdown<M>, words: &impl Phrases<M>) -> Option<Finding> {
+    let periods = of_kind(parts.periods.iter().collect(), words, "period", "period")?;
+    let Some(drift) = &parts.drift else { return Some(periods.shown_in("time")) };
+    let (before, since, when) = (&drift.before, &drift.since, words.start(drift.since.label()));
+    let both = format!("Before, it {}. Since then, it {}.", words.says_and_does(before), words.says_and_does(since));
+    // A half is also off when just one of its periods is, so the claim needs most of them to lean its way.
+    let later = parts.periods.iter().position(|period| period.label() == since.label()).unwrap_or(0);
+    let lean = |metrics: &M| metrics.lean().map_or(0.0, |lean| lean.value);
+    let throughout = |half: &M, periods: &[M]| {
+        let leaning = periods.iter().filter(|period| lean(period) / lean(half) > 1.0 / 3.0).count();
+        half.has_problem() && leaning * 4 >= periods.len() * 3
+    };
+    let (early, late) = (throughout(before, &parts.periods[..later]), throughout(since, &parts.periods[later..]));
+    let off = |half: &M| words.verdict(half);
+    let finding = match (drift.p_value <= RISK, early, late) {
+        (true, false, true) => Tone::Problem.says("drift", format!("{} since {when}.", off(since)), both),
+        (true, true, false) => Tone::Problem.says("off_before", format!("{} before {when}.", off(before)), both),
+        (true, true, true) => {
+            Tone::Problem.says("drift", format!("Off from the start, with a change at {when}."), both)
+        }
+        (false, true, true) => Tone::Problem.says(
+            "off_throughout",
+            format!("Off from the start, in {}.", before.label()),
+            "No change over time is shown.",
+        ),
+        _ if periods.tone == Tone::Problem => periods,
+        _ if before.has_problem() || since.has_problem() => {
+            let lead = if since.has_problem() {
+                format!("Off in the rows from {when} on.")
+            } else {
+                format!("Off in the rows before {when}.")
+            };
+            Tone::Problem.says("period_off", lead, both)
+        }
+        (true, ..) => Tone::Note.says(
+            "gap_changes",
+            format!("The gap changes at {when}."),
+            format!("{both} Neither part is shown to be far off."),
+        ),
+        (false, ..) => Tone::Note.says("no_drift", "No change over time is shown.", periods.text),
+    };
+    Some(finding.shown_in("time"))
+}

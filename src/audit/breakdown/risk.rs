@@ -1,0 +1,45 @@
+//! Shares the chance of a false alarm among the tests of a report.
+
+/// The chance of a false alarm that a whole report may have.
+pub const RISK: f64 = 0.05;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PartKind {
+    /// A class, or an axis of a state.
+    Class,
+    Group,
+    Choice,
+    Period,
+    /// A whole search, whose p-values already allow for the slices tried.
+    Slice,
+}
+
+/// The p-value that one test of each kind must reach.
+///
+/// The overall tests get half of the risk, or all of it if they are alone. The kinds of parts that the
+/// report has share the other half equally, and within a kind each test gets an equal part (Bonferroni).
+pub struct RiskShares {
+    pub overall: f64,
+    parts: [f64; 5],
+}
+
+impl RiskShares {
+    /// For so many `series`, with these numbers of tests of their parts.
+    pub fn of(risk: f64, series: usize, tests: impl IntoIterator<Item = (PartKind, usize)>) -> Self {
+        let mut counts = [0.0; 5];
+        tests.into_iter().for_each(|(kind, count)| counts[kind as usize] += count as f64);
+        let kinds = counts.iter().filter(|&&count| count > 0.0).count() as f64;
+        let overall = if kinds > 0.0 { risk / 2.0 } else { risk } / series.max(1) as f64;
+        Self { overall, parts: counts.map(|count| risk / 2.0 / (kinds * count).max(1.0)) }
+    }
+
+    pub fn part(&self, kind: PartKind) -> f64 {
+        self.parts[kind as usize]
+    }
+
+    /// For the search of one of so many `series`. What a search of attributes that were not `named` finds is only
+    /// a note, so it has a risk of its own.
+    pub fn search(&self, named: bool, series: usize) -> f64 {
+        if named { self.part(PartKind::Slice) } else { RISK / series as f64 }
+    }
+}

@@ -1,0 +1,99 @@
+//! How often each group is selected, and with which errors.
+
+use crate::audit::breakdown::{Group, Grouping, Measurement};
+use crate::model::predictions::{Predictions, Reading};
+use crate::options::catalogue::ConfidenceOptions;
+use crate::stats::forecasts::Forecast;
+use crate::stats::interval::{Interval, ratio};
+use crate::stats::special::{Z95, normal_critical};
+
+/// A smaller group is too uncertain to measure the others against.
+pub const SMALLEST_COMPARED: u64 = 30;
+
+/// The number from which a row is selected.
+fn threshold(series: &Predictions, options: &ConfidenceOptions) -> Option<f64> {
+    let given = options.threshold;
+    match series.values.reading {
+        Reading::TopLabel => None,
+        Reading::Event => Some(if given > 1.0 { given / 100.0 } else { given }),
+        Reading::Rank => {
+            let mut values = series.values.numbers.clone();
+            values.sort_unstable_by(f64::total_cmp);
+            values.dedup();
+            // The usual 0.5 would select every row of a score that starts at 1, so its upper half is taken.
+            let fits = given != ConfidenceOptions::default().threshold
+                || (values[0] < given && values[values.len() - 1] <= 1.0);
+            Some(if fits { given } else { values[values.len() / 2] })
+        }
+    }
+}
+
+/// Gives a grouping its threshold, and each of its groups, whose rows are `members`, its rates.
+pub(super) fn add_rates<M: Measurement>(
+    series: &Predictions,
+    options: &ConfidenceOptions,
+    grouping: &mut Grouping<M>,
+    members: &[Vec<u32>],
+) {
+    let Some(threshold) = threshold(series, options) else { return };
+    for (group, rows) in grouping.rows.iter_mut().zip(members) {
+        *group = with_rates(std::mem::take(group), series, rows, threshold);
+    }
+    grouping.threshold = Some(threshold);
+    grouping.threshold_level = (!series.values.level_words.is_empty()).then(|| series.level_name(threshold.ceil()));
+    grouping.reference = add_ratios(&mut grouping.rows, options.reference.as_deref());
+}
+
+fn with_rates<M>(group: Group<M>, series: &Predictions, rows: &[u32], threshold: f64) -> Group<M> {
+    let (selected, happened) =
+        (|row: u32| series.values.numbers[row as usize] >= threshold, |row: u32| series.values.outcomes[row as usize]);
+    let rate = |among: &dyn Fn(u32) -> bool, of: &dyn Fn(u32) -> bool| -> (Option<f64>, Option<Interval>) {
+        let sample =
+            series.sample_of(rows.iter().copied().filter(|&row| among(row)), |row| Forecast::new(0.0, of(row)));
+        (sample.rows > 0.0).then(|| sample.hit_rate()).unzip()
+    };
+    let (selection_rate, selection_rate_interval) = rate(&|_| true, &selected);
+    let (true_positive_rate, true_positive_rate_interval) = rate(&happened, &selected);
+    let (false_positive_rate, false_positive_rate_interval) = rate(&|row| !happened(row), &selected);
+    let (precision, precision_interval) = rate(&selected, &happened);
+    Group {
+        selection_rate,
+        selection_rate_interval,
+        true_positive_rate,
+        true_positive_rate_interval,
+        false_positive_rate,
+        false_positive_rate_interval,
+        precision,
+        precision_interval,
+        ..group
+    }
+}
+
+/// Divides each group's selection rate by that of the `wanted` group, or else by the highest among
+/// the large ones. Gives the name of that reference.
+fn add_ratios<M: Measurement>(groups: &mut [Group<M>], wanted: Option<&str>) -> Option<String> {
+    let selection = |group: &Group<M>| group.selection_rate.zip(group.selection_rate_interval);
+    let named = groups.iter().position(|group| Some(group.label().as_str()) == wanted);
+    let candidates = || (0..groups.len()).rev().filter(|&group| groups[group].metrics.size() >= SMALLEST_COMPARED);
+    let highest = || {
+        candidates().max_by(|&a, &b| {
+            groups[a].selection_rate.unwrap_or(0.0).total_cmp(&groups[b].selection_rate.unwrap_or(0.0))
+        })
+    };
+    let reference = named.or_else(highest)?;
+    let base = selection(&groups[reference]).filter(|(rate, _)| *rate > 0.0)?;
+    // The mark allows for all the pairs that could have been compared.
+    let pairs = (groups.len() - 1).max(1) * if named.is_some() { 1 } else { candidates().count() };
+    let stretch = normal_critical(0.025 / pairs as f64) / Z95;
+    for (index, group) in groups.iter_mut().enumerate() {
+        let Some(own) = selection(group) else { continue };
+        let (value, [low, high]) = (own.0 / base.0, if index == reference { [1.0; 2] } else { ratio(own, base) });
+        group.impact_ratio = Some(value);
+        group.impact_ratio_interval = Some([Some(low), high.is_finite().then_some(high)]);
+        let stretched = |(rate, interval): (f64, Interval)| {
+            (rate, interval.map(|bound| (rate + stretch * (bound - rate)).max(0.0)))
+        };
+        group.under_four_fifths = index != reference && ratio(stretched(own), stretched(base))[1] < 0.8;
+    }
+    Some(groups[reference].label())
+}
