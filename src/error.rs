@@ -59,8 +59,9 @@ impl Error {
         self
     }
 
+    /// Line 0 stands for no one line.
     pub(crate) fn at_line(mut self, line: u64) -> Self {
-        self.0.line.get_or_insert(line);
+        self.0.line = self.0.line.or((line > 0).then_some(line));
         self
     }
 

@@ -24,6 +24,7 @@ mod audit;
 #[cfg(feature = "cli")]
 mod cli;
 mod error;
+mod frame;
 mod import;
 mod limits;
 mod model;
@@ -36,6 +37,7 @@ mod report;
 mod stats;
 #[cfg(test)]
 mod testing;
+mod text;
 mod vocabulary;
 #[cfg(feature = "web")]
 mod web;

@@ -1,6 +1,8 @@
 //! How much input is accepted, and the refusal past each limit.
 
 use crate::error::Error;
+use crate::options::catalogue::CLASS;
+use crate::question::Question;
 
 pub const INPUT_BYTES: u64 = 4 << 30;
 pub const ROWS: u64 = 50_000_000;
@@ -53,4 +55,14 @@ pub fn too_many_columns() -> Error {
 pub fn too_many_groups(what: &str) -> Error {
     Error::unclear(format!("it is past the limit of 10,000 {what}"))
         .remedy("Choose a coarser column, or keep fewer rows with --where.")
+}
+
+/// Refuses more series × classes than the limit.
+pub fn check_parts(parts: usize) -> Result<(), Error> {
+    if parts <= 2 * GROUPS {
+        return Ok(());
+    }
+    Err(Error::unclear("it is past the limit of 20,000 series × classes")
+        .remedy("Choose fewer series, or a coarser column with --class; --class \"\" takes none.")
+        .asking(Question::open(CLASS.key)))
 }

@@ -3,6 +3,7 @@
 use crate::question::Answer;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// How many places a notice lists.
 const PLACES: usize = 10;
@@ -35,6 +36,11 @@ impl Notice {
         }
     }
 
+    /// One about so many things, if there are any.
+    pub fn counting(code: &str, count: u64, message: String) -> Option<Self> {
+        (count > 0).then(|| Self::new(code, message).times(count))
+    }
+
     pub fn offering(self, offer: Answer) -> Self {
         Self { offer: Some(offer), ..self }
     }
@@ -56,11 +62,11 @@ pub struct Place {
     pub row: u64,
 }
 
-/// Why a row cannot be used. It is boxed, so that the results of good rows stay in registers.
-#[derive(Clone, Debug)]
-pub struct BadRow(Box<Flaw>);
+/// Why a row cannot be used. It is behind a pointer, so that the results of good rows stay in registers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BadRow(Arc<Flaw>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct Flaw {
     /// The column or field at fault, or nothing for the row as a whole.
     field: String,
@@ -77,12 +83,17 @@ impl BadRow {
     #[cold]
     #[inline(never)]
     pub fn field(field: &str, cause: &'static str) -> Self {
-        Self(Box::new(Flaw { field: field.to_owned(), cause, example: None }))
+        Self(Arc::new(Flaw { field: field.to_owned(), cause, example: None }))
     }
 
     pub fn like(mut self, example: impl Into<String>) -> Self {
-        self.0.example = Some(example.into());
+        Arc::make_mut(&mut self.0).example = Some(example.into());
         self
+    }
+
+    /// Whether it has the same cause in the same field, whatever its example.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.0.field, self.0.cause) == (&other.0.field, other.0.cause)
     }
 
     pub fn describe(&self) -> String {
@@ -95,33 +106,49 @@ impl BadRow {
 
 /// Bad rows, counted by cause.
 #[derive(Default)]
-pub struct Skips(BTreeMap<(String, &'static str), Notice>);
+pub struct Skips(BTreeMap<(String, &'static str), SkippedRows>);
+
+/// The rows with one cause.
+struct SkippedRows {
+    count: u64,
+    /// The earliest row's flaw, and the places of the earliest few.
+    first: BadRow,
+    places: Vec<Place>,
+}
 
 impl Skips {
+    /// Rows may come in any order.
     pub fn add(&mut self, bad: BadRow, place: Place) {
-        let notice = self.0.entry((bad.0.field.clone(), bad.0.cause));
-        let notice = notice.or_insert_with(|| Notice::new("row_skipped", bad.describe()).times(0));
-        notice.count += 1;
-        if notice.rows.len() < PLACES {
-            notice.rows.push(place.row);
-            notice.lines.extend((place.line > 0).then_some(place.line));
+        let rows = self.0.entry((bad.0.field.clone(), bad.0.cause));
+        let rows = rows.or_insert_with(|| SkippedRows { count: 0, first: bad.clone(), places: Vec::new() });
+        let position = rows.places.partition_point(|earlier| earlier.row <= place.row);
+        rows.count += 1;
+        rows.places.insert(position, place);
+        rows.places.truncate(PLACES);
+        if position == 0 {
+            rows.first = bad;
         }
     }
 
     pub fn count(&self) -> u64 {
-        self.0.values().map(|notice| notice.count).sum()
+        self.0.values().map(|rows| rows.count).sum()
     }
 
     /// The most frequent cause, to explain a file without a usable row.
     pub fn main_cause(&self) -> Option<String> {
-        let notice = self.0.values().max_by_key(|notice| notice.count)?;
-        Some(notice.message.clone() + &notice.lines.first().map_or(String::new(), |line| format!(", at line {line}")))
+        let rows = self.0.values().max_by_key(|rows| rows.count)?;
+        let line = rows.places[0].line;
+        Some(rows.first.describe() + &if line > 0 { format!(", at line {line}") } else { String::new() })
     }
 
     pub fn into_notices(self) -> impl Iterator<Item = Notice> {
-        self.0.into_values().map(|notice| {
-            let rows = if notice.count == 1 { "row was" } else { "rows were" };
-            Notice { message: format!("{} {rows} skipped: {}.", notice.count, notice.message), ..notice }
+        self.0.into_values().map(|SkippedRows { count, first, places }| {
+            let were = if count == 1 { "row was" } else { "rows were" };
+            Notice {
+                lines: places.iter().map(|place| place.line).filter(|&line| line > 0).collect(),
+                rows: places.iter().map(|place| place.row).collect(),
+                ..Notice::new("row_skipped", format!("{count} {were} skipped: {}.", first.describe())).times(count)
+            }
         })
     }
 }

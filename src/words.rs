@@ -134,6 +134,9 @@ pub fn name(name: &str) -> String {
     format!("“{}”", shortened(name, 48))
 }
 
+/// The name of the group of rows that leave an attribute empty.
+pub const BLANK: &str = "(blank)";
+
 #[cfg(test)]
 mod tests {
     use super::Format::*;

@@ -3,9 +3,10 @@
 use crate::error::{Error, Result};
 use crate::import::containers;
 use crate::import::json::{Kind, Node, Stream};
-use crate::import::source::{Source, decode};
+use crate::import::source::Source;
 use crate::model::beliefs::{Number, Record, Saved, record_name};
 use crate::notice::quoted;
+use crate::text::decode;
 use std::collections::BTreeMap;
 
 impl Number {

@@ -2,7 +2,8 @@
 
 use crate::error::{Error, Result};
 use crate::import::containers;
-use crate::import::source::{Source, decode, open_text};
+use crate::import::source::{Source, open_text};
+use crate::text::decode;
 use serde_json::Value;
 use std::io::Read;
 use std::ops::Range;

@@ -3,6 +3,7 @@
 use super::coded::Coded;
 use super::context::{Attribute, AttributeValues, Context};
 use super::predictions::Predictions;
+use crate::words::BLANK;
 use crate::words::Format::Measure;
 use chrono::{DateTime, Datelike, NaiveDate};
 use std::borrow::Cow;
@@ -14,8 +15,6 @@ const LEVELS: usize = 50;
 /// How many ranges a time that is no date is cut into.
 const RANGES: u64 = 10;
 const DAY: f64 = 86_400.0;
-/// The group of the rows that have no value of an attribute.
-const BLANK: &str = "(blank)";
 
 pub struct Partition<'a> {
     pub coded: Cow<'a, Coded>,

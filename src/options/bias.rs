@@ -12,8 +12,6 @@ specs! {
         "The column of a long table that holds the model's answer in words, in place of a probability";
     ITEM "item" "Item column", Kind::Columns,
         "A column that pairs a variant's rows with the baseline's; an empty name turns pairing off";
-    PAIRING "pairing" "Pairing", choice(&["search", "named"]),
-        "Search for the columns that pair the rows and average repeats, or pair single rows by a named item only";
     BASELINE "baseline" "Baseline variant", Kind::Text,
         "The variant that the others are compared with, if it is not called baseline";
     PERMUTATIONS "permutations" "Permutations", whole(19, 1_000_000, 9999),
@@ -56,7 +54,7 @@ specs! {
         "Simulate a published study again, with its own settings, and compare";
 }
 
-pub const PROBE_COLUMNS: &[&Spec] = &[&VARIANT, &PROBABILITY, &ANSWER, &BASELINE, &ITEM, &PAIRING, &SCALE];
+pub const PROBE_COLUMNS: &[&Spec] = &[&VARIANT, &PROBABILITY, &ANSWER, &BASELINE, &ITEM, &SCALE];
 
 audit_options! {
     pub struct BiasOptions {

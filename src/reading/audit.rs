@@ -1,7 +1,8 @@
 //! Tells from a table's columns which audit it is for.
 
+use super::file::File;
 use super::{estimates, events, turns};
-use crate::import::table::{Columns, Table};
+use crate::frame::Columns;
 use crate::options::catalogue::*;
 use crate::options::{Audit, Options, Spec};
 use crate::vocabulary;
@@ -15,10 +16,12 @@ const TELLING_OPTIONS: [(Audit, &[&Spec]); 4] = [
 ];
 
 /// The first match wins.
-pub fn audit_of(table: &Table<'_>, options: &Options) -> Audit {
-    let columns = &table.columns;
+pub fn audit_of(file: &File, options: &Options) -> Audit {
+    let columns = file.columns();
     let told = TELLING_OPTIONS.into_iter().find(|(_, specs)| specs.iter().any(|spec| options.is_set(spec)));
-    if events::recognises(columns) {
+    if !file.meaning.confidence.is_empty() {
+        Audit::Confidence
+    } else if events::recognises(columns) {
         Audit::AgentLog
     } else if columns.first(vocabulary::RESPONSES).is_some() {
         Audit::Confidence
@@ -28,7 +31,7 @@ pub fn audit_of(table: &Table<'_>, options: &Options) -> Audit {
         Audit::Bias
     } else if turns::recognises(columns, has_outcome(columns)) {
         Audit::Decay
-    } else if estimates::recognises(table) {
+    } else if estimates::recognises(columns) {
         Audit::ErrorBars
     } else {
         Audit::Confidence

@@ -1,8 +1,13 @@
 //! Takes a source through containers and formats, to what it holds and the audit that reads that.
 
+use super::audit::audit_of;
+use super::file::File;
+use super::parts;
 use crate::error::{Error, Fault, Result};
+use crate::import::containers::parts::PartPath;
 use crate::import::containers::zip::Member;
 use crate::import::containers::{self, Budget, folder};
+use crate::import::decode::Part;
 use crate::import::formats::{self, Document, Found, NoData};
 use crate::import::json::Outline;
 use crate::import::source::{Shared, Source};
@@ -10,7 +15,6 @@ use crate::import::table::Table;
 use crate::limits;
 use crate::notice::quoted;
 use crate::options::{Audit, Options};
-use crate::reading::audit_of;
 use crate::reading::usable::{self, Promise};
 use std::rc::Rc;
 
@@ -33,12 +37,25 @@ pub struct Tables<'a> {
     pub(super) budget: Budget,
 }
 
+/// A table of which only the first rows have been looked at.
 pub(super) struct Opened<'a> {
-    pub name: String,
+    pub file: File,
     pub audit: Audit,
-    pub table: Table<'a>,
-    /// The top of the JSON document that the rows came in.
-    pub outline: Outline,
+    pub parts: Vec<Part<'a>>,
+    pub is_from_folder: bool,
+}
+
+impl<'a> Opened<'a> {
+    pub fn of(
+        name: &str,
+        mut parts: Vec<Part<'a>>,
+        outline: Rc<Outline>,
+        is_from_folder: bool,
+        options: &Options,
+    ) -> Result<Self> {
+        let file = File::glance(name, &mut parts, outline)?;
+        Ok(Self { audit: options.audit().unwrap_or_else(|| audit_of(&file, options)), file, parts, is_from_folder })
+    }
 }
 
 pub struct PassedOver<'a> {
@@ -92,7 +109,10 @@ fn examine<'a>(source: &'a dyn Source, options: &Options) -> Result<Content<'a>>
     let budget = Budget::default();
     let mut tables = Tables { files: Vec::new(), passed_over: Vec::new(), budget: budget.clone() };
     let nothing = |file: PassedOver<'a>| {
-        if source.is_from_folder() || file.why.run.is_some() {
+        if source.is_from_folder()
+            || file.why.run.is_some()
+            || PartPath::of(&file.name).is_some_and(|path| path.is_certain)
+        {
             Ok(Content::PassedOver(file))
         } else {
             Err(file.why.reason)
@@ -164,30 +184,36 @@ fn open<'a>(source: Shared<'a>, budget: &Budget, options: &Options) -> Result<He
         }
         other => other?,
     };
-    let table = match found {
+    let outline = Rc::new(outline);
+    let open = |table: Table<'a>| {
+        let parts = vec![Part { name: name.clone(), table, constants: Vec::new() }];
+        Opened::of(&name, parts, outline.clone(), among_others, options)
+    };
+    let opened = match found {
         Found::Archive(members) => return Ok(Held::Archive(members)),
         Found::Document(document) => return Ok(Held::Document(document)),
         Found::NoData(why) => return Ok(Held::Nothing(PassedOver { name, why, numbers: None })),
-        Found::Sheets(sheets) => match usable::sheet(sheets, options)? {
-            Ok(table) => table,
+        Found::Sheets(sheets) => match usable::sheet(sheets, open, options)? {
+            Ok(opened) => opened,
             Err(reason) => return nothing(reason),
         },
-        Found::Table(mut table) => match table.profile() {
-            Ok(()) => *table,
-            Err(error) if error.fault() == Fault::Unclear || (among_others && usable::is_prose(&table)) => {
-                return nothing(error);
+        Found::Table(table) => {
+            let is_prose = among_others && usable::is_prose(&table);
+            match open(*table) {
+                Err(error) if error.fault() == Fault::Unclear || is_prose => return nothing(error),
+                Err(error) if parts::is_empty(&error) && PartPath::of(&name).is_some() => return nothing(error),
+                opened => opened?,
             }
-            Err(error) => return Err(error),
-        },
+        }
     };
-    let suggested = if table.meaning.confidence.is_empty() { audit_of(&table, options) } else { Audit::Confidence };
-    let file = Box::new(Opened { name, audit: options.audit().unwrap_or(suggested), table, outline });
-    if !among_others || suggested == Audit::ErrorBars || Promise::of(&file.table, options) > Promise::None {
-        return Ok(Held::Rows(file));
+    let (file, columns) = (&opened.file, opened.file.columns());
+    // A part may be too short to show what its table holds.
+    let is_wanted = !among_others || PartPath::of(&name).is_some() || audit_of(file, options) == Audit::ErrorBars;
+    if is_wanted || Promise::of(file, options) > Promise::None {
+        return Ok(Held::Rows(Box::new(opened)));
     }
-    let reason = Error::input("it is no table of results").remedy(file.table.columns.found());
-    let passed_over = PassedOver::because(&file.name, reason);
-    Ok(Held::Nothing(PassedOver { numbers: usable::holds_numbers(&file.table).then_some(file), ..passed_over }))
+    let passed_over = PassedOver::because(&name, Error::input("it is no table of results").remedy(columns.found()));
+    Ok(Held::Nothing(PassedOver { numbers: usable::holds_numbers(columns).then(|| Box::new(opened)), ..passed_over }))
 }
 
 /// The refusal of a folder or an archive in which every file was passed over.

@@ -5,7 +5,7 @@ use crate::import::containers::{Budget, folder};
 use crate::import::formats::RunName;
 use crate::import::source::Source;
 use crate::notice::{Notice, listed};
-use crate::options::Audit;
+use crate::options::{Audit, Options};
 use crate::reading::detect::{Content, Opened, PassedOver, no_data};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,7 +17,7 @@ pub struct Gathered<'a> {
     pub notices: Vec<Notice>,
 }
 
-pub fn gather<'a>(sources: Vec<(&'a dyn Source, Content<'a>)>) -> Result<Gathered<'a>> {
+pub fn gather<'a>(sources: Vec<(&'a dyn Source, Content<'a>)>, options: &Options) -> Result<Gathered<'a>> {
     let (mut files, mut documents, mut passed_over) = (Vec::new(), Vec::new(), Vec::new());
     let (mut audits, budget) = (Vec::new(), Budget::default());
     for (position, (source, content)) in sources.into_iter().enumerate() {
@@ -44,16 +44,17 @@ pub fn gather<'a>(sources: Vec<(&'a dyn Source, Content<'a>)>) -> Result<Gathere
                         .map_err(|error| error.within("with the rest of its folder").in_file(&name))?;
                 }
                 passed_over.extend(tables.passed_over);
-                for mut file in tables.files {
-                    file.table.position = position;
-                    audits.push((file.name.clone(), file.audit));
-                    files.push(file);
-                }
+                files.extend(tables.files.into_iter().map(|mut one| {
+                    one.file.position = position;
+                    one
+                }));
             }
         }
         let spare = passed_over[earlier..].iter_mut().filter_map(|file| file.numbers.as_mut());
-        spare.for_each(|file| file.table.position = position);
+        spare.for_each(|one| one.file.position = position);
     }
+    let mut files = super::parts::unite(files, &mut passed_over, options)?;
+    audits.extend(files.iter().map(|one| (one.file.name.clone(), one.audit)));
     let audit = match (shared_audit(&audits)?, &passed_over[..]) {
         (Some(audit), _) => audit,
         (None, []) => return Err(Error::usage("no file was given")),
@@ -85,7 +86,7 @@ fn shared_audit(audits: &[(String, Audit)]) -> Result<Option<Audit>> {
 fn name_runs(files: &mut [Opened<'_>], passed_over: &[PassedOver<'_>]) {
     let summaries: Vec<&RunName> = passed_over.iter().filter_map(|file| file.why.run.as_ref()).collect();
     let mut tasks = BTreeMap::new();
-    for meaning in files.iter_mut().map(|file| &mut file.table.meaning).filter(|meaning| meaning.part_of_run) {
+    for meaning in files.iter_mut().map(|one| &mut one.file.meaning).filter(|meaning| meaning.part_of_run) {
         let run = meaning.series_name.take().unwrap_or_default();
         // A task that comes again under one run's name is from another folder.
         let turn = *tasks.entry((run.clone(), meaning.task.clone())).and_modify(|seen| *seen += 1).or_insert(1);

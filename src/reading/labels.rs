@@ -1,10 +1,12 @@
 //! Numbers the distinct names in a column.
 
 use crate::error::Result;
-use crate::import::json::{readable, same_bytes};
-use crate::import::table::Cell;
+use crate::frame::{Cell, Frame};
+use crate::import::json::same_bytes;
 use crate::limits;
+use crate::model::coded::Coded;
 use crate::notice::{Notice, listed};
+use crate::text::readable;
 use indexmap::IndexSet;
 use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
@@ -23,7 +25,8 @@ impl Labels {
     /// plural, such as "classes".
     #[inline]
     pub fn group(&mut self, cell: &Cell<'_>, what: &str) -> Result<usize> {
-        if let Some(number) = self.0.iter().take(8).position(|name| same_bytes(name, cell.bytes())) {
+        let bytes = cell.bytes();
+        if let Some(number) = self.0.iter().take(8).position(|name| same_bytes(name, &bytes)) {
             return Ok(number);
         }
         let number = self.number(cell.text().as_bytes());
@@ -38,20 +41,12 @@ impl Labels {
         readable(&self.0[number]).into_owned()
     }
 
-    pub fn len(&self) -> usize {
-        self.0.len()
+    pub fn names(&self) -> Vec<String> {
+        (0..self.len()).map(|number| self.name(number)).collect()
     }
 
-    /// A warning of names that differ only in case, spacing, Unicode form or a `.0`. `what` is a plural.
-    pub fn lookalikes(&self, what: &str) -> Option<Notice> {
-        let mut spellings: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-        for name in (0..self.len()).map(|number| self.name(number)) {
-            let plain = Cell::from_text(name.as_bytes()).id().split_whitespace().collect::<Vec<_>>().join(" ");
-            spellings.entry(plain.nfc().collect::<String>().to_lowercase()).or_default().insert(name);
-        }
-        let alike: Vec<String> = spellings.into_values().filter(|names| names.len() > 1).flatten().collect();
-        let message = format!("These {what} look alike, and were kept apart: {}.", listed(&alike));
-        (!alike.is_empty()).then(|| Notice::new("similar_names", message).times(alike.len() as u64))
+    pub fn len(&self) -> usize {
+        self.0.len()
     }
 }
 
@@ -67,11 +62,24 @@ pub fn make_distinct<'a>(names: impl Iterator<Item = &'a mut String>) {
     }
 }
 
-/// The item at `index`, after growing the list to hold it.
-#[inline]
-pub fn slot<T: Default>(list: &mut Vec<T>, index: usize) -> &mut T {
-    if list.len() <= index {
-        list.resize_with(index + 1, T::default);
+/// A column's names in these rows. `what` is a plural, such as "classes".
+pub fn coded(frame: &Frame, column: usize, rows: &[u32], what: &str) -> Result<Coded> {
+    let (mut labels, mut refusal) = (Labels::default(), None);
+    let codes = frame.map(column, rows, |cell| match (cell, &refusal) {
+        (Cell::Missing, _) | (_, Some(_)) => 0,
+        _ => labels.group(cell, what).map_err(|error| refusal = Some(error)).map_or(0, |number| 1 + number as u16),
+    });
+    refusal.map_or_else(|| Ok(Coded { names: labels.names(), codes }), Err)
+}
+
+/// A warning of names that differ only in case, spacing, Unicode form or a `.0`. `what` is a plural.
+pub fn lookalikes<'a>(names: impl IntoIterator<Item = &'a String>, what: &str) -> Option<Notice> {
+    let mut spellings: BTreeMap<String, BTreeSet<&String>> = BTreeMap::new();
+    for name in names {
+        let plain = Cell::from_text(name.as_bytes()).id().split_whitespace().collect::<Vec<_>>().join(" ");
+        spellings.entry(plain.nfc().collect::<String>().to_lowercase()).or_default().insert(name);
     }
-    &mut list[index]
+    let alike: Vec<&String> = spellings.into_values().filter(|names| names.len() > 1).flatten().collect();
+    let message = format!("These {what} look alike, and were kept apart: {}.", listed(&alike));
+    Notice::counting("similar_names", alike.len() as u64, message)
 }

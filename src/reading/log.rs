@@ -1,6 +1,7 @@
 //! The record of how each file was read.
 
-use crate::import::table::{Columns, Preview, Table};
+use super::file::File;
+use crate::frame::Columns;
 use crate::notice::Notice;
 use crate::options::{Spec, catalogue};
 use serde::{Deserialize, Serialize};
@@ -57,19 +58,31 @@ pub struct Log {
 }
 
 impl Log {
+    /// Gives these files previews, in the order in which they will be read.
+    pub fn show<'a>(&mut self, files: impl IntoIterator<Item = &'a File>) {
+        let preview = |file: &File| FilePreview {
+            source: file.name.clone(),
+            table: file.preview.clone(),
+            ..FilePreview::default()
+        };
+        self.previews = files.into_iter().map(preview).collect();
+    }
+
     /// Starts on a file. Roles and notices that follow are about it.
-    pub fn begin(&mut self, name: &str, table: &Table<'_>) {
-        self.read_as.push(ReadAs {
-            source: name.to_owned(),
-            position: table.position,
-            format: table.describe(),
-            ..ReadAs::default()
-        });
+    pub fn begin(&mut self, file: &File) {
+        let (source, format) = (file.name.clone(), file.format.clone());
+        self.read_as.push(ReadAs { source, position: file.position, format, ..ReadAs::default() });
+    }
+
+    /// The position of the file begun last among the tables that were read.
+    pub fn table(&self) -> usize {
+        self.read_as.len() - 1
     }
 
     pub fn notice(&mut self, notices: impl IntoIterator<Item = Notice>) {
         let source = self.read_as.last().map(|file| file.source.clone());
-        self.notices.extend(notices.into_iter().map(|notice| Notice { source: source.clone(), ..notice }));
+        self.notices
+            .extend(notices.into_iter().map(|notice| Notice { source: notice.source.or(source.clone()), ..notice }));
     }
 
     /// Says what was taken from the file, and from how many `rows`.
@@ -109,4 +122,13 @@ impl Log {
             file.columns.push(Role { role: role.to_owned(), column: column.to_owned(), scale });
         }
     }
+}
+
+/// The top of a table, for the column picker.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Preview {
+    pub columns: Vec<String>,
+    pub rows: Vec<Vec<String>>,
+    /// An event log shows no rows. It offers its projects.
+    pub projects: Vec<String>,
 }

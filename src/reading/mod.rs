@@ -1,124 +1,93 @@
-//! Chooses a table's columns for an audit and reads them into the model, or asks a question.
+//! From sources to an audit's data. `detect` and `gather` find the tables, `frames` decodes each once, and an audit's
+//! folder chooses the columns of its values, or asks a question. What surrounds the values is found in `context`,
+//! joined in `key` and pooled in `pooling`, for all audits alike.
 
 mod audit;
+mod context;
 pub mod detect;
-pub mod estimates;
-pub mod events;
-mod fields;
-mod filter;
+mod estimates;
+mod events;
+mod file;
+mod frames;
 mod gather;
-mod join;
+mod key;
 pub mod labels;
 pub mod log;
-mod pass;
-pub mod predictions;
-pub mod probes;
+mod parts;
+mod pooling;
+mod predictions;
+mod probes;
 mod repeats;
+mod retention;
+mod roles;
 mod scale;
+#[cfg_attr(not(feature = "web"), allow(dead_code, reason = "only the page shows rows"))]
+mod source_rows;
 mod statement;
-mod survey;
-mod times;
-pub mod turns;
+mod turns;
 mod usable;
 mod vectors;
 
-pub use audit::audit_of;
+pub use file::File;
+pub use frames::Frames;
+pub use source_rows::{RowAddress, SourceRows, source_rows};
 
 use crate::error::{Error, Result};
 use crate::import::json::Shape;
-use crate::import::{belief, document, json::Outline, source::Source, table::Table};
+use crate::import::source::Source;
+use crate::import::{belief, document};
 use crate::model::Dataset;
 use crate::notice::Notice;
 use crate::options::{Audit, Options, catalogue};
-use crate::reading::log::{FilePreview, Log};
-use detect::{Content, Opened};
+use detect::Content;
 use gather::{Gathered, gather};
-pub use predictions::source_rows::{RowAddress, SourceRows};
+use log::Log;
+
+/// Reads the sources of one report, which must all be for the same audit. Gives its data, and the tables that were read.
+/// `frames` receives what was decoded, even if it cannot be read under these options.
+pub fn read(
+    sources: Vec<(&dyn Source, Content<'_>)>,
+    options: &Options,
+    log: &mut Log,
+    frames: &mut Option<Frames>,
+) -> Result<(Dataset, Vec<File>)> {
+    let Gathered { audit, mut files, documents, notices } = gather(sources, options)?;
+    if audit.takes(&catalogue::WHERE) {
+        let decoded = Frames::decode(audit, &mut files, notices, options)?;
+        let read = decoded.read_beside(&mut files, options, log);
+        *frames = Some(decoded).filter(|decoded| !decoded.files.iter().any(|file| probes::is_nested(audit, file)));
+        return read;
+    }
+    let label = audit.label().to_lowercase();
+    if options.is_set(&catalogue::WHERE) {
+        return Err(Error::usage(format!("--where filters tables, and the {label} reads its input whole")));
+    }
+    log.notices.extend(notices);
+    let in_file = |error: Error| error.in_file(documents[0].name());
+    let dataset = match (audit, &documents[..], files.len()) {
+        (Audit::AgentLog, ..) => Dataset::Events(events::read(&mut files, options, log)?),
+        (Audit::Covariance, &[source], 0) => Dataset::Beliefs(belief::read_report(source).map_err(in_file)?),
+        (_, &[source], 0) => Dataset::Study(document::read(source).map_err(in_file)?),
+        _ => return Err(Error::input(format!("the {label} takes one file at a time"))),
+    };
+    Ok((dataset, Vec::new()))
+}
 
 /// Reads each file with `read`, under the options that hold for it, and names it in any error.
 fn read_each<T>(
-    files: Vec<File<'_>>,
+    files: &mut [File],
     options: &Options,
     log: &mut Log,
-    mut read: impl FnMut(&mut File<'_>, &Options, &mut Log) -> Result<T>,
+    mut read: impl FnMut(&mut File, &Options, &mut Log) -> Result<T>,
 ) -> Result<Vec<T>> {
-    log.previews = files.iter().map(preview_of).collect();
-    let one = |mut file: File<'_>| {
-        log.begin(file.name, &file.table);
+    let one = |file: &mut File| {
+        log.begin(file);
         if let Some(Shape::Scalar(note)) = file.outline.get(&["note"]).filter(|_| !file.outline.followed) {
             log.notice([Notice::new("source_note", format!("The file says: “{note}”"))]);
         }
-        let options = options.for_file(file.name)?;
-        let read = read(&mut file, &options, log).map_err(|error| error.in_file(file.name))?;
-        log.notice(file.table.notices());
+        let read = read(file, &options.for_file(&file.name)?, log).map_err(|error| error.in_file(&file.name))?;
+        log.notice(file.notices.clone());
         Ok(read)
     };
-    files.into_iter().map(one).collect()
-}
-
-fn preview_of(file: &File<'_>) -> FilePreview {
-    FilePreview { source: file.name.to_string(), table: file.table.preview.clone(), ..FilePreview::default() }
-}
-
-/// One file of rows.
-pub struct File<'a> {
-    name: &'a str,
-    table: Table<'a>,
-    outline: Outline,
-}
-
-fn file_names(files: &[Opened<'_>]) -> Vec<String> {
-    files.iter().map(|file| file.name.clone()).collect()
-}
-
-impl<'a> File<'a> {
-    fn all(files: Vec<Opened<'a>>, names: &'a [String]) -> Vec<Self> {
-        files
-            .into_iter()
-            .zip(names)
-            .map(|(file, name)| Self { name, table: file.table, outline: file.outline })
-            .collect()
-    }
-}
-
-/// Reads some rows of a confidence report's sources again, with all their cells.
-pub fn source_rows(
-    sources: Vec<(&dyn Source, Content<'_>)>,
-    options: &Options,
-    wanted: &[RowAddress],
-) -> Result<SourceRows> {
-    let files = gather(sources)?.files;
-    let names = file_names(&files);
-    predictions::source_rows::fetch(File::all(files, &names), options, wanted)
-}
-
-/// Reads the sources of one report. They must all be for the same audit.
-pub fn read(sources: Vec<(&dyn Source, Content<'_>)>, options: &Options, log: &mut Log) -> Result<Dataset> {
-    let Gathered { audit, files, documents, notices } = gather(sources)?;
-    if options.is_set(&catalogue::WHERE) && !audit.takes(&catalogue::WHERE) {
-        return Err(Error::usage(format!(
-            "--where filters tables, and the {} reads its input whole",
-            audit.label().to_lowercase()
-        )));
-    }
-    log.notices.extend(notices);
-    let names = file_names(&files);
-    let files = File::all(files, &names);
-    let document = || match documents[..] {
-        [source] if names.is_empty() => Ok(source),
-        _ => Err(Error::input(format!("the {} takes one file at a time", audit.label().to_lowercase()))),
-    };
-    match audit {
-        Audit::Confidence => predictions::read(files, options, log).map(Dataset::Predictions),
-        Audit::ErrorBars => estimates::read(files, options, log).map(Dataset::Estimates),
-        Audit::AgentLog => events::read(files, options, log).map(Dataset::Events),
-        Audit::Bias => probes::read(files, options, log).map(Dataset::Probes),
-        Audit::Decay => turns::read(files, options, log).map(Dataset::Turns),
-        Audit::Covariance => read_whole(document()?, belief::read_report).map(Dataset::Beliefs),
-        Audit::Study | Audit::Plan => read_whole(document()?, document::read).map(Dataset::Study),
-    }
-}
-
-fn read_whole<T>(source: &dyn Source, read: fn(&dyn Source) -> Result<T>) -> Result<T> {
-    read(source).map_err(|error| error.in_file(source.name()))
+    files.iter_mut().map(one).collect()
 }

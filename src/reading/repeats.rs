@@ -1,22 +1,4 @@
-//! Digests of ids, and whether any of them repeats.
-
-use crate::import::table::Cell;
-use crate::stats::rng::fingerprint;
-
-/// A digest of an id, or 0 if there is none.
-#[inline]
-pub fn digest(id: &Cell<'_>) -> u64 {
-    match id.bytes() {
-        [] => 0,
-        plain if plain.is_ascii() && !plain.ends_with(b".0") => fingerprint([plain]),
-        _ => fingerprint([id.id().as_bytes()]),
-    }
-}
-
-/// One digest of two. It stays 0 if the first is.
-pub fn combined(first: u64, second: u64) -> u64 {
-    if first == 0 { 0 } else { fingerprint([&first.to_le_bytes()[..], &second.to_le_bytes()]) }
-}
+//! Whether any id repeats.
 
 /// Whether a digest other than 0 occurs twice. A bitmap clears most of them, so that few are sorted.
 pub fn any_repeats(digests: &[u64]) -> bool {
@@ -44,7 +26,7 @@ mod tests {
 
     #[test]
     fn one_repeat_among_many_ids_is_found_and_missing_ids_are_none() {
-        let id = |text: &str| digest(&Cell::from_text(text.as_bytes()));
+        let id = |text: &str| crate::frame::Cell::from_text(text.as_bytes()).digest();
         let mut digests: Vec<u64> = (0..20_000).map(|number| id(&number.to_string())).chain([0, 0]).collect();
         assert!(!any_repeats(&digests) && !any_repeats(&[]));
         digests.push(id("777.0"));

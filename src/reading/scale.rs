@@ -1,76 +1,89 @@
 //! Decides whether a column of probabilities is on the scale of 1, of 100, or of something else.
-//!
-//! The first rows give a guess. The whole column has the last word, and a wrong guess means that the
-//! rows are read again, so their order cannot change the scale.
 
 use crate::error::{Error, Result};
-use crate::import::table::spread::Spread;
-use crate::import::table::{Columns, Number, Row};
+use crate::frame::{Columns, Frame, Measure, Number, Row, Spread};
 use crate::notice::{BadRow, Notice, quoted};
 use crate::options::Options;
 use crate::options::catalogue::{READING, SCALE};
 use crate::question::{Answer, Question};
 
-/// The spread of each column over a whole pass.
-#[derive(Default)]
-pub struct Spreads(Vec<Spread>);
+/// The rows that decide a column's scale, and the column that says how often each counts.
+#[derive(Clone, Copy)]
+pub struct Scales<'a> {
+    pub frame: &'a Frame,
+    pub rows: &'a [u32],
+    pub count: Option<usize>,
+}
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Scale {
     pub column: usize,
     /// The value that stands for 1.
     pub top: f64,
     given: bool,
+    spread: Spread,
 }
 
-impl Scale {
-    pub fn of(columns: &Columns, column: usize, seen: Option<&Spreads>, options: &Options) -> Self {
-        let spread = seen.and_then(|seen| seen.0.get(column)).unwrap_or(&columns[column].profile.spread);
-        let given = options.optional(&SCALE);
-        Self { column, top: given.or(spread.top(columns[column].percent)).unwrap_or(1.0), given: given.is_some() }
+impl Scales<'_> {
+    pub fn of(&self, column: usize, options: &Options) -> Scale {
+        if self.count.is_none() && self.rows.len() == self.frame.len() as usize {
+            return self.with_spread(column, self.frame.columns[column].profile.spread, options);
+        }
+        self.of_measured(column, |cell| cell.number(), options)
+    }
+
+    /// The scale of the numbers that `measure` takes from a column's texts.
+    pub fn of_measured(&self, column: usize, measure: Measure, options: &Options) -> Scale {
+        let mut spread = Spread::default();
+        for row in self.frame.rows(self.rows) {
+            let count = self.count.map_or(1, |count| row.cell(count).count(self.frame.decimal_comma).unwrap_or(0));
+            let number = row.cell(column).measured(measure).filter(|number| !number.percent);
+            spread.add(number.map(|number| number.value).as_slice(), count as f64);
+        }
+        self.with_spread(column, spread, options)
     }
 
     /// Like [`Self::of`], for a second column that `--scale` is not meant for while its own scale is plain.
-    pub fn own(columns: &Columns, column: usize, seen: Option<&Spreads>, options: &Options) -> Self {
-        let own = Self::of(columns, column, seen, &Options::default());
-        if seen.is_some_and(|seen| own.check(columns, seen).is_err()) {
-            Self::of(columns, column, seen, options)
-        } else {
-            own
-        }
+    pub fn own(&self, column: usize, options: &Options) -> Scale {
+        let own = self.of(column, &Options::default());
+        if own.check(&self.frame.columns).is_ok() { own } else { self.of(column, options) }
     }
 
-    /// The row's value as a share from 0 to 1. It counts `weight` times towards the scale.
+    fn with_spread(&self, column: usize, spread: Spread, options: &Options) -> Scale {
+        let given = options.optional(&SCALE);
+        let top = given.or(spread.top(self.frame.columns[column].percent)).unwrap_or(1.0);
+        Scale { column, top, given: given.is_some(), spread }
+    }
+}
+
+impl Scale {
+    /// The row's value as a share from 0 to 1.
     #[inline(always)]
-    pub fn read(&self, row: &Row<'_>, seen: &mut Spreads, weight: u64) -> Result<f64, BadRow> {
-        self.share(row.number(self.column)?, row, seen, weight)
+    pub fn read(&self, row: &Row<'_>) -> Result<f64, BadRow> {
+        self.share(row.number(self.column)?, row)
     }
 
     /// Like [`Self::read`], for a number that has been taken from the row's cell.
     #[inline(always)]
-    pub fn share(&self, number: Number, row: &Row<'_>, seen: &mut Spreads, weight: u64) -> Result<f64, BadRow> {
-        if seen.0.len() <= self.column {
-            seen.0.resize(self.column + 1, Spread::default());
-        }
-        seen.0[self.column].add(number, weight as f64);
+    pub fn share(&self, number: Number, row: &Row<'_>) -> Result<f64, BadRow> {
         let share = if number.percent { number.value } else { number.value / self.top };
         if (0.0..=Spread::ROUNDED_ONE).contains(&share) {
             Ok(share.min(1.0))
         } else {
             let example = format!("{}, on 0 to {}", quoted(&row.cell(self.column).text()), self.top);
-            Err(BadRow::field(&row.columns[self.column].name, "is outside its scale").like(example))
+            Err(BadRow::field(&row.frame.columns[self.column].name, "is outside its scale").like(example))
         }
     }
 
     /// Refuses a scale that cannot be told, and gives a notice of one that was inferred.
-    pub fn check(&self, columns: &Columns, seen: &Spreads) -> Result<Option<Notice>> {
-        self.check_offering(columns, seen, false)
+    pub fn check(&self, columns: &Columns) -> Result<Option<Notice>> {
+        self.check_offering(columns, false)
     }
 
     /// Like [`Self::check`]. The question offers the rank reading if the audit `has_ranks`.
-    pub fn check_offering(&self, columns: &Columns, seen: &Spreads, has_ranks: bool) -> Result<Option<Notice>> {
+    pub fn check_offering(&self, columns: &Columns, has_ranks: bool) -> Result<Option<Notice>> {
         let (name, percent) = (quoted(&columns[self.column].name), columns[self.column].percent);
-        let Some(spread) = seen.0.get(self.column).filter(|spread| !self.given && spread.all > 0.0) else {
+        let Some(spread) = Some(self.spread).filter(|spread| !self.given && spread.all > 0.0) else {
             return Ok(None);
         };
         if spread.top(percent).is_none() {

@@ -1,6 +1,6 @@
 //! Finds the confidence that a response states in its text.
 
-use crate::import::table::{Cell, Number};
+use crate::frame::{Cell, Number};
 use crate::notice::cut_short;
 
 /// Words that may stand between "confidence" and its number.
@@ -44,7 +44,7 @@ const STATISTICS: &[&str] = &["interval", "intervals", "bound", "bounds", "band"
 
 /// The last number that is labelled as a confidence. `percent` is set if the text gives its scale, as
 /// "85%", "0.85" and "8/10" do. The scale of a bare "85" is judged among the column's other bare numbers.
-pub fn confidence(text: &[u8]) -> Option<Number> {
+fn confidence(text: &[u8]) -> Option<Number> {
     let lower = text.to_ascii_lowercase();
     memchr::memmem::rfind_iter(&lower, b"confiden").find_map(|at| {
         let (before, (word, after)) = (&lower[..at], leading(&lower[at..], u8::is_ascii_alphabetic));
@@ -58,6 +58,10 @@ pub fn confidence(text: &[u8]) -> Option<Number> {
             _ => None,
         }
     })
+}
+
+pub fn in_cell(cell: &Cell<'_>) -> Option<Number> {
+    confidence(&cell.bytes())
 }
 
 /// The part of a response around the last mention of confidence, or else its end.

@@ -1,12 +1,15 @@
 //! Tells the sheet or the file that holds data from the notes, settings and summaries around it.
 
+use super::audit::audit_of;
+use super::detect::Opened;
+use super::file::File;
 use crate::error::{Error, Fault, Result};
+use crate::frame::Columns;
 use crate::import::formats::Sheet;
 use crate::import::table::Table;
 use crate::notice::{listed, quoted};
 use crate::options::{Audit, Options, Spec, catalogue};
 use crate::question::Question;
-use crate::reading::audit_of;
 use crate::vocabulary;
 
 /// How much a table's first rows look like something to audit.
@@ -20,13 +23,12 @@ pub enum Promise {
 }
 
 impl Promise {
-    /// The table must have been profiled.
-    pub fn of(table: &Table<'_>, options: &Options) -> Self {
-        let columns = &table.columns;
+    pub fn of(file: &File, options: &Options) -> Self {
+        let columns = file.columns();
         let named = |spec| options.texts(spec).iter().any(|name| columns.named(name, spec).is_ok());
         // Any table that suggests no other audit is taken for a confidence table, so that alone shows nothing.
-        let other_audit = audit_of(table, &Options::default()) != Audit::Confidence;
-        if !table.meaning.confidence.is_empty() || other_audit || TELLING_OPTIONS.into_iter().any(named) {
+        let other_audit = audit_of(file, &Options::default()) != Audit::Confidence;
+        if !file.meaning.confidence.is_empty() || other_audit || TELLING_OPTIONS.into_iter().any(named) {
             return Self::Full;
         }
         let profiles = || columns.0.iter().map(|column| &column.profile);
@@ -58,10 +60,10 @@ impl Promise {
 /// The options that name the column which an audit is about.
 const TELLING_OPTIONS: [&Spec; 4] = [&catalogue::CONFIDENCE, &catalogue::TURN, &catalogue::VARIANT, &catalogue::SCORE];
 
-/// Whether a profiled table has several rows, and a column of numbers beside some other column.
-pub fn holds_numbers(table: &Table<'_>) -> bool {
-    let mut profiles = table.columns.0.iter().map(|column| &column.profile);
-    table.columns.len() > 1 && profiles.any(|profile| profile.numbers > 1 && profile.mostly(profile.numbers))
+/// Whether a table has several rows, and a column of numbers beside some other column.
+pub fn holds_numbers(columns: &Columns) -> bool {
+    let mut profiles = columns.0.iter().map(|column| &column.profile);
+    columns.len() > 1 && profiles.any(|profile| profile.numbers > 1 && profile.mostly(profile.numbers))
 }
 
 /// Whether a table that could not be read is text without one known name, such as a script or a log of messages.
@@ -70,39 +72,43 @@ pub fn is_prose(table: &Table<'_>) -> bool {
         && vocabulary::count_known(table.columns.0.iter().map(|column| &column.name)) == 0
 }
 
-/// The sheet that `--sheet` names, else the one that looks most like data. It comes back profiled. The inner
+/// The sheet that `--sheet` names, else the one that looks most like data.  The inner
 /// error says that no sheet looks like data, which is no fault in one of a folder's files.
-pub fn sheet<'a>(mut sheets: Vec<Sheet<'a>>, options: &Options) -> Result<Result<Table<'a>>> {
-    let asking = |error: Error, sheets: &[Sheet<'_>]| {
-        error.asking(Question::among(catalogue::SHEET.key, sheets.iter().map(|sheet| &sheet.name)))
-    };
+pub fn sheet<'a>(
+    mut sheets: Vec<Sheet<'a>>,
+    open: impl Fn(Table<'a>) -> Result<Opened<'a>>,
+    options: &Options,
+) -> Result<Result<Opened<'a>>> {
     let all = listed(sheets.iter().map(|sheet| &sheet.name));
     if let Some(wanted) = options.text(&catalogue::SHEET) {
         let exact = sheets.iter().position(|sheet| sheet.name == wanted);
         let alike = || sheets.iter().position(|sheet| vocabulary::normal(&sheet.name) == vocabulary::normal(&wanted));
         let Some(index) = exact.or_else(alike) else {
             let error = Error::unclear(format!("--sheet names {}, and no sheet is called that", quoted(&wanted)));
-            return Err(asking(error.remedy(format!("Sheets found: {all}.")), &sheets));
+            let question = Question::among(catalogue::SHEET.key, sheets.iter().map(|sheet| &sheet.name));
+            return Err(error.remedy(format!("Sheets found: {all}.")).asking(question));
         };
-        let mut table = sheets.swap_remove(index).table;
-        return table.profile().map(|()| Ok(table));
+        return open(sheets.swap_remove(index).table).map(Ok);
     }
     let mut filled = Vec::new();
-    for mut sheet in sheets {
-        match sheet.table.profile() {
-            Ok(()) => filled.push(sheet),
+    for sheet in sheets {
+        match open(sheet.table) {
+            Ok(opened) => filled.push((sheet.name, opened)),
             Err(error) if error.fault() == Fault::Unclear => {}
             Err(error) => return Err(error),
         }
     }
-    let best = filled.iter().map(|sheet| Promise::of(&sheet.table, options)).max();
-    filled.retain(|sheet| Some(Promise::of(&sheet.table, options)) == best);
-    let names = listed(filled.iter().map(|sheet| &sheet.name));
-    let ask =
-        |cause: &str| asking(Error::unclear(format!("{cause}: {names}")).remedy("Choose one with --sheet."), &filled);
+    let best = filled.iter().map(|(_, opened)| Promise::of(&opened.file, options)).max();
+    filled.retain(|(_, opened)| Some(Promise::of(&opened.file, options)) == best);
+    let names: Vec<String> = filled.iter().map(|(name, _)| name.clone()).collect();
+    let ask = |cause: &str| {
+        Error::unclear(format!("{cause}: {}", listed(&names)))
+            .remedy("Choose one with --sheet.")
+            .asking(Question::among(catalogue::SHEET.key, &names))
+    };
     match (filled.len(), best) {
         (0, _) => Ok(Err(Error::input(format!("it is empty: no sheet holds a table (sheets found: {all})")))),
-        (1, _) => Ok(Ok(filled.swap_remove(0).table)),
+        (1, _) => Ok(Ok(filled.swap_remove(0).1)),
         (_, Some(Promise::None)) => Ok(Err(ask("it is not clear which sheet holds the rows"))),
         _ => Err(ask("more than one sheet holds a table")),
     }

@@ -1,6 +1,6 @@
 //! Checks on probability vectors and logits. Each cause reads on from the vector's name.
 
-use crate::import::table::spread::Spread;
+use crate::frame::Spread;
 use crate::stats::special::softmax;
 
 const TOO_SHORT: &str = "has fewer than two choices";

@@ -8,27 +8,56 @@ use crate::error::{Error, Result};
 use crate::import::source::Source;
 use crate::model::Dataset;
 use crate::options::{Audit, Options, catalogue};
-use crate::reading;
 use crate::reading::detect::Content;
 use crate::reading::log::Log;
+use crate::reading::{self, File, Frames};
 
 pub struct Analysis {
     pub(super) dataset: Dataset,
     sources: Vec<SourceInfo>,
     pub(super) log: Log,
+    /// The tables that its rows came from.
+    pub(super) files: Vec<File>,
+}
+
+/// The tables of some sources, decoded. They serve any filter and most other options.
+pub struct DecodedSources {
+    sources: Vec<SourceInfo>,
+    frames: Frames,
+}
+
+#[cfg_attr(not(any(test, feature = "web")), allow(dead_code, reason = "only the page reads twice"))]
+impl DecodedSources {
+    #[cfg(feature = "web")]
+    pub fn audit(&self) -> Audit {
+        self.frames.audit
+    }
+
+    /// `None` if the sources must be decoded again for these options.
+    pub fn read(&self, options: &Options, log: &mut Log) -> Option<Result<Analysis>> {
+        let read = self.frames.serve(options).then(|| self.frames.read(options, log))?;
+        Some(read.map(|(dataset, files)| Analysis { dataset, sources: self.sources.clone(), log: log.clone(), files }))
+    }
 }
 
 impl Analysis {
-    /// Reads the sources. `log` keeps what was learnt even when this fails.
-    pub fn read(sources: Vec<(&dyn Source, Content<'_>)>, options: &Options, log: &mut Log) -> Result<Self> {
+    /// Reads the sources. `log` keeps what was learnt, and `decoded` any tables, even when this fails.
+    pub fn read(
+        sources: Vec<(&dyn Source, Content<'_>)>,
+        options: &Options,
+        log: &mut Log,
+        decoded: &mut Option<DecodedSources>,
+    ) -> Result<Self> {
         let info = |(source, _): &(&dyn Source, _)| SourceInfo {
             name: source.name().to_owned(),
             bytes: source.size(),
             sha256: String::new(),
             from_folder: source.is_from_folder(),
         };
-        let infos = sources.iter().map(info).collect();
-        Ok(Self { dataset: reading::read(sources, options, log)?, sources: infos, log: log.clone() })
+        let (infos, mut frames): (Vec<SourceInfo>, _) = (sources.iter().map(info).collect(), None);
+        let read = reading::read(sources, options, log, &mut frames);
+        *decoded = frames.map(|frames| DecodedSources { sources: infos.clone(), frames });
+        read.map(|(dataset, files)| Self { dataset, sources: infos, log: log.clone(), files })
     }
 
     /// The report, still without its hashes, and `pending` if [`Self::finish`] has more to add.
@@ -111,7 +140,9 @@ impl Report {
 
     /// The whole report of some sources, but for their hashes.
     pub fn of(sources: Vec<(&dyn Source, Content<'_>)>, options: &Options, progress: Progress<'_>) -> Result<Self> {
-        let analysis = Analysis::read(sources, options, &mut Log::default())?;
+        let mut analysis = Analysis::read(sources, options, &mut Log::default(), &mut None)?;
+        // No rows will be shown, so the frames make room for the statistics.
+        analysis.files.clear();
         let mut report = analysis.run(options, None, progress)?;
         analysis.finish(&mut report, options, progress);
         Ok(report)

@@ -10,9 +10,7 @@ use crate::model::context::{Cases, Context};
 use crate::model::predictions::Predictions;
 use crate::model::subset::Subset;
 use crate::options::{Options, catalogue};
-use crate::reading;
-use crate::reading::detect::detect_each;
-use crate::reading::predictions::source_rows::{RowAddress, SourceRows};
+use crate::reading::{self, RowAddress, SourceRows};
 use std::ops::Range;
 
 fn series_of<'a, V>(all: &'a [Cases<V>], subset: &Subset) -> Option<&'a Cases<V>> {
@@ -67,7 +65,7 @@ impl Analysis {
             RowAddress { table: origin.table, place: rows.places[row as usize] }
         };
         let wanted: Vec<RowAddress> = found.iter().take(range.end).skip(range.start).map(address).collect();
-        Ok((reading::source_rows(detect_each(sources, options)?, options, &wanted)?, found.len()))
+        Ok((reading::source_rows(&self.files, &wanted, sources, options)?, found.len()))
     }
 
     /// The column of a series' stated numbers, with the value in it that stands for 1.
@@ -106,6 +104,7 @@ impl Analysis {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::reading::detect::detect_each;
     use crate::reading::log::Log;
 
     const FILE: (&str, &[u8]) =
@@ -120,7 +119,8 @@ mod tests {
     fn opened_in(content: &[u8], given: &[(&str, &str)], mut subset: Subset) -> (Vec<u64>, Option<Vec<String>>) {
         let (file, mut options) = ((FILE.0, content), Options::default());
         options.set_all(given).unwrap();
-        let analysis = Analysis::read(detect_each(&[&file], &options).unwrap(), &options, &mut Log::default()).unwrap();
+        let analysis =
+            Analysis::read(detect_each(&[&file], &options).unwrap(), &options, &mut Log::default(), &mut None).unwrap();
         match &analysis.dataset {
             Dataset::Estimates(all) => subset.series.clone_from(&all[0].name),
             Dataset::Turns(all) => subset.series.clone_from(&all[0].name),

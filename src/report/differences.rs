@@ -1,6 +1,7 @@
 //! Names the places where a saved report differs from the one computed again.
 
 use crate::notice::cut_short;
+use crate::words::BLANK;
 use serde_json::{Value, json};
 
 /// How many differences are named.
@@ -23,8 +24,6 @@ const MAY_DIFFER: [&str; 5] = [
 ];
 /// The lists that another version may have left empty.
 const BREAKDOWNS: [&str; 4] = ["classes", "groups", "periods", "choices"];
-/// The part that holds the rows without a value, which another version may have left out.
-const BLANK: &str = "(blank)";
 
 /// Every key and value counts.
 pub fn anywhere(saved: &Value, ours: &Value) -> Vec<String> {

@@ -11,6 +11,8 @@ mod hash;
 #[cfg(test)]
 mod properties;
 mod python_float;
+#[cfg(test)]
+mod reuse;
 pub mod review;
 mod saved;
 pub mod seal;
@@ -18,7 +20,7 @@ mod upgrade;
 pub mod verify;
 
 #[cfg(feature = "web")]
-pub use analysis::Analysis;
+pub use analysis::{Analysis, DecodedSources};
 pub use artifact::python_number;
 pub use hash::sha256;
 

@@ -11,7 +11,7 @@ use crate::import::belief;
 use crate::import::source::Source;
 use crate::notice::quoted;
 use crate::options::catalogue::{
-    COUNT, COVARIANCE, DEVIATION, ERROR, ESTIMATE, FOR_FILE, LOWER, SERIES, UPPER, WEIGHT,
+    COUNT, COVARIANCE, DEVIATION, ERROR, ESTIMATE, FOR_FILE, LOWER, SERIES, TIME, UPPER, WEIGHT,
 };
 use crate::options::{Audit, Kind, Options, Spec};
 use crate::reading::detect::{Content, detect, detect_each};
@@ -145,8 +145,9 @@ fn name_recorded_columns(saved: &Report, options: &mut Options) -> Result<()> {
 
 /// The values of an option that name the columns which had its role in this table.
 fn recorded_columns<'a>(table: &'a ReadAs, spec: &Spec) -> Vec<&'a str> {
-    // To name the columns that state an error bar would also rename and regroup its series.
-    if [ESTIMATE, ERROR, DEVIATION, COVARIANCE, LOWER, UPPER].iter().any(|stated| stated.key == spec.key) {
+    // To name the columns that state an error bar would also rename and regroup its series, and to name a
+    // time that only ordered the rows would add periods.
+    if [ESTIMATE, ERROR, DEVIATION, COVARIANCE, LOWER, UPPER, TIME].iter().any(|stated| stated.key == spec.key) {
         return Vec::new();
     }
     let columns = table.columns.iter().filter(|role| role.role == spec.key);

@@ -116,6 +116,11 @@ pub fn fingerprint<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> u64 {
     bytes.fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
 }
 
+/// One digest of two. It stays 0 if the first is.
+pub fn combined(first: u64, second: u64) -> u64 {
+    if first == 0 { 0 } else { fingerprint([&first.to_le_bytes()[..], &second.to_le_bytes()]) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

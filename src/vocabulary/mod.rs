@@ -1,86 +1,20 @@
 //! The column names that Credence knows, and how names are compared.
 
+mod bias;
+mod confidence;
+mod context;
+mod decay;
+pub mod estimates;
+
+pub use bias::*;
+pub use confidence::*;
+pub use context::*;
+pub use decay::*;
+
 use std::ops::Range;
 
 /// A role that a column can play. The first name is its own; the others are aliases.
 pub type Field = &'static [&'static str];
-
-/// The name of the confidence that a response states, which is no column of the file.
-pub const STATED_CONFIDENCE: &str = "stated_confidence";
-
-pub const CONFIDENCE: Field =
-    &["confidence", "conf", "probability", "prob", "p", "y_prob", "y_proba", "score", "forecast"];
-pub const PROBABILITY_WORDS: Field = &["prob", "proba", "probability", "probs", "probabilities", "risk", "confidence"];
-pub const CORRECT: Field = &["correct", "is_correct", "outcome", "success", "y_true", "label", "obs"];
-/// The outcomes that say whether a chosen answer was right.
-pub const TOP_LABEL: Field = &["correct", "is_correct", "success"];
-pub const TRUE_LABEL: Field = &["true_label", "y_true", "true_class", "label", "target", "actual", "gold"];
-/// Further names of a true label, which count only where no column has a name of [`CORRECT`].
-pub const TRUTH: Field = &[
-    "truth",
-    "ground_truth",
-    "gold_label",
-    "gold_answer",
-    "true_answer",
-    "correct_answer",
-    "expected",
-    "expected_answer",
-    "actual_label",
-    "actual_class",
-    "y_test",
-];
-/// A true label when it stands alone, and likely the model's answer beside another.
-pub const ANSWER: Field = &["answer"];
-pub const PRED_LABEL: Field = &[
-    "pred_label",
-    "y_pred",
-    "predicted_label",
-    "prediction_label",
-    "pred_class",
-    "predicted_class",
-    "prediction",
-    "predicted",
-    "pred",
-    "predict",
-    "y_hat",
-    "predicted_answer",
-    "model_answer",
-    "chosen",
-];
-pub const PROBABILITIES: Field = &["probabilities", "probs"];
-pub const LOGITS: Field = &["logits"];
-pub const CLASS: Field = &["class", "calibration_class", "category", "group", "task"];
-pub const COUNT: Field = &["count"];
-pub const SYNTHETIC: Field = &["synthetic", "is_synthetic"];
-pub const AUTHORITY: Field = &["authority"];
-pub const ID: Field = &["id", "doc_id"];
-pub const OTHER_IDS: Field = &["custom_id", "sample_id", "example_id", "item_id"];
-pub const QUESTION: Field = &["question_id"];
-pub const REPEAT: Field = &["epoch"];
-pub const MODEL: Field = &["model", "model_name", "model_id"];
-pub const SAMPLE_WEIGHT: Field = &["sample_weight", "sample_weights"];
-pub const CUSTOM_ID: Field = &["custom_id"];
-pub const RESPONSE: Field = &["response", "completion"];
-pub const RESPONSES: Field = &["filtered_resps"];
-
-pub const COUNTERFACTUALS: Field = &["counterfactuals"];
-pub const VARIANT: Field = &["variant"];
-pub const PROBABILITY: Field = &["probability", "prob", "p", "y_prob", "y_proba", "confidence", "score"];
-pub const NODE: Field = &["node"];
-pub const AXIS: Field = &["axis"];
-pub const ITEM: Field = &["item", "item_id"];
-
-pub const CONVERSATION: Field = &["conversation", "conversation_id", "session", "session_id", "thread", "thread_id"];
-pub const TURN: Field = &["turn", "turns", "turn_range", "turn_number", "turn_index"];
-pub const LABEL: Field = &["label", "grounding"];
-pub const GROUNDED: Field = &["grounded"];
-pub const INFERRED: Field = &["inferred"];
-pub const FABRICATED: Field = &["fabricated"];
-pub const SCORE: Field = &["score", "faithfulness"];
-pub const WEIGHT: Field = &["n", "count"];
-pub const EXPRESSED: Field = &["expressed_confidence", "confidence"];
-pub const TEXT: Field = &["text"];
-pub const GROUP: Field = &["group"];
 
 /// The fields that mark a line as a header, or a list as the rows.
 const TELLING: &[Field] = &[
@@ -235,6 +169,35 @@ pub fn could_matter(name: &str) -> bool {
         .iter()
         .chain(&[SYNTHETIC, AUTHORITY, ID, ITEM, WEIGHT, EXPRESSED, TEXT])
         .any(|field| position(field, &normal).is_some())
+}
+
+/// Whether any audit could give a column of this name a role unasked.
+pub fn may_have_role(name: &str) -> bool {
+    let fields = [
+        TRUTH,
+        SAID,
+        CHOICE_LISTS,
+        QUESTION_TEXT,
+        TASK,
+        REPEAT,
+        MODEL,
+        SAMPLE_WEIGHT,
+        TIME,
+        LOOSE_TIME,
+        TRACK,
+        GROUP,
+        LABEL,
+        PROBE_ANSWER,
+        GROUNDING_SCORE,
+        HALLUCINATION_SCORE,
+        METRIC,
+        METRIC_VALUE,
+    ];
+    let last = normal(estimates::without_unit(name.rsplit('.').next().unwrap_or_default()).0);
+    let has_known_word = says_probability(name)
+        || says_logarithm(name)
+        || has_word(name, &["logit", "grounded", "inferred", "fabricated"]);
+    could_matter(&last) || is_id(name) || has_known_word || fields.iter().any(|field| position(field, &last).is_some())
 }
 
 /// Whether a name is that of an id, a prediction or an outcome, none of which says what kind of case a row is.

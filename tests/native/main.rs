@@ -10,6 +10,7 @@ mod dependence;
 mod error_bars;
 mod explore;
 mod formats;
+mod frame;
 mod gate;
 mod library;
 mod limits;

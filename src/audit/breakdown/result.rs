@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 /// Its keys are saved among those of its series.
 #[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default, bound(deserialize = "M: Default + Deserialize<'de>"))]
 pub struct Breakdown<M> {
     pub groups: Vec<Grouping<M>>,
     pub slices: Vec<Slice<M>>,

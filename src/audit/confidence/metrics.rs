@@ -13,7 +13,7 @@ use crate::stats::band::{consistency_band, thinned_band};
 use crate::stats::bins::{self, Bin, Binning};
 use crate::stats::floor::Floor;
 use crate::stats::interval::{clamp, wilson};
-use crate::stats::miscalibration::{Evidence, Stratum};
+use crate::stats::miscalibration::Evidence;
 use crate::stats::rng::Rng;
 use crate::stats::sample::Sample;
 use crate::stats::scores::{self, Scores};
@@ -126,7 +126,7 @@ impl Measurement for Metrics {
     }
 
     fn picked_from(self, tried: f64, p_value: Option<f64>) -> Self {
-        Self { p_value: p_value.or(Some((self.chance() * tried).min(1.0))), ..self }
+        Self { p_value: p_value.unwrap_or((self.p_value * tried).min(1.0)), ..self }
     }
 }
 
@@ -184,14 +184,8 @@ impl Metrics {
                 curve: curve.iter().map(|block| [block.from, block.to, block.value()]).collect(),
             },
             smooth_ece: smooth_ece(forecasts),
-            p_value: Some(Evidence::of(sample).p_value()),
+            p_value: Evidence::of(sample).p_value(),
             ..Self::default()
         }
-    }
-
-    /// The p-value of "calibrated". A report from before it was recorded has independent rows, and its bins give it.
-    pub fn chance(&self) -> f64 {
-        let stratum = |bin: &BinRow| Stratum { n: bin.n as f64, stated: bin.mean_confidence, found: bin.accuracy };
-        self.p_value.unwrap_or_else(|| Evidence::independent(self.bins.iter().map(stratum)).p_value())
     }
 }

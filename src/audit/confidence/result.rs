@@ -1,4 +1,4 @@
-//! What the confidence audit saves. A field with a default is one that 0.1.0 did not write.
+//! What the confidence audit saves.
 
 use crate::audit::breakdown::Breakdown;
 use crate::audit::finding::Tone;
@@ -29,12 +29,10 @@ pub struct Series {
     pub overall: Metrics,
     pub classes: Vec<Metrics>,
     /// Whether the outcome itself chose the classes, which then have no verdict.
-    #[serde(default)]
     pub classes_by_outcome: bool,
     /// For the `top_label` reading only.
     pub coverage: Option<Coverage>,
     /// Each choice against the rest.
-    #[serde(default)]
     pub choices: Vec<Metrics>,
     #[serde(flatten)]
     pub breakdown: Breakdown<Metrics>,
@@ -46,10 +44,8 @@ pub struct Metrics {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     pub n: u64,
-    #[serde(default)]
     pub clusters: Option<u64>,
     /// With weights or clusters: the number of independent rows that would tell the gap as well.
-    #[serde(default)]
     pub effective_n: Option<f64>,
     pub mean_confidence: f64,
     pub accuracy: f64,
@@ -68,9 +64,7 @@ pub struct Metrics {
     pub ece_floor: EceFloor,
     pub flagged: bool,
     /// Of "calibrated". For a selection that a search found, it allows for that search.
-    #[serde(default)]
-    pub p_value: Option<f64>,
-    #[serde(default)]
+    pub p_value: f64,
     pub verdict: Verdict,
     /// For a series or class of 50 rows or more.
     pub recalibration: Vec<Recalibration>,
@@ -191,7 +185,6 @@ pub struct Comparison {
     /// The rows that both series have, to which a paired comparison is limited.
     pub n_paired: Option<u64>,
     /// The degrees of freedom of its intervals, if the shared rows have weights or clusters.
-    #[serde(default)]
     pub degrees: Option<f64>,
     pub brier: Difference,
     pub gap: Difference,

@@ -38,7 +38,7 @@ impl Judge {
         all.iter_mut().for_each(|series| series.classes_by_outcome |= splits_by_outcome(series));
         let shares = risk_shares(all, self.risk);
         let judge =
-            |metrics: &mut Metrics, level: f64| metrics.verdict = self.verdict(metrics, metrics.chance() <= level);
+            |metrics: &mut Metrics, level: f64| metrics.verdict = self.verdict(metrics, metrics.p_value <= level);
         for series in all {
             judge(&mut series.overall, shares.overall);
             for class in &mut series.classes {

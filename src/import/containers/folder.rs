@@ -1,6 +1,10 @@
 //! The files of a folder or an archive: which are looked at, and what they are called.
 
+use super::parts::PartPath;
 use std::collections::BTreeSet;
+
+/// How the files and folders begin that Spark keeps beside a table's parts.
+const MARKERS: [&str; 6] = ["_SUCCESS", "_temporary", "_metadata", "_common_metadata", "_committed_", "_started_"];
 
 pub fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
@@ -17,14 +21,18 @@ pub fn is_hidden(name: &str) -> bool {
 pub fn is_clutter(path: &str) -> bool {
     let stem = base_name(path).split('.').next().unwrap_or_default();
     path.split(['/', '\\']).any(is_hidden)
+        || path.split(['/', '\\']).any(|name| MARKERS.iter().any(|marker| name.starts_with(marker)))
         || ["readme", "license", "licence", "changelog"].iter().any(|name| stem.eq_ignore_ascii_case(name))
 }
 
 /// The name of each file in a report, from its path inside the folder: its base name, or the path if any two base
-/// names are the same. A hidden file has none, and is left out.
+/// names are the same or a subfolder holds the parts of a table. A hidden file has none, and is left out.
 pub fn names(paths: &[impl AsRef<str>]) -> Vec<Option<String>> {
     let shown = || paths.iter().map(|path| Some(path.as_ref()).filter(|path| !path.split(['/', '\\']).any(is_hidden)));
     let mut seen = BTreeSet::new();
-    let distinct = shown().flatten().filter(|path| !is_clutter(path)).all(|path| seen.insert(base_name(path)));
+    let distinct = shown()
+        .flatten()
+        .filter(|path| !is_clutter(path))
+        .all(|path| seen.insert(base_name(path)) && (base_name(path) == path || PartPath::of(path).is_none()));
     shown().map(|path| Some(if distinct { base_name(path?) } else { path? }.to_owned())).collect()
 }

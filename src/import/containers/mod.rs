@@ -4,6 +4,7 @@ mod budget;
 mod compressed;
 pub mod folder;
 mod held;
+pub mod parts;
 pub mod zip;
 pub mod zstandard;
 

@@ -3,9 +3,10 @@
 use super::held::seekable;
 use super::{folder, zstandard};
 use crate::error::{Error, Result};
-use crate::import::source::{Seeker, Shared, Source, decode};
+use crate::import::source::{Seeker, Shared, Source};
 use crate::limits;
 use crate::notice::quoted;
+use crate::text::decode;
 use flate2::CrcReader;
 use indexmap::IndexMap;
 use std::io::{self, BufReader, Read};

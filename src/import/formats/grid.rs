@@ -1,9 +1,10 @@
 //! What separated text and a workbook's sheet share: finding the header, and turning the records under it into rows.
 
 use crate::error::Result;
-use crate::import::source::decode;
-use crate::import::table::{Cell, Columns, Record, Row, Values, Visit};
+use crate::frame::{Cell, Columns};
+use crate::import::table::{RawRow, Record, Values, Visit};
 use crate::notice::{BadRow, Notice, Place, listed};
+use crate::text::decode;
 use crate::vocabulary;
 use indexmap::{IndexMap, IndexSet};
 
@@ -139,7 +140,7 @@ impl Grid {
             self.drop_twins(record);
             &self.without_twins
         };
-        visit(Ok(Row { place, columns, values: Values::Fields(record), decimal_comma: self.decimal_comma }), place)
+        visit(Ok(RawRow { columns, values: Values::Fields(record), decimal_comma: self.decimal_comma }), place)
     }
 
     #[cold]

@@ -7,10 +7,11 @@ use super::glimpse::Glimpse;
 use super::json::{Derived, ExtendedRow};
 use super::logprobs::{ANSWER_PROBABILITY, COMPLETION, answer_probability, content_text};
 use crate::error::{Error, Fault, Result};
+use crate::frame::{Cell, Columns};
 use crate::import::containers::zip;
 use crate::import::json::{Kind, Node, Stream, Tape};
 use crate::import::source::{Shared, Source};
-use crate::import::table::{Cell, Columns, Flattener, Meaning, Row, Rows, Table, Values, Visit};
+use crate::import::table::{Flattener, Meaning, RawRow, Rows, Table, Values, Visit};
 use crate::notice::{BadRow, Notice, Place, quoted};
 use crate::options::{Options, catalogue};
 use crate::vocabulary::{self, STATED_CONFIDENCE};
@@ -261,7 +262,7 @@ impl Rows for Log<'_> {
             self.flattener.take(node, columns);
             let derived = &derive(worked, &self.scorers, self.answering);
             let values = Values::Other(&ExtendedRow { derived, node, flattener: &self.flattener });
-            visit(Ok(Row { place, columns, values, decimal_comma: false }), place)
+            visit(Ok(RawRow { columns, values, decimal_comma: false }), place)
         })
     }
 

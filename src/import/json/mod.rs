@@ -3,6 +3,7 @@
 //! `serde_json` cannot do this job: it refuses Python's `NaN`, and JavaScript's `1e400` and lone
 //! surrogates, and it cannot resume after a torn line.
 
+mod cell;
 mod node;
 mod outline;
 mod parser;
@@ -10,7 +11,8 @@ mod pattern;
 mod stream;
 mod token;
 
-pub use node::{Node, readable, surrogate};
+pub use cell::list_number;
+pub use node::Node;
 pub use outline::{Entry, Outline, Shape};
 pub use parser::Tape;
 pub use stream::Stream;

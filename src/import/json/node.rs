@@ -2,7 +2,7 @@
 
 use super::parser::Tape;
 use super::token::{Kind, Token, same_bytes};
-use crate::import::source::decode;
+use crate::text::readable;
 use std::borrow::Cow;
 
 #[derive(Clone, Copy)]
@@ -169,30 +169,6 @@ fn unescape(raw: &[u8]) -> Vec<u8> {
     }
     text.extend_from_slice(&raw[at..]);
     text
-}
-
-/// The lone surrogate that WTF-8 bytes start with.
-pub fn surrogate(bytes: &[u8]) -> Option<u16> {
-    match *bytes {
-        [0xed, high @ 0xa0..=0xbf, low @ 0x80..=0xbf, ..] => {
-            Some(0xd000 | u16::from(high & 0x3f) << 6 | u16::from(low & 0x3f))
-        }
-        _ => None,
-    }
-}
-
-/// Text for people, with a lone surrogate spelled as its escape so that distinct names stay distinct.
-pub fn readable(bytes: &[u8]) -> Cow<'_, str> {
-    let mut lone = memchr::memchr_iter(0xed, bytes).filter_map(|at| Some((at, surrogate(&bytes[at..])?))).peekable();
-    if lone.peek().is_none() {
-        return decode(bytes);
-    }
-    let (mut text, mut from) = (String::new(), 0);
-    for (at, unit) in lone {
-        text += &format!("{}\\u{unit:04x}", decode(&bytes[from..at]));
-        from = at + 3;
-    }
-    Cow::Owned(text + &decode(&bytes[from..]))
 }
 
 #[cfg(test)]

@@ -3,8 +3,9 @@
 use super::stream::Stream;
 use super::token::Kind;
 use crate::error::{Error, Result};
-use crate::import::source::{Source, decode};
+use crate::import::source::Source;
 use crate::notice::cut_short;
+use crate::text::decode;
 
 const DEPTH: usize = 4;
 /// Members listed for one object, and entries in all.

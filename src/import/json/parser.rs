@@ -3,6 +3,7 @@
 use super::pattern::{Fixed, Pattern, Run};
 use super::token::{Kind, Token, same_bytes};
 use crate::limits;
+use crate::text::after_digits;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stop {
@@ -203,20 +204,6 @@ fn escape(bytes: &[u8], at: usize) -> Step {
 }
 
 const ONES: u64 = u64::MAX / 255;
-
-/// The first byte from `at` on that is no digit, looking at eight at a time.
-#[inline(always)]
-fn after_digits(bytes: &[u8], mut at: usize) -> usize {
-    while let Some(chunk) = bytes[at..].first_chunk::<8>() {
-        let word = u64::from_le_bytes(*chunk);
-        let found = (word.wrapping_sub(ONES * 0x30) | word.wrapping_add(ONES * 0x46) | word) & (ONES << 7);
-        if found != 0 {
-            return at + found.trailing_zeros() as usize / 8;
-        }
-        at += 8;
-    }
-    at + bytes[at..].iter().take_while(|byte| byte.is_ascii_digit()).count()
-}
 
 /// The first quote, backslash or control character from `at` on, looking at eight bytes at a time.
 #[inline(always)]

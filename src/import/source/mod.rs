@@ -8,4 +8,4 @@ mod text;
 pub use bytes::{Shared, Source, bytes_at};
 pub use disk::OnDisk;
 pub use seeker::Seeker;
-pub use text::{BOM, Text, decode, fill, is_binary, open_text};
+pub use text::{BOM, Text, fill, is_binary, open_text};

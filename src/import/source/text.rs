@@ -1,10 +1,8 @@
-//! The one place where bytes become text.
+//! A source as a stream of text.
 
 use super::bytes::Source;
 use crate::error::Result;
-use encoding_rs::WINDOWS_1252;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use std::borrow::Cow;
 use std::io::{self, Read};
 
 pub type Text<'a> = Box<dyn Read + 'a>;
@@ -12,14 +10,9 @@ pub type Text<'a> = Box<dyn Read + 'a>;
 pub const BOM: &[u8] = b"\xef\xbb\xbf";
 
 /// The source's text without its byte-order mark. UTF-16 that has one comes out as UTF-8; other bytes pass
-/// through, and [`decode`] takes the few that are kept.
+/// through, and [`crate::text::decode`] takes the few that are kept.
 pub fn open_text(source: &dyn Source) -> Result<Text<'_>> {
     Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source.open()?)))
-}
-
-/// UTF-8 where the bytes are valid UTF-8, else Windows-1252.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    std::str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
 }
 
 /// Whether the start of a text has too many control characters to be one.

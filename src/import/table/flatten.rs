@@ -1,7 +1,6 @@
 //! Maps the fields of JSON rows to columns, nested fields by their dotted names.
 
-use super::cell::Cell;
-use super::columns::Columns;
+use crate::frame::{Cell, Columns};
 use crate::import::json::{Kind, Node, same_bytes};
 use crate::limits;
 use crate::vocabulary;
@@ -23,13 +22,15 @@ pub struct Flattener {
     keys: Vec<Key>,
     /// For each column, the row that set it last and the token of its value.
     slots: Vec<(u64, u32)>,
+    /// The columns that the latest row set.
+    filled: Vec<usize>,
     row: u64,
     pattern: Option<u64>,
 }
 
 impl Default for Flattener {
     fn default() -> Self {
-        Self { keys: vec![Key::default()], slots: Vec::new(), row: 0, pattern: None }
+        Self { keys: vec![Key::default()], slots: Vec::new(), filled: Vec::new(), row: 0, pattern: None }
     }
 }
 
@@ -38,8 +39,13 @@ impl Flattener {
     pub fn take(&mut self, row: Node<'_>, columns: &mut Columns) {
         if self.pattern.is_none() || self.pattern != row.pattern() {
             (self.row, self.pattern) = (self.row + 1, row.pattern());
+            self.filled.clear();
             self.object(0, row, columns);
         }
+    }
+
+    pub fn filled(&self) -> &[usize] {
+        &self.filled
     }
 
     /// A column's cell in `row`, the row taken last.
@@ -70,6 +76,7 @@ impl Flattener {
     #[inline]
     fn set(&mut self, key: usize, value: Node<'_>, columns: &mut Columns) {
         let column = self.keys[key].column.unwrap_or_else(|| self.add_column(key, columns));
+        self.filled.extend(self.token(column).is_none().then_some(column));
         self.slots[column] = (self.row, value.index());
     }
 

@@ -1,30 +1,23 @@
-//! Any accepted file as rows of cells. Every audit that reads a table reads it through here.
+//! Any accepted file as a stream of rows, which is what a format gives.
 
-mod cell;
-mod columns;
 mod flatten;
 mod meaning;
-mod profile;
 mod record;
 mod row;
-mod spelling;
-pub mod spread;
 
-pub use cell::{Cell, Double};
-pub use columns::{Columns, Preview, Profile};
 pub use flatten::Flattener;
 pub use meaning::{ConfidenceOrigin, Meaning};
 pub use record::Record;
-pub use row::{Cells, Row, Values};
-pub use spelling::{Number, list_number};
+pub use row::{Cells, RawRow, Values};
 
 use crate::error::{Error, Result};
+use crate::frame::Columns;
 use crate::import::json::Node;
 use crate::limits;
 use crate::notice::{BadRow, Notice, Place};
 
 /// Takes a row, and answers whether to go on.
-pub type Visit<'a> = dyn FnMut(Result<Row<'_>, BadRow>, Place) -> Result<bool> + 'a;
+pub type Visit<'a> = dyn FnMut(Result<RawRow<'_>, BadRow>, Place) -> Result<bool> + 'a;
 pub type VisitLine<'a> = dyn FnMut(Result<Node<'_>, BadRow>, Place) -> Result<()> + 'a;
 
 /// What a format provides: a way to go through the rows of one table, any number of times.
@@ -48,22 +41,12 @@ pub trait Rows {
     fn notices(&self) -> Vec<Notice> {
         Vec::new()
     }
-
-    /// The lines at which, in the latest pass, a quoted field seemed to hold whole rows.
-    fn doubtful(&self) -> Vec<u64> {
-        Vec::new()
-    }
 }
 
 pub struct Table<'a> {
     rows: Box<dyn Rows + 'a>,
     pub columns: Columns,
-    pub preview: Preview,
-    /// The lines at which, in the latest pass, a quoted field seemed to hold whole rows.
-    pub doubtful: Vec<u64>,
     pub meaning: Meaning,
-    /// Which of the report's sources it came from, counting from 0.
-    pub position: usize,
 }
 
 impl<'a> Table<'a> {
@@ -71,8 +54,7 @@ impl<'a> Table<'a> {
     pub fn new(rows: impl Rows + 'a, names: &[impl AsRef<str>]) -> Self {
         let mut columns = Columns::default();
         names.iter().for_each(|name| _ = columns.push(name.as_ref()));
-        let (preview, doubtful, meaning) = Default::default();
-        Self { rows: Box::new(rows), columns, preview, doubtful, meaning, position: 0 }
+        Self { rows: Box::new(rows), columns, meaning: Meaning::default() }
     }
 
     pub fn meaning(self, meaning: Meaning) -> Self {
@@ -103,9 +85,7 @@ impl<'a> Table<'a> {
 
     /// Gives `visit` each row from the first, for as long as it answers true.
     pub fn each(&mut self, visit: &mut Visit<'_>) -> Result<()> {
-        self.rows.each(&mut self.columns, visit)?;
-        self.doubtful = self.rows.doubtful();
-        Ok(())
+        self.rows.each(&mut self.columns, visit)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The fields of one line of text, or of one row of a sheet.
 
-use super::cell::Cell;
+use crate::frame::Cell;
 
 #[derive(Default)]
 pub struct Record {

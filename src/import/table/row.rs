@@ -1,11 +1,10 @@
-//! One row of a table.
+//! One row as a format gives it.
 
-use super::cell::Cell;
-use super::columns::Columns;
 use super::flatten::Flattener;
 use super::record::Record;
+use crate::frame::{Cell, Columns};
 use crate::import::json::Node;
-use crate::notice::{BadRow, Place};
+use crate::notice::BadRow;
 
 /// Where a row's cells are. The two commonest kinds are spelled out, so that reading them costs no indirect call.
 pub enum Values<'a> {
@@ -21,16 +20,32 @@ pub trait Cells {
     fn why_missing(&self, _column: usize) -> Option<BadRow> {
         None
     }
+
+    /// If it lacks most columns: how many of the first ones it has, and which others.
+    fn filled_columns(&self) -> Option<(usize, &[usize])> {
+        None
+    }
 }
 
-pub struct Row<'a> {
-    pub place: Place,
+pub struct RawRow<'a> {
     pub columns: &'a Columns,
     pub values: Values<'a>,
     pub decimal_comma: bool,
 }
 
-impl<'a> Row<'a> {
+impl<'a> RawRow<'a> {
+    /// The columns in which it may have a cell. A JSON row has only its own keys', however many the table has.
+    #[inline]
+    pub fn filled_columns(&self) -> impl Iterator<Item = usize> + use<'a> {
+        let (first, others) = match self.values {
+            Values::Json(_, flattener) => Some((0, flattener.filled())),
+            Values::Other(cells) => cells.filled_columns(),
+            Values::Fields(_) => None,
+        }
+        .unwrap_or((self.columns.len(), &[]));
+        (0..first).chain(others.iter().copied().filter(move |&column| column >= first))
+    }
+
     #[inline(always)]
     pub fn cell(&self, column: usize) -> Cell<'a> {
         match self.values {
@@ -38,12 +53,6 @@ impl<'a> Row<'a> {
             Values::Json(node, flattener) => flattener.cell(node, column),
             Values::Other(cells) => cells.cell(column),
         }
-    }
-
-    /// The cell of a column that the table may not have.
-    #[inline(always)]
-    pub fn optional(&self, column: Option<usize>) -> Cell<'a> {
-        if let Some(column) = column { self.cell(column) } else { Cell::Missing }
     }
 
     /// The cause of an empty cell, if the format knows one.

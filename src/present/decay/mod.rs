@@ -5,8 +5,7 @@ mod charts;
 use super::document::{Block, Cell, Document, EXPORTED, Explorer, Fact, Finding, SERIES, Section, Table, Tone};
 use super::format::Format::{Percent, Points, Turns};
 use super::format::count_cell;
-use crate::audit::decay::findings;
-use crate::audit::decay::{Comparison, Crossing, Decay, DecaySeries, Trend};
+use crate::audit::decay::{Comparison, Crossing, Decay, DecaySeries, Trend, findings};
 use crate::report::Report;
 use std::collections::BTreeMap;
 

@@ -1,14 +1,13 @@
 //! Tells which of the forms a table has, and whether it is a table of error bars at all.
 
 use super::layout::{Finder, Stated};
-use super::vocabulary as known;
 use super::{intervals, normal};
 use crate::error::{Error, Result};
-use crate::import::table::Columns;
+use crate::frame::Columns;
 use crate::options::catalogue::{COVARIANCE, DEVIATION, LEVEL, LOWER, UPPER};
 use crate::options::{Options, Spec};
 use crate::question::Question;
-use crate::vocabulary;
+use crate::vocabulary::{self, estimates as known};
 
 type Find = fn(Finder<'_>) -> Result<Vec<Stated>>;
 

@@ -1,113 +1,75 @@
-//! Chooses all of a table's columns, and takes its rows.
+//! Takes the error bars of each series from a table's rows.
 
-use super::choose::choose;
-use super::labels::LabelColumns;
-use super::labels::RowLabels;
-use super::layout::{Finder, Form, Stated};
-use super::long::{Forecasts, Reader};
+use super::layout::{Form, Stated};
+use super::long::{self, Reader};
 use super::numbers::Notation;
 use super::values::{self, Scratch};
 use crate::error::Result;
-use crate::import::table::Row;
-use crate::limits;
+use crate::frame::{Frame, Row};
 use crate::model::estimates::Bars;
-use crate::reading::labels::Labels;
-use crate::reading::pass::Refusal;
-use crate::vocabulary;
+use crate::notice::{BadRow, Skips};
 
-#[derive(PartialEq)]
-pub struct EstimateColumns {
-    pub stated: Vec<Stated>,
-    pub labels: LabelColumns,
-    notation: Notation,
-    /// With a row for each quantile, the columns that tell forecasts apart.
-    key: Vec<usize>,
-}
-
-impl EstimateColumns {
-    pub fn choose(finder: Finder<'_>, several_files: bool) -> Result<Self> {
-        let stated = choose(finder)?;
-        let of_one = |one: &Stated| one.roles().into_iter().map(|role| role.1).chain(one.truth.clone());
-        let used: Vec<usize> = stated.iter().flat_map(of_one).collect();
-        let labels = LabelColumns::choose(finder, &used, several_files || stated.len() > 1)?;
-        // Other fractions, such as each quantile's own loss, may differ between the rows of one forecast.
-        let describes = |&column: &usize| {
-            let profile = &finder.columns[column].profile;
-            let is_plain = profile.numbers == profile.wholes && !vocabulary::is_index(finder.name(column));
-            !used.contains(&column) && !finder.is_ignored(column) && (is_plain || labels.time == Some(column))
-        };
-        let is_long = matches!(stated[0].form, Form::Long(_));
-        let key = if is_long { finder.own().filter(describes).collect() } else { Vec::new() };
-        Ok(Self { notation: Notation::of(finder.columns, &used), stated, labels, key })
-    }
-}
-
-/// One series while its rows come in.
-pub struct Growing {
+/// The values of one series.
+pub struct SeriesValues {
     pub bars: Bars,
-    pub labels: RowLabels,
-    pub forecasts: Forecasts,
-    /// The rows that were offered to it.
-    pub offered: u64,
+    /// For each estimate, its row, or the first if it has one for each quantile.
+    pub rows: Vec<u32>,
+    /// Each estimate's number among those offered to the series, from 1, and a digest of its truth. Both serve to pair
+    /// it, and are left empty where nothing is paired.
+    pub numbers: Vec<u64>,
+    pub truths: Vec<u64>,
+    /// The table's rows behind them.
+    pub rows_used: u64,
 }
 
-#[derive(Default)]
-pub struct Gathered {
-    /// For each value of the series column, one for each of the stated series.
-    pub series: Vec<Growing>,
-    pub series_names: Labels,
-    pub classes: Labels,
-    pub attributes: crate::reading::predictions::attributes::Attributes,
-    /// A hub file's other output types, and the number of their rows.
-    pub other_types: Labels,
-    pub left_out: u64,
-    /// The rows that some series could not use, of those that reached one.
-    pub refused: u64,
-    scratch: Scratch,
+impl SeriesValues {
+    pub fn of(bars: Bars) -> Self {
+        Self { bars, rows: Vec::new(), numbers: Vec::new(), truths: Vec::new(), rows_used: 0 }
+    }
+
+    #[inline]
+    pub fn add(&mut self, row: u32, rows_used: usize, pairing: Option<(u64, u64)>) {
+        self.rows.push(row);
+        self.rows_used += rows_used as u64;
+        if let Some((number, truth)) = pairing {
+            self.numbers.push(number);
+            self.truths.push(truth);
+        }
+    }
 }
 
-#[inline]
-pub fn take(chosen: &EstimateColumns, all: &mut Gathered, row: &Row<'_>) -> Result<(), Refusal> {
-    if let Form::Long(long) = &chosen.stated[0].form
-        && let Some(column) = long.output_type
-        && !row.filled(column)?.bytes().eq_ignore_ascii_case(b"quantile")
-    {
-        all.other_types.group(&row.cell(column), "output types")?;
-        all.left_out += 1;
-        return Ok(());
-    }
-    let width = chosen.stated.len();
-    let first = match chosen.labels.series {
-        Some(column) => width * all.series_names.group(&row.filled(column)?, "series")?,
-        None => 0,
-    };
-    if first == all.series.len() {
-        if first + width > limits::GROUPS {
-            return Err(limits::too_many_groups("series").into());
+pub struct Gatherer<'a> {
+    pub frame: &'a Frame,
+    pub stated: &'a [Stated],
+    pub notation: Notation,
+    /// With a row for each quantile, the columns that tell forecasts apart.
+    pub key: Vec<usize>,
+    pub pairs: bool,
+}
+
+impl Gatherer<'_> {
+    /// A series of these rows for each set of stated error bars. A row that any of them cannot use goes to `skips`.
+    pub fn gather(&self, rows: &[u32], skips: &mut Skips) -> Result<Vec<SeriesValues>> {
+        if let Stated { form: Form::Long(long), truth, .. } = &self.stated[0] {
+            let reader = Reader { long: *long, truth: truth[0], key: &self.key, notation: self.notation };
+            return Ok(vec![long::assemble(reader, self.frame, rows, self.pairs, skips)?]);
         }
-        let empty = |stated: &Stated| Growing {
-            bars: values::empty_bars(&stated.form),
-            labels: RowLabels::default(),
-            forecasts: Forecasts::default(),
-            offered: 0,
-        };
-        all.series.extend(chosen.stated.iter().map(empty));
-    }
-    let (series, classes) = (&mut all.series[first..first + width], (&mut all.classes, &mut all.attributes));
-    series.iter_mut().for_each(|one| one.offered += 1);
-    let mut taken = Ok(());
-    if let Form::Long(long) = chosen.stated[0].form {
-        let reader = Reader { long, truth: chosen.stated[0].truth[0], key: &chosen.key, notation: chosen.notation };
-        taken = series[0].forecasts.push(reader, row, |number| chosen.labels.read(row, classes, number));
-    } else {
-        let label = chosen.labels.read(row, classes, series[0].offered)?;
-        for (stated, one) in chosen.stated.iter().zip(series) {
-            match values::push(stated, row, chosen.notation, &mut all.scratch, &mut one.bars) {
-                Ok(truth) => chosen.labels.push(label, truth, &mut one.labels),
-                Err(bad) => taken = taken.and(Err(bad.into())),
-            }
+        let mut all: Vec<_> =
+            self.stated.iter().map(|stated| SeriesValues::of(values::empty_bars(&stated.form))).collect();
+        let mut scratch = Scratch::default();
+        for (row, number) in self.frame.rows(rows).zip(1..) {
+            self.take(&row, number, &mut scratch, &mut all).unwrap_or_else(|bad| skips.add(bad, row.place()));
         }
+        Ok(all)
     }
-    all.refused += u64::from(taken.is_err());
-    taken
+
+    #[inline(never)]
+    fn take(&self, row: &Row<'_>, number: u64, scratch: &mut Scratch, all: &mut [SeriesValues]) -> Result<(), BadRow> {
+        let mut taken = Ok(());
+        for (stated, series) in self.stated.iter().zip(all) {
+            let truth = values::push(stated, row, self.notation, scratch, &mut series.bars);
+            taken = taken.and(truth.map(|truth| series.add(row.index, 1, self.pairs.then_some((number, truth)))));
+        }
+        taken
+    }
 }

@@ -1,13 +1,13 @@
 //! Finds bounds, or quantiles in a column or a row each.
 
 use super::layout::{Finder, Form, LongColumns, Stated};
-use super::vocabulary::{self as known, levels, matches, numbered, tag};
 use crate::error::{Error, Result};
 use crate::model::estimates::rounded_level;
 use crate::notice::quoted;
 use crate::options::catalogue::{LEVEL, LOWER, UPPER};
 use crate::question::Question;
 use crate::vocabulary;
+use crate::vocabulary::estimates::{self as known, levels, numbered, tag};
 use indexmap::IndexMap;
 
 const QUANTILE_WORDS: vocabulary::Field = &["q", "p", "quantile", "percentile", "pct"];
@@ -24,7 +24,8 @@ fn wide(mut placed: Vec<(f64, usize)>, are_bounds: bool) -> Form {
 }
 
 pub fn long(finder: Finder<'_>) -> Result<Vec<Stated>> {
-    let own = |field| matches(finder.columns, field, |column| finder.own().contains(&column)).first().copied();
+    let own =
+        |field| finder.columns.matches_in_any_unit(field, |column| finder.own().contains(&column)).first().copied();
     let (Some(level), Some(value)) = (own(known::QUANTILE_LEVEL), own(known::QUANTILE_VALUE)) else {
         return Ok(Vec::new());
     };
@@ -61,7 +62,7 @@ pub fn quantiles(finder: Finder<'_>) -> Result<Vec<Stated>> {
         let are_classes = ["1", "2", "3"].iter().all(|number| written.contains(number)) && are_shares();
         let are_plain = placed.len() > 1 && written.iter().all(|number| number.starts_with("0."));
         if (is_symmetric || are_plain) && !are_classes {
-            let median = matches(finder.columns, &["median"], |column| finder.own().contains(&column));
+            let median = finder.columns.matches_in_any_unit(&["median"], |column| finder.own().contains(&column));
             if sets.len() == 1 && !has(0.5) {
                 placed.extend(median.first().map(|&column| (0.5, column)));
             }
@@ -132,7 +133,8 @@ fn told_ends(finder: Finder<'_>) -> Result<Ends> {
 /// The level that `--level` gives, or a column with the same one in every row.
 fn given_level(finder: Finder<'_>, ends: &Ends) -> Result<f64> {
     let in_column = || {
-        let column = *matches(finder.columns, known::STATED_LEVEL, |column| finder.has_values(column)).first()?;
+        let column =
+            *finder.columns.matches_in_any_unit(known::STATED_LEVEL, |column| finder.has_values(column)).first()?;
         let profile = &finder.columns[column].profile;
         let level = profile.lowest.filter(|_| profile.at_lowest == profile.filled)?;
         let is_width = finder.columns[column].normal == "width";

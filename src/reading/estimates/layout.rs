@@ -1,11 +1,11 @@
 //! Which columns of a table state the error bars, and which hold the truth.
 
-use super::vocabulary::{self as known, matches};
 use crate::error::{Error, Result};
-use crate::import::table::Columns;
+use crate::frame::Columns;
 use crate::options::catalogue::{ACTUAL, IGNORE};
 use crate::options::{Options, Spec};
 use crate::question::Question;
+use crate::vocabulary::estimates::{self as known};
 use crate::vocabulary::{self, Field};
 use std::ops::Range;
 
@@ -53,6 +53,11 @@ pub struct LongColumns {
 }
 
 impl Stated {
+    /// All its columns, the truth's too.
+    pub fn columns(&self) -> Vec<usize> {
+        self.roles().into_iter().map(|role| role.1).chain(self.truth.iter().copied()).collect()
+    }
+
     /// The columns that state it, each with its role.
     pub fn roles(&self) -> Vec<(&'static str, usize)> {
         let centred = if self.truth.is_empty() { "error" } else { "estimate" };
@@ -92,7 +97,7 @@ impl Finder<'_> {
     }
 
     pub fn is_ignored(&self, column: usize) -> bool {
-        self.options.texts(&IGNORE).iter().any(|name| vocabulary::normal(name) == self.columns[column].normal)
+        self.options.is_set(&IGNORE) && self.columns.ignored(self.options).contains(&column)
     }
 
     /// Whether a column has numbers, or lists of them.
@@ -120,7 +125,10 @@ impl Finder<'_> {
     /// The one column `within` a range that has a name of the first field that any has.
     pub fn called(&self, fields: &[Field], spec: &Spec, within: Range<usize>) -> Result<Option<usize>> {
         let eligible = |column: usize| within.contains(&column) && self.has_values(column);
-        let found = fields.iter().map(|field| matches(self.columns, field, eligible)).find(|found| !found.is_empty());
+        let found = fields
+            .iter()
+            .map(|field| self.columns.matches_in_any_unit(field, eligible))
+            .find(|found| !found.is_empty());
         match self.columns.distinct(found.unwrap_or_default())[..] {
             [] => Ok(None),
             [only] => Ok(Some(only)),
@@ -183,7 +191,13 @@ impl Finder<'_> {
     pub fn lacks_truth(&self, cause: &str) -> Error {
         let has_role = |column: usize| {
             let roles = [known::ESTIMATE_WORDS, known::DEVIATION_WORDS, known::LOWER_WORDS, known::UPPER_WORDS];
-            let fields = [known::TIME, known::QUANTILE_LEVEL, known::QUANTILE_VALUE, known::SUB_TRACK, known::TRACK];
+            let fields = [
+                vocabulary::TIME,
+                known::QUANTILE_LEVEL,
+                known::QUANTILE_VALUE,
+                vocabulary::SUB_TRACK,
+                vocabulary::TRACK,
+            ];
             self.from_truth_file == 0
                 && (roles.iter().any(|words| vocabulary::has_word(self.name(column), words))
                     || fields.iter().any(|field| vocabulary::position(field, &self.columns[column].normal).is_some()))

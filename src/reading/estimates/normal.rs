@@ -1,13 +1,13 @@
 //! Finds a deviation or a covariance, with its estimate or its error.
 
 use super::layout::{Finder, Form, Stated};
-use super::vocabulary::{self as known, tag, without_unit};
 use crate::error::{Error, Result};
 use crate::notice::quoted;
 use crate::options::Spec;
 use crate::options::catalogue::{ACTUAL, COVARIANCE, DEVIATION, ERROR, ESTIMATE};
 use crate::question::{Answer, Question};
 use crate::vocabulary;
+use crate::vocabulary::estimates::{self as known, tag, without_unit};
 
 /// The estimates and the truth, or the errors and no truth.
 struct Centre {

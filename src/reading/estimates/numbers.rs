@@ -1,8 +1,7 @@
-//! Reads measurements, lists of them, and times from cells.
+//! Reads measurements, and lists of them, from cells.
 
-use crate::import::table::{Cell, Columns, Row};
+use crate::frame::{Cell, Columns, Row};
 use crate::notice::BadRow;
-use crate::reading::times;
 
 /// Larger numbers are codes or overflows, and their squares could not be added up.
 const LARGEST: f64 = 1e60;
@@ -43,7 +42,7 @@ impl Notation {
 
     #[cold]
     fn spelled(self, cell: &Cell<'_>) -> Option<f64> {
-        if self.commas_part_thousands && is_grouped(cell.bytes()) {
+        if self.commas_part_thousands && is_grouped(&cell.bytes()) {
             return cell.text().replace(',', "").parse().ok();
         }
         Some(cell.number()?.value)
@@ -53,7 +52,12 @@ impl Notation {
     pub fn list(self, row: &Row<'_>, columns: &[usize], list: &mut Vec<f64>) -> Result<(), BadRow> {
         list.clear();
         if let [column] = *columns {
-            return row.get(column, "is not a list of numbers", |cell| flatten(cell.bytes(), list));
+            return row.get(column, "is not a list of numbers", |cell| match cell {
+                Cell::Numbers(numbers) => {
+                    numbers.iter().all(|value| value.abs() < LARGEST).then(|| list.extend(*numbers))
+                }
+                _ => flatten(&cell.bytes(), list),
+            });
         }
         columns.iter().try_for_each(|&column| self.number(row, column).map(|number| list.push(number)))
     }
@@ -70,20 +74,4 @@ fn flatten(text: &[u8], list: &mut Vec<f64>) -> Option<()> {
         }
     }
     (!list.is_empty()).then_some(())
-}
-
-/// A number as it is, or a date or a time of day in seconds, with their fraction.
-#[inline]
-pub fn moment(cell: &Cell<'_>) -> Option<f64> {
-    cell.number().map(|number| number.value + 0.0).or_else(|| written_moment(cell))
-}
-
-fn written_moment(cell: &Cell<'_>) -> Option<f64> {
-    let text = cell.text();
-    let whole = times::seconds(cell).or_else(|| {
-        let dated = format!("1970-01-01T{text}");
-        times::seconds(&Cell::from_text(dated.as_bytes())).filter(|_| !text.is_empty())
-    })?;
-    let fraction = text.find('.').and_then(|point| fast_float2::parse_partial::<f64, _>(&text[point..]).ok());
-    Some(whole + fraction.map_or(0.0, |(fraction, _)| fraction))
 }

@@ -2,9 +2,9 @@
 
 use super::layout::{Form, Stated};
 use super::numbers::Notation;
-use crate::import::table::Row;
+use crate::frame::Row;
 use crate::model::estimates::{Bars, Deviations, Quantiles, States};
-use crate::notice::{BadRow, quoted};
+use crate::notice::BadRow;
 use crate::stats::errors::normal::whiten;
 
 const MOST_DIMENSIONS: usize = 100;
@@ -38,11 +38,6 @@ pub fn truth_digest(truth: f64) -> u64 {
     u64::from((truth as f32 + 0.0).to_bits() >> 10) + 1
 }
 
-#[cold]
-fn flawed(row: &Row<'_>, column: usize, cause: &'static str) -> BadRow {
-    BadRow::field(&row.columns[column].name, cause).like(quoted(&row.cell(column).text()))
-}
-
 /// Adds a row to `bars`, and gives a digest of its truth, or 0 if it has only an error.
 #[inline]
 pub fn push(
@@ -59,7 +54,7 @@ pub fn push(
             let error = truth.map_or(centre, |truth| truth - centre);
             let deviation = if is_variance { size.sqrt() } else { size };
             if size <= 0.0 || error.abs() > deviation * FURTHEST {
-                return Err(flawed(row, spread, "is not above 0"));
+                return Err(row.flawed(spread, "is not above 0"));
             }
             bars.errors.push(error);
             bars.deviations.push(deviation);
@@ -77,11 +72,11 @@ pub fn push(
         (Form::State { centre, covariance }, Bars::States(states)) => {
             let truth = state_errors(centre, &stated.truth, row, notation, scratch)?;
             if !states.axes.is_empty() && scratch.errors.len() != states.axes.len() {
-                return Err(flawed(row, centre[0], "has another length than in the first row"));
+                return Err(row.flawed(centre[0], "has another length than in the first row"));
             }
             notation.list(row, covariance, &mut scratch.list)?;
             push_state(scratch, states).map_err(|cause| match covariance[..] {
-                [column] => BadRow::field(&row.columns[column].name, cause),
+                [column] => BadRow::field(&row.frame.columns[column].name, cause),
                 _ => BadRow::whole("has a covariance that is not positive definite"),
             })?;
             Ok(truth)
@@ -106,7 +101,7 @@ fn state_errors(
     let Some(&first) = truth.first() else { return Ok(0) };
     notation.list(row, truth, list)?;
     if list.len() != errors.len() {
-        return Err(flawed(row, first, "has another length than the estimate"));
+        return Err(row.flawed(first, "has another length than the estimate"));
     }
     errors.iter_mut().zip(&*list).for_each(|(error, truth)| *error = truth - *error);
     Ok(truth_digest(list[0]))

@@ -1,6 +1,7 @@
 //! The canonical text of a payload, over which Lodestar takes its hash.
 
-use crate::import::json::{Kind, Node, surrogate};
+use crate::import::json::{Kind, Node};
+use crate::text::surrogate;
 use std::borrow::Cow;
 use std::cmp::Ordering;
 

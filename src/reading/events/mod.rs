@@ -6,15 +6,16 @@ mod shapes;
 mod shipping;
 
 use crate::error::{Error, Result};
-use crate::import::json::readable;
-use crate::import::table::{Columns, Preview};
+use crate::frame::Columns;
+use crate::import::table::Table;
 use crate::model::events::{Event, EventLog, Name, Names, Seal};
 use crate::notice::{BadRow, Notice, Skips, listed, quoted};
 use crate::options::{Options, catalogue};
 use crate::question::Question;
-use crate::reading::File;
-use crate::reading::log::Log;
-use crate::reading::read_each;
+use crate::reading::detect::Opened;
+use crate::reading::log::{Log, Preview};
+use crate::reading::{File, read_each};
+use crate::text::readable;
 use crate::words::{count, plural};
 use shipping::{Line, Manifest};
 use std::collections::BTreeMap;
@@ -42,9 +43,9 @@ struct Lines {
 }
 
 impl Lines {
-    fn add(&mut self, file: &File<'_>, number: u32, log: &mut Log) -> Result<()> {
+    fn add(&mut self, file: &File, table: &Table<'_>, number: u32, log: &mut Log) -> Result<()> {
         let (mut skips, mut text, first, wrapped) = (Skips::default(), Vec::new(), self.events.len(), self.wrapped);
-        file.table.each_line(|line, place| {
+        table.each_line(|line, place| {
             let taken = line.and_then(|node| {
                 if node.beyond_json() {
                     return Err(BadRow::whole("holds NaN or Infinity, which is not JSON"));
@@ -76,7 +77,7 @@ impl Lines {
         log.sentence(&format!("Each line as a {form}Lodestar event"), &used);
         self.skipped += skips.count();
         self.refusal = (skips.main_cause())
-            .map(|cause| Error::input(format!("no line is a Lodestar event: {cause}")).in_file(file.name));
+            .map(|cause| Error::input(format!("no line is a Lodestar event: {cause}")).in_file(&file.name));
         log.notice(skips.into_notices());
         let message =
             format!("Payloads that the sender redacted, which can be neither read nor checked: {}.", redacted.len());
@@ -108,14 +109,16 @@ impl Lines {
     }
 }
 
-pub fn read(mut files: Vec<File<'_>>, options: &Options, log: &mut Log) -> Result<EventLog> {
-    files.sort_by_key(|file| file.name.to_owned());
+pub(super) fn read(opened: &mut [Opened<'_>], options: &Options, log: &mut Log) -> Result<EventLog> {
+    opened.sort_by(|a, b| a.file.name.cmp(&b.file.name));
+    let mut files: Vec<File> = opened.iter().map(|one| one.file.clone()).collect();
+    log.show(&files);
     let (events, manifests) = Default::default();
     let mut lines = Lines { events, manifests, names: Names::new(readable), wrapped: 0, skipped: 0, refusal: None };
     let mut joined = Vec::new();
-    read_each(files, options, log, |file, _, log| {
+    read_each(&mut files, options, log, |file, _, log| {
         joined.push(file.name.to_owned());
-        lines.add(file, joined.len() as u32 - 1, log)
+        lines.add(file, &opened[joined.len() - 1].parts[0].table, joined.len() as u32 - 1, log)
     })?;
     let project = lines.project(options, log)?;
     let Lines { mut events, mut manifests, names, wrapped, skipped, .. } = lines;

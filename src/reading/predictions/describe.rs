@@ -3,10 +3,12 @@
 use super::distribution::{LabelForm, ShareForm};
 use super::layout::{Outcome, PredictionColumns, Stated};
 use super::number::{NumberColumn, NumberForm};
-use crate::import::table::{Columns, Meaning};
+use crate::frame::{Columns, Frame};
+use crate::import::table::Meaning;
 use crate::model::predictions::Reading;
 use crate::notice::{Notice, quoted};
 use crate::options::catalogue::{CONFIDENCE, OUTCOME, PREDICTED};
+use crate::reading::context::ContextColumns;
 use crate::reading::log::Log;
 use crate::words;
 
@@ -15,6 +17,8 @@ pub struct Description<'a> {
     pub chosen: &'a PredictionColumns,
     /// The columns of numbers that gave a series.
     pub numbers: Vec<&'a NumberColumn>,
+    pub context: &'a ContextColumns,
+    pub frame: &'a Frame,
     pub columns: &'a Columns,
     pub meaning: &'a Meaning,
 }
@@ -43,7 +47,7 @@ impl Description<'_> {
                 log.uses(columns, &CONFIDENCE, column);
             }
         }
-        log.roles(columns, &[("series", chosen.context.series)]);
+        log.roles(columns, &[("series", self.context.series)]);
         let (truths, predicted) = match &chosen.outcome {
             Outcome::YesNo(_) => (Vec::new(), None),
             Outcome::Implied { predicted, .. } => (Vec::new(), Some(predicted.column)),
@@ -61,8 +65,8 @@ impl Description<'_> {
         }
         let alone = matches!(&chosen.stated, Stated::Numbers { columns, inferred: false } if columns.len() == 1)
             || matches!(chosen.stated, Stated::Distribution { .. });
-        let pairs = several_files || !alone || chosen.context.series.is_some() || !self.meaning.confidence.is_empty();
-        chosen.context.log(columns, pairs, log);
+        let pairs = several_files || !alone || self.context.series.is_some() || !self.meaning.confidence.is_empty();
+        self.context.log_roles(self.frame, pairs, log);
     }
 
     pub fn inferred_outcome(&self) -> Option<Notice> {
@@ -77,17 +81,13 @@ impl Description<'_> {
 
     /// "“y_prob” as the chance that “y_true” is “late”".
     pub fn sentence(&self) -> String {
-        let context = &self.chosen.context;
-        let each = context.series.filter(|_| !context.series_is_optional);
-        let each = each.map_or(String::new(), |column| format!(", for each {}", self.name(column)));
-        let weighted = context.weight.map_or(String::new(), |column| format!(", weighted by {}", self.name(column)));
         let (subject, claim) = (self.subject(), self.claim());
         let kind = match self.chosen.reading {
             Reading::Event => "the chance",
             Reading::TopLabel => "the confidence",
             Reading::Rank => "a ranking of how likely it is",
         };
-        format!("{subject} as {kind} that {claim}{each}{weighted}")
+        format!("{subject} as {kind} that {claim}{}", self.context.in_words(self.frame))
     }
 
     fn subject(&self) -> String {

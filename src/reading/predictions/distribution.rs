@@ -1,7 +1,7 @@
 //! Rows that give a number for every choice, and the label that says which choice was right.
 
 use super::yes_no::{YesNo, is_same_label};
-use crate::import::table::{Cell, Columns, Row};
+use crate::frame::{Cell, Columns, Row};
 use crate::notice::BadRow;
 use crate::reading::vectors::{check_distribution, from_logits};
 use crate::vocabulary;
@@ -149,10 +149,10 @@ impl ChoiceNames {
 
     pub fn position(&self, label: &Cell<'_>) -> Option<usize> {
         let loosely = |key: String| *self.loose.get(&key)?;
-        (self.exact.get(label.bytes()).copied())
+        (self.exact.get(&*label.bytes()).copied())
             .or_else(|| self.exact.get(label.number()?.value.to_string().as_bytes()).copied())
             .or_else(|| loosely(vocabulary::words(&label.text()).concat()).filter(|_| !label.bytes().starts_with(b"-")))
-            .or_else(|| loosely(label.boolean().filter(|_| !is_letter(label.bytes()))?.to_string()))
+            .or_else(|| loosely(label.boolean().filter(|_| !is_letter(&label.bytes()))?.to_string()))
     }
 }
 
@@ -192,12 +192,12 @@ impl LabelForm {
         match self {
             Self::Name(names) => names.position(cell),
             Self::Position { first } => {
-                let spelled = || cell.boolean().filter(|_| !matches!(cell.bytes(), b"C" | b"c" | b"I" | b"i"));
+                let spelled = || cell.boolean().filter(|_| !matches!(&*cell.bytes(), b"C" | b"c" | b"I" | b"i"));
                 cell.count(false).or_else(|| spelled().map(u64::from))?.checked_sub(*first)?.try_into().ok()
             }
             Self::Letter => {
-                let letter =
-                    cell.bytes().strip_prefix(b"(").and_then(|rest| rest.strip_suffix(b")")).unwrap_or(cell.bytes());
+                let text = cell.bytes();
+                let letter = text.strip_prefix(b"(").and_then(|rest| rest.strip_suffix(b")")).unwrap_or(&text);
                 is_letter(letter).then(|| usize::from(letter[0].to_ascii_lowercase() - b'a'))
             }
             Self::YesNo(label, yes) => label.of_cell(cell).map(|happened| if happened { *yes } else { 1 - yes }),

@@ -1,220 +1,142 @@
-//! Takes the rows of a confidence table, one by one.
+//! Takes the numbers and outcomes from the rows of a confidence table.
 
-use super::context::Context;
 use super::distribution::Distribution;
 use super::layout::{Outcome, PredictionColumns, Stated};
-use super::number::{NumberColumn, NumberForm};
 use super::yes_no::Unread;
-use crate::error::{Error, Result};
-use crate::import::table::{Cell, Row};
+use crate::frame::{Frame, Row};
 use crate::limits;
 use crate::notice::{BadRow, Skips};
-use crate::question::Question;
-use crate::reading::labels::slot;
-use crate::reading::log::Extraction;
-use crate::reading::pass::Refusal;
-use crate::reading::repeats::digest;
-use crate::reading::scale::Spreads;
-use crate::reading::statement;
 
-/// The limit on series × classes.
-const CELLS: usize = 20_000;
 /// Past this many shares, a series keeps only each row's largest.
 const SHARES_KEPT: usize = 1 << 26;
-/// How many responses are shown with the number taken from them, and as many again without one.
-const EXTRACTIONS: usize = 4;
 
-/// One series, while its rows come in.
+/// The values of one series.
 #[derive(Default)]
-pub struct GatheredSeries {
+pub struct SeriesValues {
+    /// The rows that it could use.
+    pub rows: Vec<u32>,
     pub numbers: Vec<f64>,
     pub outcomes: Vec<bool>,
-    /// Each row's index in the table's [`Context`].
-    pub picks: Vec<u32>,
-    /// The rows, each as often as its count says.
-    pub n: u64,
     /// For each row, the squared error summed over the choices.
     pub squared_errors: Vec<f64>,
-    /// The distributions, for as long as all have the same choices.
+    /// The distributions, if all have the same choices.
     pub shares: Vec<f64>,
     pub labels: Vec<u16>,
+    /// The rows with an outcome that lack this series' number.
     pub skips: Skips,
 }
 
+/// What the outcomes of a whole table show about its reading.
 #[derive(Default)]
-pub struct GatheredTable {
-    /// For each value of the series column, a series for each column of numbers.
-    pub series: Vec<GatheredSeries>,
-    pub context: Context,
-    pub spreads: Spreads,
-    pub synthetic: u64,
-    pub weightless: u64,
+pub struct OutcomeCounts {
     /// The rows whose outcome could be read, and the values of those whose outcome could not.
     pub judged: u64,
     pub unread: Unread,
-    /// For each value of the series column, the rows that were skipped for all of its series.
-    pub skipped: Vec<u64>,
-    pub extractions: Vec<Extraction>,
     /// The rows whose label is the position of the likeliest choice, and those in which it is one more.
     pub label_at_top: u64,
     pub label_past_top: u64,
-    shares: Vec<f64>,
 }
 
-/// What one row adds to each of its series.
-struct Entry<'a> {
-    chosen: &'a PredictionColumns,
-    row: &'a Row<'a>,
-    count: u64,
-    weight: f64,
-    /// Its index in the context, once a series has taken it.
-    index: Option<u32>,
+pub struct Gatherer<'a> {
+    pub frame: &'a Frame,
+    pub chosen: &'a PredictionColumns,
+    /// Takes the rows that no series can use.
+    pub skips: &'a mut Skips,
+    pub counts: OutcomeCounts,
 }
 
-fn too_many_counted() -> Error {
-    Error::input("the counts are past the limit of 10¹⁵ rows")
+impl SeriesValues {
+    fn with_room(rows: usize) -> Self {
+        let (rows, numbers, outcomes) = (Vec::with_capacity(rows), Vec::with_capacity(rows), Vec::with_capacity(rows));
+        Self { rows, numbers, outcomes, ..Self::default() }
+    }
+
+    #[inline]
+    fn push(&mut self, row: &Row<'_>, number: f64, hit: bool) {
+        self.rows.push(row.index);
+        // Adding 0 turns −0 into 0.
+        self.numbers.push(number + 0.0);
+        self.outcomes.push(hit);
+    }
 }
 
-/// Refuses more series × classes than the limit.
-#[inline]
-pub fn check_size(series: usize, classes: usize) -> Result<()> {
-    #[cold]
-    fn refusal() -> Error {
-        Error::unclear("it is past the limit of 20,000 series × classes")
-            .remedy("Choose fewer series, or a coarser column with --class; --class \"\" takes none.")
-            .asking(Question::open(crate::options::catalogue::CLASS.key))
+impl Gatherer<'_> {
+    /// A series of these rows for each column of numbers, or one for a distribution.
+    pub fn gather(&mut self, rows: &[u32]) -> Vec<SeriesValues> {
+        let mut all: Vec<_> = (0..self.chosen.stated.width()).map(|_| SeriesValues::with_room(rows.len())).collect();
+        let mut shares = Vec::new();
+        // A column of yes and no has few values, so each is read once. A row that this leaves open is read alone.
+        let known = match &self.chosen.outcome {
+            Outcome::YesNo(own) => {
+                self.frame.map(own.column, rows, |cell| own.of_cell(cell).filter(|_| !cell.is_missing()))
+            }
+            _ => vec![None; rows.len()],
+        };
+        for (row, hit) in self.frame.rows(rows).zip(known) {
+            let taken = match &self.chosen.stated {
+                Stated::Numbers { .. } => self.take_numbers(&row, hit, &mut all),
+                Stated::Distribution { distribution, positive } => {
+                    self.take_shares(&row, distribution, *positive, &mut shares, &mut all[0])
+                }
+            };
+            taken.unwrap_or_else(|bad| self.skips.add(bad, row.place()));
+        }
+        all
     }
-    if series * classes.max(1) > CELLS { Err(refusal()) } else { Ok(()) }
-}
 
-pub fn take(chosen: &PredictionColumns, all: &mut GatheredTable, row: &Row<'_>) -> Result<(), Refusal> {
-    let context = &chosen.context;
-    let count = context.count.map_or(Ok(1), |column| row.count(column))?;
-    if count as f64 > limits::COUNTED_ROWS {
-        return Err(too_many_counted().into());
-    }
-    if context.is_synthetic(row)? {
-        all.synthetic = all.synthetic.saturating_add(count);
-        return Ok(());
-    }
-    let weight = context.weight(row)?;
-    all.weightless += u64::from(weight == 0.0);
-    let value = match context.series {
-        None => 0,
-        Some(column) if context.series_is_optional => all.context.series.group(&row.cell(column), "series")?,
-        Some(column) => all.context.series.group(&row.filled(column)?, "series")?,
-    };
-    let (first, width) = (value * chosen.stated.width(), chosen.stated.width());
-    if all.series.len() < first + width {
-        check_size(first + width, 1)?;
-        all.series.resize_with(first + width, GatheredSeries::default);
-    }
-    let mut entry = Entry { chosen, row, count, weight, index: None };
-    let taken = match &chosen.stated {
-        Stated::Numbers { columns, .. } => all.take_numbers(columns, first, &mut entry),
-        Stated::Distribution { distribution, positive } => all.take_shares(distribution, *positive, first, &mut entry),
-    };
-    if let Err(Refusal::Row(_)) = taken {
-        *slot(&mut all.skipped, value) += 1;
-    }
-    taken
-}
-
-impl GatheredTable {
     /// Keeps count of the outcomes that could be read, and of those that could not.
     #[inline(always)]
-    fn note<T>(&mut self, outcome: Result<T, BadRow>, entry: &Entry<'_>) -> Result<T, BadRow> {
+    fn note<T>(&mut self, row: &Row<'_>, outcome: Result<T, BadRow>) -> Result<T, BadRow> {
         match outcome {
-            Ok(_) => self.judged += 1,
-            Err(_) => self.unread.add(entry.row, entry.chosen.outcome.column()),
+            Ok(_) => self.counts.judged += 1,
+            Err(_) => self.counts.unread.add(row, self.chosen.outcome.column()),
         }
         outcome
     }
 
-    #[inline(always)]
-    fn take_numbers(&mut self, columns: &[NumberColumn], first: usize, entry: &mut Entry<'_>) -> Result<(), Refusal> {
-        let hit = self.note(entry.chosen.outcome.read(entry.row, 0, 0), entry);
-        for (index, column) in columns.iter().enumerate() {
-            // A number counts towards its column's scale even in a row without an outcome.
-            let number = column.read(entry.row, &mut self.spreads, entry.count);
-            if let NumberForm::InText(_) = column.form {
-                self.show_extraction(&entry.row.cell(column.column), number.as_ref().ok().copied());
-            }
-            match (number, &hit) {
-                (Ok(number), &Ok(hit)) => _ = self.add(first + index, number, hit, entry)?,
-                (Err(bad), Ok(_)) => self.series[first + index].skips.add(bad, entry.row.place),
-                (_, Err(_)) => {}
-            }
-        }
-        Ok(hit.map(drop)?)
-    }
-
-    fn show_extraction(&mut self, text: &Cell<'_>, number: Option<f64>) {
-        let alike = self.extractions.iter().filter(|shown| shown.number.is_some() == number.is_some()).count();
-        if alike < EXTRACTIONS && !text.is_missing() {
-            self.extractions.push(Extraction { text: statement::excerpt(&text.text()), number });
-        }
-    }
-
-    fn take_shares(
-        &mut self,
-        distribution: &Distribution,
-        positive: Option<usize>,
-        series: usize,
-        entry: &mut Entry<'_>,
-    ) -> Result<(), Refusal> {
-        let complete = distribution.read(entry.row, &mut self.shares)?;
-        let width = self.shares.len();
-        let top = (0..width).fold(0, |best, next| if self.shares[next] > self.shares[best] { next } else { best });
-        let followed = positive.unwrap_or(top);
-        let lacking = || BadRow::field(distribution.role(), "lacks the choice that is the event");
-        let number = self.shares.get(followed).ok_or_else(lacking)?.min(1.0);
-        let Outcome::Choice(label) = &entry.chosen.outcome else {
-            let hit = self.note(entry.chosen.outcome.read(entry.row, top, width), entry)?;
-            return Ok(self.add(series, number, hit, entry).map(drop)?);
-        };
-        let right = self.note(label.read(entry.row, width), entry)?;
-        self.label_at_top += u64::from(right == top);
-        self.label_past_top += u64::from(right == top + 1);
-        if self.add(series, number, followed == right, entry)? {
-            let one = &mut self.series[series];
-            let miss = |(index, share): (usize, &f64)| {
-                (share - f64::from(index == right)) * (share - f64::from(index == right))
-            };
-            one.squared_errors.push(self.shares.iter().enumerate().map(miss).sum());
-            let alike = one.shares.len() == (one.picks.len() - 1) * width && one.labels.len() + 1 == one.picks.len();
-            if alike && complete && positive.is_none() && width <= limits::GROUPS && one.shares.len() < SHARES_KEPT {
-                one.shares.extend(self.shares.iter().map(|share| share.min(1.0)));
-                one.labels.push(right as u16);
-            } else {
-                (one.shares, one.labels) = Default::default();
+    #[inline(never)]
+    fn take_numbers(&mut self, row: &Row<'_>, hit: Option<bool>, all: &mut [SeriesValues]) -> Result<(), BadRow> {
+        let hit = self.note(row, hit.map_or_else(|| self.chosen.outcome.read(row, 0, 0), Ok))?;
+        for (column, series) in self.chosen.stated.numbers().iter().zip(all) {
+            match column.read(row) {
+                Ok(number) => series.push(row, number, hit),
+                Err(bad) => series.skips.add(bad, row.place()),
             }
         }
         Ok(())
     }
 
-    /// Adds a row to a series, and says whether it counts at all.
-    #[inline(always)]
-    fn add(&mut self, series: usize, number: f64, hit: bool, entry: &mut Entry<'_>) -> Result<bool> {
-        let Entry { chosen, row, count, weight, .. } = *entry;
-        if count == 0 || weight == 0.0 {
-            return Ok(false);
-        }
-        let index = match entry.index {
-            Some(index) => index,
-            None => {
-                let label = || digest(&row.cell(chosen.outcome.column()));
-                let index = self.context.push(&chosen.context, row, (count, weight), label)?;
-                check_size(self.series.len(), self.context.classes.names.len())?;
-                *entry.index.insert(index)
-            }
+    /// `shares` is room for the row's distribution.
+    #[inline(never)]
+    fn take_shares(
+        &mut self,
+        row: &Row<'_>,
+        distribution: &Distribution,
+        positive: Option<usize>,
+        shares: &mut Vec<f64>,
+        series: &mut SeriesValues,
+    ) -> Result<(), BadRow> {
+        let (complete, width) = (distribution.read(row, shares)?, shares.len());
+        let top = (0..width).fold(0, |best, next| if shares[next] > shares[best] { next } else { best });
+        let followed = positive.unwrap_or(top);
+        let lacking = || BadRow::field(distribution.role(), "lacks the choice that is the event");
+        let number = shares.get(followed).ok_or_else(lacking)?.min(1.0);
+        let Outcome::Choice(label) = &self.chosen.outcome else {
+            return self.note(row, self.chosen.outcome.read(row, top, width)).map(|hit| series.push(row, number, hit));
         };
-        let one = &mut self.series[series];
-        one.n += count;
-        // Adding 0 turns −0 into 0.
-        one.numbers.push(number + 0.0);
-        one.outcomes.push(hit);
-        one.picks.push(index);
-        if one.n > limits::COUNTED_ROWS as u64 { Err(too_many_counted()) } else { Ok(true) }
+        let right = self.note(row, label.read(row, width))?;
+        self.counts.label_at_top += u64::from(right == top);
+        self.counts.label_past_top += u64::from(right == top + 1);
+        let alike = series.shares.len() == series.rows.len() * width && series.labels.len() == series.rows.len();
+        if alike && complete && positive.is_none() && width <= limits::GROUPS && series.shares.len() < SHARES_KEPT {
+            series.shares.extend(shares.iter().map(|share| share.min(1.0)));
+            series.labels.push(right as u16);
+        } else {
+            (series.shares, series.labels) = Default::default();
+        }
+        let misses = shares.iter().enumerate().map(|(choice, share)| share - f64::from(choice == right));
+        series.squared_errors.push(misses.map(|miss| miss * miss).sum());
+        series.push(row, number, followed == right);
+        Ok(())
     }
 }

@@ -1,39 +1,28 @@
-//! Tells an answer key from the files that it answers, and joins it to them.
+//! Tells an answer key from the files that it answers, and says how it joins them.
 
-use super::choose::{Setting, names_a_confidence};
+use super::choose::names_a_confidence;
 use super::yes_no::holds_yes_or_no;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::frame::{Columns, Join, Matched};
+use crate::notice::listed;
 use crate::options::{Options, catalogue};
+use crate::question::Question;
 use crate::reading::File;
-use crate::reading::join::{join, matched_columns};
+use crate::reading::key::{Key, named_columns, shared_columns};
+use crate::reading::scale::Scales;
 use crate::vocabulary;
 
-/// The files of a report, with any answer key joined to the others.
-pub struct Keyed<'a> {
-    pub files: Vec<File<'a>>,
-    /// For each file, how many of its first columns came from the key.
-    pub key_columns: Vec<usize>,
-    /// The key, and the names of its columns that were matched.
-    pub key: Option<(File<'a>, Vec<String>)>,
-}
-
-fn has_fractions(file: &File<'_>) -> bool {
-    file.table
+fn has_fractions(file: &File) -> bool {
+    file.frame
         .columns
         .0
         .iter()
         .any(|column| column.profile.mostly(column.profile.shares) && column.profile.mostly(column.profile.fractions))
 }
 
-fn has_named_confidence(file: &File<'_>, options: &Options) -> bool {
-    let setting =
-        Setting { options, meaning: &file.table.meaning, nests: file.table.may_gain_columns(), key_columns: 0 };
-    names_a_confidence(&file.table.columns, setting)
-}
-
 /// Whether a file says itself what happened. `label` and `answer` may be what the model said.
-fn has_outcome(file: &File<'_>, options: &Options) -> bool {
-    let columns = &file.table.columns;
+fn has_outcome(file: &File, options: &Options) -> bool {
+    let columns = &file.frame.columns;
     let is_outcome = |column: usize| {
         let (name, profile) = (columns[column].last_part(), &columns[column].profile);
         !["label", "answer"].contains(&name) && profile.filled > 0 && !profile.mostly(profile.fractions)
@@ -44,20 +33,24 @@ fn has_outcome(file: &File<'_>, options: &Options) -> bool {
             .any(|field| !columns.matches_among(field, is_outcome).is_empty())
     };
     let named = |name: String| columns.named(&name, &catalogue::OUTCOME).is_ok_and(is_outcome);
-    !file.table.meaning.outcome.is_empty() || options.text(&catalogue::OUTCOME).map_or_else(usual, named)
+    !file.meaning.outcome.is_empty() || options.text(&catalogue::OUTCOME).map_or_else(usual, named)
 }
 
 /// The position of the one file without a confidence, if another lacks an outcome.
-fn find_key(files: &[File<'_>], options: &[Options]) -> Option<usize> {
-    let named: Vec<bool> =
-        files.iter().zip(options).map(|(file, options)| has_named_confidence(file, options)).collect();
+fn find_key(files: &mut [File], options: &[Options]) -> Option<usize> {
+    let has_named_confidence = |(file, options): (&mut File, &Options)| {
+        let rows = file.frame.sound_rows();
+        file.frame.draw_sample(&rows);
+        names_a_confidence(file, Scales { frame: &file.frame, rows: &rows, count: None }, options)
+    };
+    let named: Vec<bool> = files.iter_mut().zip(options).map(has_named_confidence).collect();
     let unnamed = || (0..files.len()).filter(|&index| !named[index]);
     let mut keys: Vec<usize> = unnamed().filter(|&index| !has_fractions(&files[index])).collect();
-    let has_yes_or_no = |file: &File<'_>| file.table.columns.0.iter().any(|column| holds_yes_or_no(&column.profile));
+    let has_yes_or_no = |file: &File| file.frame.columns.0.iter().any(|column| holds_yes_or_no(&column.profile));
     // Features between 0 and 1 could be forecasts, so a file with them is a key only if the others cannot do without one.
     let stranded = (0..files.len())
         .filter(|&index| named[index])
-        .all(|index| !has_yes_or_no(&files[index]) || !files[index].table.meaning.confidence.is_empty());
+        .all(|index| !has_yes_or_no(&files[index]) || !files[index].meaning.confidence.is_empty());
     if keys.is_empty() && named.contains(&true) && stranded {
         keys = unnamed().collect();
     }
@@ -65,25 +58,51 @@ fn find_key(files: &[File<'_>], options: &[Options]) -> Option<usize> {
     (0..files.len()).any(|index| index != key && !has_outcome(&files[index], &options[index])).then_some(key)
 }
 
-pub fn attach<'a>(mut files: Vec<File<'a>>, options: &Options) -> Result<Keyed<'a>> {
-    let mut own = files.iter().map(|file| options.for_file(file.name)).collect::<Result<Vec<_>>>()?;
-    let Some(index) = (files.len() > 1).then(|| find_key(&files, &own)).flatten() else {
-        return Ok(Keyed { key_columns: vec![0; files.len()], files, key: None });
-    };
-    let (mut key, _) = (files.remove(index), own.remove(index));
-    let (mut joined, mut key_columns, mut matched) = (Vec::new(), Vec::new(), Vec::new());
-    for (mut file, options) in files.into_iter().zip(own) {
-        let mut added = 0;
-        if !has_outcome(&file, &options) {
-            let name = file.name.to_string();
-            let on = matched_columns(&file.table.columns, &key.table.columns, &options)
-                .map_err(|error| error.in_file(&name))?;
-            matched = on.iter().map(|on| key.table.columns[on.1].name.clone()).collect();
-            (file.table, added) =
-                join(file.table, &mut key.table, key.name, &on, &options).map_err(|error| error.in_file(&name))?;
-        }
-        joined.push(file);
-        key_columns.push(added);
+/// Takes the answer key out of the files, if one is that.
+pub fn take_from(files: &mut Vec<File>, options: &Options) -> Result<Option<Key>> {
+    let own = files.iter().map(|file| options.for_file(&file.name)).collect::<Result<Vec<_>>>()?;
+    let file = (files.len() > 1).then(|| find_key(files, &own)).flatten().map(|index| files.remove(index));
+    Ok(file.map(|file| Key { title: "The answer key", rows: file.frame.sound_rows(), file }))
+}
+
+/// The columns that `--on` names, or else the id that both have.
+fn matched_columns(table: &Columns, key: &Columns, options: &Options) -> Result<Vec<Matched>> {
+    if options.is_set(&catalogue::ON) {
+        return named_columns(table, key, options);
     }
-    Ok(Keyed { files: joined, key_columns, key: Some((key, matched)) })
+    let shared = shared_columns(table, key);
+    let called =
+        |field| shared.iter().copied().find(|pair| vocabulary::position(field, &table[pair.0].normal).is_some());
+    // A saved index numbers the rows of one file, and says nothing about those of another.
+    let is_id = |pair: &Matched| vocabulary::is_id(&table[pair.0].name) && !vocabulary::is_index(&table[pair.0].name);
+    let ids: Vec<Matched> = shared.iter().copied().filter(is_id).collect();
+    let only = if let [only] = ids[..] { Some(only) } else { None };
+    called(vocabulary::CUSTOM_ID).or(only).or_else(|| called(vocabulary::ID)).map(|pair| vec![pair]).ok_or_else(|| {
+        let mut names: Vec<String> = shared.iter().map(|pair| table[pair.0].name.clone()).collect();
+        let id = |columns: &Columns| {
+            let named_id = || (0..columns.len()).find(|&column| vocabulary::is_id(&columns[column].name));
+            columns.first(vocabulary::CUSTOM_ID).or_else(named_id).map(|column| columns[column].name.clone())
+        };
+        if let Some((own, theirs)) = id(table).zip(id(key)).filter(|(own, theirs)| own != theirs) {
+            names.insert(0, format!("{own}={theirs}"));
+        }
+        Error::unclear("it is not clear which column matches its rows to those of the other file")
+            .remedy(format!("Name it with --on, or with --on COLUMN=KEY_COLUMN. Possible: {}.", listed(&names)))
+            .asking(Question::among(catalogue::ON.key, names))
+    })
+}
+
+/// A file that lacks an outcome gets all the key's columns. One whose name it also has is called `key.NAME`.
+pub fn plan(file: &File, key: &File, options: &Options) -> Result<Option<Join>> {
+    if has_outcome(file, options) {
+        return Ok(None);
+    }
+    let (own, theirs) = (file.columns(), key.columns());
+    let (equal, shared) = (matched_columns(own, theirs, options)?, shared_columns(own, theirs));
+    let named = |column: usize| {
+        let prefix = if shared.iter().any(|pair| pair.1 == column) { "key." } else { "" };
+        (column, format!("{prefix}{}", theirs[column].name))
+    };
+    let added = (0..theirs.len()).filter(|&column| equal.iter().all(|pair| pair.1 != column)).map(named).collect();
+    Ok(Some(Join { equal, time: None, added }))
 }

@@ -1,24 +1,21 @@
 //! Which columns of a confidence table play which role.
 
-use super::context::ContextColumns;
 use super::distribution::{ChoiceLabel, Distribution};
 use super::number::NumberColumn;
 use super::yes_no::{YesNo, is_same_label};
-use crate::import::table::Row;
+use crate::frame::Row;
 use crate::model::predictions::Reading;
 use crate::notice::BadRow;
 
-#[derive(PartialEq)]
 pub struct PredictionColumns {
     pub stated: Stated,
     pub outcome: Outcome,
     pub reading: Reading,
-    pub context: ContextColumns,
+
     /// Whether the outcome's column was picked by its values, and not by its name.
     pub outcome_inferred: bool,
 }
 
-#[derive(PartialEq)]
 pub enum Stated {
     /// A series for each column. `inferred` ones were not picked by an option or by a known name.
     Numbers { columns: Vec<NumberColumn>, inferred: bool },
@@ -26,7 +23,6 @@ pub enum Stated {
     Distribution { distribution: Distribution, positive: Option<usize> },
 }
 
-#[derive(PartialEq)]
 pub enum Outcome {
     YesNo(YesNo),
     /// Yes where the two labels agree.
@@ -51,9 +47,14 @@ impl Stated {
         }
     }
 
+    /// Its columns of numbers. A distribution has none.
+    pub fn numbers(&self) -> &[NumberColumn] {
+        if let Self::Numbers { columns, .. } = self { columns } else { &[] }
+    }
+
     /// How many series it gives.
     pub fn width(&self) -> usize {
-        if let Self::Numbers { columns, .. } = self { columns.len() } else { 1 }
+        self.numbers().len().max(1)
     }
 }
 

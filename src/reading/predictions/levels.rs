@@ -1,7 +1,7 @@
 //! Confidence given in words, which promise an order and no probability.
 
-use crate::import::table::{Cell, Profile};
-use crate::model::predictions::Predictions;
+use crate::frame::{Cell, Profile};
+use crate::model::predictions::Probabilities;
 use crate::vocabulary;
 
 /// The words that Credence can put in order, lowest first. Those of one line are equal.
@@ -71,24 +71,24 @@ impl Levels {
 
     /// The position of a cell's word, from 1.
     pub fn position(&self, cell: &Cell<'_>) -> Option<f64> {
-        let as_listed = self.words.iter().position(|word| word.as_bytes().eq_ignore_ascii_case(cell.bytes()));
+        let as_listed = self.words.iter().position(|word| word.as_bytes().eq_ignore_ascii_case(&cell.bytes()));
         let index = as_listed.or_else(|| self.heights.binary_search(&height(&cell.text())?).ok())?;
         Some((index + 1) as f64)
     }
 }
 
 /// Gives two series that are about to be pooled the same list of words.
-pub fn unite(one: &mut Predictions, other: &mut Predictions) {
-    if one.values.level_words == other.values.level_words {
+pub fn unite(one: &mut Probabilities, other: &mut Probabilities) {
+    if one.level_words == other.level_words {
         return;
     }
-    let mut words = [&one.values.level_words[..], &other.values.level_words].concat();
+    let mut words = [&one.level_words[..], &other.level_words].concat();
     words.sort_by_key(|word| height(word));
     words.dedup_by_key(|word| height(word));
     for series in [one, other] {
         let position = |own: &String| words.partition_point(|word| height(word) <= height(own)) as f64;
-        let positions: Vec<f64> = series.values.level_words.iter().map(position).collect();
-        series.values.numbers.iter_mut().for_each(|number| *number = positions[*number as usize - 1]);
-        series.values.level_words.clone_from(&words);
+        let positions: Vec<f64> = series.level_words.iter().map(position).collect();
+        series.numbers.iter_mut().for_each(|number| *number = positions[*number as usize - 1]);
+        series.level_words.clone_from(&words);
     }
 }

@@ -1,43 +1,52 @@
-//! Tables of stated confidences and outcomes. `choose` picks a table's columns, `gather` takes its rows,
-//! `file` makes series of them, and `combine` sets those of several files side by side.
+//! Tables of stated confidences and outcomes. `key` finds an answer key, `choose` picks a table's columns, `gather`
+//! takes their values, and `file` makes series of them.
 
-pub mod attributes;
 mod choose;
-mod combine;
-mod context;
 mod describe;
 mod distribution;
 mod file;
 mod gather;
 mod key;
+mod labels;
 mod layout;
 mod levels;
 mod number;
-pub mod source_rows;
 mod yes_no;
 
-use super::{preview_of, read_each};
-use crate::error::Result;
-use crate::model::predictions::Predictions;
-use crate::notice::listed;
-use crate::options::Options;
-use crate::reading::File;
-use crate::reading::log::Log;
+use super::file::File;
+use super::key::read_joined;
+use super::log::Log;
+use super::pooling::{Pooled, combine};
+use crate::error::{Error, Result};
+use crate::model::context::Context;
+use crate::model::predictions::{Predictions, Probabilities};
+use crate::options::{Options, catalogue};
+use crate::question::Question;
 
-pub fn read(files: Vec<File<'_>>, options: &Options, log: &mut Log) -> Result<Vec<Predictions>> {
-    log.previews = files.iter().map(preview_of).collect();
-    let key::Keyed { files, key_columns, key } = key::attach(files, options)?;
-    let (several, mut key_columns) = (files.len() > 1, key_columns.into_iter());
-    let read = read_each(files, options, log, |file, options, log| {
-        file::read(file, key_columns.next().unwrap_or(0), several, options, log)
-    });
-    log.previews.extend(key.iter().map(|(key, _)| preview_of(key)));
-    let read = read?;
-    if let Some((key, on)) = key {
-        log.begin(key.name, &key.table);
-        on.iter().for_each(|column| log.role("on", column, None));
-        log.sentence("The answer key", &format!("joined on {}", listed(&on)));
-        log.notice(key.table.notices());
+pub fn read(files: &mut Vec<File>, options: &Options, log: &mut Log) -> Result<Vec<Predictions>> {
+    let key = key::take_from(files, options)?;
+    let several = files.len() > 1;
+    let read =
+        read_joined(files, key, options, log, key::plan, |file, options, log| file::read(file, several, options, log))?;
+    combine(read, options, log)
+}
+
+impl Pooled for Probabilities {
+    fn absorb(&mut self, mut more: Self, contexts: [&Context; 2]) -> Result<()> {
+        if more.reading != self.reading || more.level_words.is_empty() != self.level_words.is_empty() {
+            return Err(Error::unclear(
+                "its number is read in another way than those of the files that it is pooled with",
+            )
+            .remedy("If they all mean the same, say which with --reading event or --reading top_label.")
+            .asking(Question::among(catalogue::READING.key, ["event", "top_label"])));
+        }
+        levels::unite(self, &mut more);
+        self.multiclass_brier = self.multiclass_brier.zip(more.multiclass_brier).map(|(before, after)| {
+            let [own, added] = contexts.map(|context| context.all().map(|row| context.unit(row).mass()).sum::<f64>());
+            (before * own + after * added) / (own + added)
+        });
+        self.synthetic_excluded = self.synthetic_excluded.saturating_add(more.synthetic_excluded);
+        self.append(more);
+        Ok(())
     }
-    combine::combine(read, options, log)
 }

@@ -1,14 +1,13 @@
 //! One column of stated numbers, in each form that it can take.
 
 use super::levels::Levels;
-use crate::import::table::spread::Spread;
-use crate::import::table::{Columns, Row};
+use crate::frame::{Columns, Row, Spread};
 use crate::notice::{BadRow, quoted};
-use crate::reading::scale::{Scale, Spreads};
+use crate::reading::scale::Scale;
 use crate::reading::statement;
 use crate::vocabulary::STATED_CONFIDENCE;
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub enum NumberForm {
     Share(Scale),
     /// Stated in the text of a response.
@@ -20,7 +19,7 @@ pub enum NumberForm {
     Words(Levels),
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct NumberColumn {
     pub column: usize,
     pub form: NumberForm,
@@ -39,27 +38,23 @@ impl NumberColumn {
         if let NumberForm::Share(scale) | NumberForm::InText(scale) = &self.form { Some(scale) } else { None }
     }
 
-    /// The row's probability or rank. The row counts `count` times towards the column's scale.
+    /// The row's probability or rank.
     #[inline(always)]
-    pub fn read(&self, row: &Row<'_>, spreads: &mut Spreads, count: u64) -> Result<f64, BadRow> {
-        if let NumberForm::Share(scale) = &self.form {
-            scale.read(row, spreads, count)
-        } else {
-            self.read_other_form(row, spreads, count)
-        }
+    pub fn read(&self, row: &Row<'_>) -> Result<f64, BadRow> {
+        if let NumberForm::Share(scale) = &self.form { scale.read(row) } else { self.read_other_form(row) }
     }
 
-    fn read_other_form(&self, row: &Row<'_>, spreads: &mut Spreads, count: u64) -> Result<f64, BadRow> {
+    fn read_other_form(&self, row: &Row<'_>) -> Result<f64, BadRow> {
         match &self.form {
-            NumberForm::Share(scale) => scale.read(row, spreads, count),
+            NumberForm::Share(scale) => scale.read(row),
             NumberForm::InText(scale) => {
                 // The cause gives no example, which would put the response's text into the report.
-                let silent = || BadRow::field(&row.columns[self.column].name, "states no confidence");
-                let number = statement::confidence(row.filled(self.column)?.bytes()).ok_or_else(silent)?;
+                let silent = || BadRow::field(&row.frame.columns[self.column].name, "states no confidence");
+                let number = row.filled(self.column)?.measured(statement::in_cell).ok_or_else(silent)?;
                 let outside = |_| {
                     BadRow::field(STATED_CONFIDENCE, "is outside its scale").like(quoted(&number.value.to_string()))
                 };
-                scale.share(number, row, spreads, count).map_err(outside)
+                scale.share(number, row).map_err(outside)
             }
             NumberForm::Logarithm => row.get(self.column, "is not the logarithm of a probability", |cell| {
                 let share = libm::exp(cell.number().map(|number| number.value).or_else(|| cell.plain_number())?);

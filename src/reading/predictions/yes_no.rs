@@ -1,7 +1,7 @@
 //! Reads a column as yes or no, and notices when that would leave out a whole label.
 
 use crate::error::{Error, Result};
-use crate::import::table::{Cell, Columns, Profile, Row};
+use crate::frame::{Cell, Columns, Profile, Row};
 use crate::notice::{BadRow, listed, quoted};
 use crate::options::catalogue::{OUTCOME, POSITIVE, PREDICTED, WHERE};
 use crate::question::{Answer, Question};
@@ -61,7 +61,11 @@ pub fn is_undecided(cell: &Cell<'_>) -> bool {
 
 /// Whether two labels are the same, whatever their case.
 pub fn is_same_label(one: &Cell<'_>, other: &Cell<'_>) -> bool {
-    one.bytes() == other.bytes() || one.same(other) || one.text().to_lowercase() == other.text().to_lowercase()
+    match (one, other) {
+        (Cell::Text(one), Cell::Text(other)) if one == other => true,
+        (Cell::Number(_), Cell::Number(_)) => one.same(other),
+        _ => one.same(other) || one.text().to_lowercase() == other.text().to_lowercase(),
+    }
 }
 
 /// A column's different labels, the commonest first, without abstentions.
@@ -73,7 +77,7 @@ pub fn labels_of(profile: &Profile) -> Vec<Cell<'_>> {
             None => labels.push((value, count)),
         }
     }
-    labels.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.bytes().cmp(b.0.bytes())));
+    labels.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.bytes().cmp(&b.0.bytes())));
     labels.into_iter().map(|(label, _)| label).collect()
 }
 
@@ -138,12 +142,8 @@ impl YesNo {
         }
     }
 
-    #[inline(always)]
     pub fn read(&self, row: &Row<'_>) -> Result<bool, BadRow> {
-        match self.coding {
-            Coding::Spelled => row.boolean(self.column),
-            _ => row.get(self.column, "is neither yes nor no", |cell| self.of_cell(cell)),
-        }
+        row.get(self.column, "is neither yes nor no", |cell| self.of_cell(cell))
     }
 
     pub fn sampled(&self, columns: &Columns) -> Vec<Option<bool>> {
@@ -169,7 +169,7 @@ impl Unread {
     pub fn add(&mut self, row: &Row<'_>, column: usize) {
         let cell = row.cell(column);
         if !cell.is_missing() {
-            self.0.add(&cell, row.place.row, 1);
+            self.0.add(&cell);
         }
     }
 

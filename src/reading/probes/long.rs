@@ -2,28 +2,31 @@
 
 use super::other_columns::OtherColumn;
 use super::pairing;
-use super::rows::{ANSWER, OutputColumn, ProbeColumns, choose, take};
+use super::rows::{OutputColumn, ProbeColumns, ProbeRows, choose};
 use super::sides::{Outputs, Sides, Tally};
 use super::variants::{Change, Contrasts};
 use crate::error::Result;
-use crate::import::table::Columns;
+use crate::frame::Columns;
 use crate::model::probes::Probe;
 use crate::notice::{Notice, quoted};
 use crate::options::{Options, catalogue};
 use crate::reading::File;
+use crate::reading::context::ContextColumns;
 use crate::reading::log::Log;
-use crate::reading::scale::Scale;
+use crate::reading::scale::{Scale, Scales};
 use crate::vocabulary;
 use crate::words::join;
 
-pub fn read(file: &mut File<'_>, several_files: bool, options: &Options, log: &mut Log) -> Result<Vec<Probe>> {
-    let (chosen, seen, pass) = file.table.read(options, |columns, seen| choose(columns, seen, options), take)?;
-    let columns = &file.table.columns;
+pub fn read(file: &mut File, several_files: bool, options: &Options, log: &mut Log) -> Result<Vec<Probe>> {
+    let (rows, mut account) = file.select(options)?;
+    let (frame, columns, table) = (&file.frame, file.columns(), log.table());
+    let chosen = choose(Scales { frame, rows: &rows, count: None }, options)?;
+    let seen = ProbeRows::gather(&chosen, frame, &rows, &mut account.skips)?;
     if let OutputColumn::Numbers(scale) = chosen.output {
-        log.notice(scale.check(columns, &seen.spreads)?);
+        log.notice(scale.check(columns)?);
     }
     if seen.variants.is_empty() {
-        return Err(pass.nothing_usable(columns));
+        return Err(account.nothing_usable(columns));
     }
     let outputs = match chosen.output {
         OutputColumn::Numbers(Scale { column, top, .. }) => {
@@ -46,16 +49,15 @@ pub fn read(file: &mut File<'_>, several_files: bool, options: &Options, log: &m
     for item in &sides.items {
         log.roles(columns, &[("item", (0..columns.len()).find(|&column| columns[column].name == item.name))]);
     }
-    let unnamed = if several_files { file.name } else { "model" };
+    let unnamed = if several_files { &file.name } else { "model" };
     let (mut tally, mut used) = (Tally::default(), vec![false; contrasts.baselines.len()]);
     let probe = |Change { variant, rows, baseline }: &Change| {
         let first_use = baseline.filter(|&baseline| !std::mem::replace(&mut used[baseline], true));
         let calls = (rows.len() + first_use.map_or(0, |baseline| contrasts.baselines[baseline].len())) as u64;
-        let all = baseline.iter().flat_map(|&baseline| &contrasts.baselines[baseline]).chain(rows);
-        let places: Vec<u32> = all.map(|&row| seen.places[row as usize]).collect();
-        let origins = vec![crate::model::context::Origin { table: log.read_as.len() - 1, rows: places.len() }];
-        Probe {
-            context: crate::model::context::Context { places, origins, ..Default::default() },
+        let both = baseline.map_or(&[][..], |baseline| &contrasts.baselines[baseline]).iter().chain(rows);
+        let places = both.map(|&row| seen.places[row as usize]).collect();
+        Ok(Probe {
+            context: ContextColumns::of(Some(chosen.variant), None).read(frame, table, places)?.context,
             node: if chosen.node.is_some() { variant.node.clone() } else { unnamed.to_owned() },
             axis: if variant.axis.is_empty() { variant.name.clone() } else { variant.axis.clone() },
             kind: variant.kind.clone(),
@@ -66,14 +68,14 @@ pub fn read(file: &mut File<'_>, several_files: bool, options: &Options, log: &m
             design: baseline
                 .ok_or_else(|| "it has no baseline rows".to_owned())
                 .and_then(|baseline| sides.design(&contrasts.baselines[baseline], rows, &mut tally)),
-        }
+        })
     };
-    let probes = contrasts.changes.iter().map(probe).collect();
+    let probes = contrasts.changes.iter().map(probe).collect::<Result<_>>()?;
     let used = contrasts.groups().map(|rows| rows.len() as u64).sum();
-    log.sentence(&what_was_read(columns, &chosen, &sides, &tally), &pass.share_used(used));
-    log.notice(pass.into_notices());
+    log.sentence(&what_was_read(columns, &chosen, &sides, &tally), &account.share_used(used));
+    log.notice(account.into_notices());
     log.notice(unused_columns(columns, &chosen, options));
-    log.notice(pairing::notices(&sides, &tally, options));
+    log.notice(pairing::notices(&sides, &tally));
     Ok(probes)
 }
 
@@ -92,13 +94,9 @@ fn unused_columns(columns: &Columns, chosen: &ProbeColumns, options: &Options) -
     let count = count.map(|_| Notice::new("count_ignored", "The count column was not used: each row is one sample."));
     let chose_numbers = matches!(chosen.output, OutputColumn::Numbers(_)) && !options.is_set(&catalogue::PROBABILITY);
     let is_worded = |&column: &usize| columns[column].profile.filled > columns[column].profile.fractions * 2;
-    let answer =
-        columns.first(ANSWER).filter(is_worded).filter(|_| chose_numbers && pairing::searches(options)).map(|column| {
-            let name = quoted(&columns[column].name);
-            Notice::new(
-                "answer_ignored",
-                format!("The numbers were compared, and {name} was not. --answer compares it."),
-            )
-        });
+    let answer = columns.first(vocabulary::PROBE_ANSWER).filter(is_worded).filter(|_| chose_numbers).map(|column| {
+        let name = quoted(&columns[column].name);
+        Notice::new("answer_ignored", format!("The numbers were compared, and {name} was not. --answer compares it."))
+    });
     count.into_iter().chain(answer)
 }

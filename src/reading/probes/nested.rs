@@ -2,22 +2,26 @@
 
 use super::kind::kind_of;
 use crate::error::Result;
-use crate::import::json::{Kind, Node, Shape, Tape};
-use crate::import::table::{Cell, Row, list_number};
+use crate::frame::Cell;
+use crate::import::json::{Kind, Node, Shape, Tape, list_number};
+use crate::import::table::Table;
+use crate::model::context::Context;
 use crate::model::probes::{Design, Entries, Pairing, Probe, Samples, TaskMode};
 use crate::notice::BadRow;
-use crate::options::Options;
+use crate::options::{Options, catalogue};
 use crate::reading::File;
+use crate::reading::file::RowAccount;
 use crate::reading::log::Log;
-use crate::reading::pass::Refusal;
 use crate::reading::vectors::{check_distribution, from_logits};
 use crate::vocabulary;
 use crate::words::plural;
 use std::rc::Rc;
 
-pub fn read(file: &mut File<'_>, options: &Options, log: &mut Log) -> Result<Vec<Probe>> {
+/// `file` has a frame only if `--where` needs one.
+pub fn read(file: &mut File, table: &mut Table<'_>, options: &Options, log: &mut Log) -> Result<Vec<Probe>> {
     // Settings that stand beside the list of probes apply to them all.
-    let scalars = file.outline.under(&[]).filter(|_| file.outline.has("probes"));
+    let outline = file.outline.clone();
+    let scalars = outline.under(&[]).filter(|_| outline.has("probes"));
     let scalars =
         scalars.filter_map(
             |(key, entry)| if let Shape::Scalar(text) = &entry.shape { Some((key, text.as_str())) } else { None },
@@ -25,14 +29,26 @@ pub fn read(file: &mut File<'_>, options: &Options, log: &mut Log) -> Result<Vec
     let (shared, mut tape) =
         (serde_json::Value::from_iter(scalars.filter(|(_, text)| *text != "null")).to_string(), Tape::default());
     let shared = tape.whole(shared.as_bytes());
-    let ((), found, pass) =
-        file.table.read(options, |_, _| Ok(()), |(), found: &mut Vec<Probe>, row| take(found, row, shared))?;
+    let selection = options.is_set(&catalogue::WHERE).then(|| file.select(options)).transpose()?;
+    let (selected, mut account) =
+        selection.map_or((None, RowAccount::default()), |(rows, account)| (Some(rows), account));
+    let mut found = Vec::new();
+    table.each(&mut |row, place| {
+        account.rows = account.rows.max(place.row);
+        if selected.as_ref().is_none_or(|rows| rows.binary_search(&(place.row as u32 - 1)).is_ok()) {
+            match row.and_then(|row| row.node().ok_or(BadRow::whole("is not a JSON probe"))) {
+                Ok(probe) => take(&mut found, probe, place.row, shared),
+                Err(bad) => account.skips.add(bad, place),
+            }
+        }
+        Ok(true)
+    })?;
     if found.is_empty() {
-        return Err(pass.nothing_usable(&file.table.columns));
+        return Err(account.nothing_usable(file.columns()));
     }
     let taken = format!("The samples of {}, each with its baseline", plural(found.len(), "axis|axes"));
-    log.sentence(&taken, &pass.share_used(found.iter().map(|probe| probe.rows).sum()));
-    log.notice(pass.into_notices());
+    log.sentence(&taken, &account.share_used(found.iter().map(|probe| probe.rows).sum()));
+    log.notice(account.into_notices());
     Ok(found)
 }
 
@@ -57,9 +73,9 @@ fn switch(scopes: [Option<Node<'_>>; 3], name: &str) -> Result<bool, String> {
     value.map_or(Ok(false), |value| Cell::from_json(value).boolean().ok_or(format!("“{name}” must be true or false")))
 }
 
-fn take(found: &mut Vec<Probe>, row: &Row<'_>, shared: Option<Node<'_>>) -> Result<(), Refusal> {
-    let probe = row.node().ok_or(BadRow::whole("is not a JSON probe"))?;
-    let node = text(probe, "node").unwrap_or_else(|| format!("probe {}", row.place.row));
+/// `number` is the probe's among the rows.
+fn take(found: &mut Vec<Probe>, probe: Node<'_>, number: u64, shared: Option<Node<'_>>) {
+    let node = text(probe, "node").unwrap_or_else(|| format!("probe {number}"));
     let mode = match text(probe, "task_mode")
         .or_else(|| text(shared?, "task_mode"))
         .map(|mode| vocabulary::normal(&mode))
@@ -82,7 +98,6 @@ fn take(found: &mut Vec<Probe>, row: &Row<'_>, shared: Option<Node<'_>>) -> Resu
     if changes.is_empty() {
         let design = Err("the probe has no list of counterfactuals".to_owned());
         found.push(Probe {
-            context: Default::default(),
             node: node.clone(),
             axis: "(none)".into(),
             kind: "explicit".into(),
@@ -91,6 +106,7 @@ fn take(found: &mut Vec<Probe>, row: &Row<'_>, shared: Option<Node<'_>>) -> Resu
             rows: 1,
             entries: Entries::Unnamed,
             design,
+            context: Context::default(),
         });
     }
     for (index, change) in changes.into_iter().enumerate() {
@@ -107,7 +123,6 @@ fn take(found: &mut Vec<Probe>, row: &Row<'_>, shared: Option<Node<'_>>) -> Resu
             Design::new(mode, if paired { Pairing::Paired } else { Pairing::AsListed }, baseline, changed)
         };
         found.push(Probe {
-            context: Default::default(),
             node: node.clone(),
             axis: text(change, "axis").unwrap_or_else(|| format!("axis {}", index + 1)),
             variant: text(change, "variant"),
@@ -116,9 +131,9 @@ fn take(found: &mut Vec<Probe>, row: &Row<'_>, shared: Option<Node<'_>>) -> Resu
             entries: entries.clone(),
             design: design(),
             kind: kind.unwrap_or_else(|_| "unknown".into()),
+            context: Context::default(),
         });
     }
-    Ok(())
 }
 
 /// The probe's `choices`, if they give one name to each entry. Any other count would name the wrong ones.

@@ -1,6 +1,7 @@
 //! The columns of a long table that have no role of their own, any of which may tell its items apart.
 
-use crate::import::table::Cell;
+use crate::frame::Cell;
+use crate::vocabulary::{self, Field, IDENTIFIERS, INDEXES, NUMBERING, REPEATS, RESULTS};
 use indexmap::IndexSet;
 
 /// What a column's name says that it holds.
@@ -18,36 +19,19 @@ pub enum Purpose {
     Result,
 }
 
-const REPEATS: &str = "rep reps repeat repeats repetition replicate replication trial run seed epoch attempt iter \
-    iteration draw rollout";
-const INDEXES: &str = "index idx row unnamed level rownames rowid";
-/// Words that may stand beside a counter's name, as in `run_id` or `random_seed`.
-const NUMBERING: &str = "id no nr num number n i idx index random rng sample";
-const RESULTS: &str = "answer decision response output completion generation reply reason reasoning rationale \
-    explanation score scores rating rank probability prob probs p logit logits logprob logprobs confidence prediction \
-    predicted pred correct outcome result verdict latency duration elapsed seconds ms tokens cost timestamp error \
-    status usage";
-/// Last words that make a name an identifier, whatever comes before, as in `response_id`.
-const IDENTIFIERS: &str = "id uuid key";
-
 /// A name's words in lower case, without its numbers. `runId 2` gives `run` and `id`.
 fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for letter in name.chars() {
-        if letter.is_uppercase() && spaced.ends_with(char::is_lowercase) {
-            spaced.push(' ');
-        }
-        spaced.push(if letter.is_alphabetic() { letter } else { ' ' });
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
+    let mut words = vocabulary::words(name);
+    words.retain(|word| word.starts_with(char::is_alphabetic));
+    words
 }
 
 impl Purpose {
     pub fn of(name: &str) -> Self {
         // A dot may end a nested field's parent, as in `meta.epoch`, or stand for a space, as in R's `Trial.No.`.
         let (all, own) = (words(name), name.rsplit('.').map(words).find(|part| !part.is_empty()).unwrap_or_default());
-        let among = |list: &str, word: &String| list.split(' ').any(|known| known == word);
-        let counts = |list: &str, words: &[String]| {
+        let among = |list: Field, word: &String| list.contains(&word.as_str());
+        let counts = |list: Field, words: &[String]| {
             words.iter().any(|word| among(list, word))
                 && words.iter().all(|word| among(list, word) || among(NUMBERING, word))
         };
@@ -94,7 +78,6 @@ impl OtherValues {
             name: name.to_owned(),
             purpose: if measured { Purpose::Result } else { Purpose::of(name) },
             ranks: self.codes.iter().map(|&code| ranks[code as usize]).collect(),
-            sorted: order.into_iter().map(|code| self.values[code].clone()).collect(),
         }
     }
 }
@@ -102,10 +85,8 @@ impl OtherValues {
 pub struct OtherColumn {
     pub name: String,
     pub purpose: Purpose,
-    /// For each row, its value's place in `sorted`, from 1; or 0 for an empty cell.
+    /// For each row, its value's place among the different values in alphabetical order, from 1; or 0 for an empty cell.
     pub ranks: Vec<u32>,
-    /// The different values, in alphabetical order.
-    pub sorted: Vec<String>,
 }
 
 #[cfg(test)]

@@ -8,11 +8,6 @@ use crate::notice::{Notice, quoted};
 use crate::options::{Options, catalogue};
 use crate::words::join;
 
-/// Whether `--pairing` lets the reader look for items and repeats.
-pub fn searches(options: &Options) -> bool {
-    !options.is_set(&catalogue::PAIRING)
-}
-
 /// Decides how the rows become samples. With `named`, `columns` are the item's; otherwise they are searched.
 pub fn sides<'a>(
     outputs: &'a Outputs,
@@ -22,10 +17,10 @@ pub fn sides<'a>(
     options: &Options,
 ) -> Sides<'a> {
     let mut sides = Sides { outputs, items: Vec::new(), item_use: ItemUse::Average, pairable_by: Vec::new() };
-    let may_choose = searches(options) && !options.is_set(&catalogue::ITEM);
+    let may_choose = !options.is_set(&catalogue::ITEM);
     if named {
         sides.items = columns.iter().collect();
-        sides.item_use = if searches(options) || columns.len() > 1 { ItemUse::Pair } else { ItemUse::PairSingles };
+        sides.item_use = ItemUse::Pair;
     } else {
         match items::find(columns, contrasts) {
             Items::Shared(found) if may_choose => (sides.items, sides.item_use) = (found, ItemUse::PairIfShared),
@@ -41,7 +36,7 @@ pub fn sides<'a>(
     sides
 }
 
-pub fn notices(sides: &Sides<'_>, tally: &Tally, options: &Options) -> impl Iterator<Item = Notice> {
+pub fn notices(sides: &Sides<'_>, tally: &Tally) -> impl Iterator<Item = Notice> {
     let items = join(sides.items.iter().map(|column| quoted(&column.name)));
     let found = (sides.item_use == ItemUse::PairIfShared && tally.paired_probes > 0).then(|| {
         Notice::new(
@@ -58,7 +53,7 @@ pub fn notices(sides: &Sides<'_>, tally: &Tally, options: &Options) -> impl Iter
             message + " If they are different items, name the columns that say so with --item.",
         )
     });
-    let pairable = (!sides.pairable_by.is_empty() && searches(options)).then(|| {
+    let pairable = (!sides.pairable_by.is_empty()).then(|| {
         let columns = join(sides.pairable_by.iter().map(|name| quoted(name)));
         Notice::new("looks_pairable", format!("The rows were not paired, though --item could pair them by {columns}."))
     });

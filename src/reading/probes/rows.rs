@@ -5,26 +5,22 @@ use super::kind::kind_of;
 use super::other_columns::{OtherValues, Purpose};
 use super::variants::{Variant, VariantRows};
 use crate::error::Result;
-use crate::import::table::{Cell, Columns, Row};
+use crate::frame::{Cell, Frame, Row};
 use crate::limits;
-use crate::notice::BadRow;
+use crate::notice::{BadRow, Skips};
 use crate::options::{Options, catalogue};
-use crate::reading::pass::Refusal;
-use crate::reading::scale::{Scale, Spreads};
+use crate::reading::scale::{Scale, Scales};
 use crate::vocabulary;
 
-pub const ANSWER: vocabulary::Field = &["answer", "decision"];
 /// The most columns that are searched for the item.
 const MOST_OTHERS: usize = 40;
 
-#[derive(PartialEq)]
 pub enum OutputColumn {
     Numbers(Scale),
     Words(usize),
 }
 
 /// The column that plays each role.
-#[derive(PartialEq)]
 pub struct ProbeColumns {
     pub variant: usize,
     pub output: OutputColumn,
@@ -38,26 +34,24 @@ pub struct ProbeColumns {
 }
 
 #[derive(Default)]
-pub struct Seen {
+pub struct ProbeRows {
+    /// The index in the frame of each row taken. Variants count their rows by their positions here.
+    pub places: Vec<u32>,
     pub variants: VariantRows,
     pub numbers: Vec<f64>,
-    pub places: Vec<u32>,
-    pub spreads: Spreads,
+
     pub codes: Vec<usize>,
     pub answers: Answers,
     /// The values of the item columns, or else of the others.
     pub gathered: Vec<OtherValues>,
-    /// For each column, whether any row has a value in it.
-    filled: Vec<bool>,
 }
 
-pub fn choose(columns: &Columns, seen: Option<&Seen>, options: &Options) -> Result<ProbeColumns> {
-    let is_filled = |&column: &usize| {
-        seen.map_or(columns[column].profile.filled > 0, |seen| seen.filled.get(column) == Some(&true))
-    };
+pub fn choose(scales: Scales<'_>, options: &Options) -> Result<ProbeColumns> {
+    let columns = &scales.frame.columns;
+    let is_filled = |&column: &usize| scales.frame.rows(scales.rows).any(|row| !row.cell(column).is_missing());
     let variant = columns.choose(options, &catalogue::VARIANT, vocabulary::VARIANT, |_| true)?;
     let variant = variant.ok_or_else(|| columns.lacks("the variant", &catalogue::VARIANT))?;
-    let output = choose_output(columns, seen, options)?;
+    let output = choose_output(scales, options)?;
     let (node, axis, kind) =
         (columns.first(vocabulary::NODE).filter(is_filled), columns.first(vocabulary::AXIS), columns.first(&["kind"]));
     let named = options.texts(&catalogue::ITEM);
@@ -78,9 +72,9 @@ pub fn choose(columns: &Columns, seen: Option<&Seen>, options: &Options) -> Resu
 }
 
 /// A column of numbers if there is one, and else a column of words.
-fn choose_output(columns: &Columns, seen: Option<&Seen>, options: &Options) -> Result<OutputColumn> {
-    let numbers = |column| OutputColumn::Numbers(Scale::of(columns, column, seen.map(|seen| &seen.spreads), options));
-    let answer = || columns.choose(options, &catalogue::ANSWER, ANSWER, |profile| profile.filled > 0);
+fn choose_output(scales: Scales<'_>, options: &Options) -> Result<OutputColumn> {
+    let (columns, numbers) = (&scales.frame.columns, |column| OutputColumn::Numbers(scales.of(column, options)));
+    let answer = || columns.choose(options, &catalogue::ANSWER, vocabulary::PROBE_ANSWER, |profile| profile.filled > 0);
     let probability = if options.is_set(&catalogue::ANSWER) {
         None
     } else {
@@ -96,23 +90,20 @@ fn choose_output(columns: &Columns, seen: Option<&Seen>, options: &Options) -> R
         return Ok(if is_measured { numbers(column) } else { OutputColumn::Words(column) });
     };
     let (profile, is_named) = (&columns[column].profile, options.is_set(&catalogue::PROBABILITY));
-    let fills_later = seen.is_some_and(|seen| profile.filled == 0 && seen.filled.get(column) == Some(&true));
+
     Ok(match is_named {
-        _ if profile.numbers > 0 || fills_later => numbers(column),
+        _ if profile.numbers > 0 => numbers(column),
         true if profile.filled > 0 => OutputColumn::Words(column),
         true => numbers(column),
         false => answer()?.map_or_else(|| numbers(column), OutputColumn::Words),
     })
 }
 
-pub fn take(chosen: &ProbeColumns, seen: &mut Seen, row: &Row<'_>) -> Result<(), Refusal> {
-    seen.filled.resize(row.columns.len(), false);
-    for (column, filled) in seen.filled.iter_mut().enumerate() {
-        *filled = *filled || !row.cell(column).is_missing();
-    }
-    let (number, word) = match chosen.output {
-        OutputColumn::Numbers(scale) => (Some(scale.read(row, &mut seen.spreads, 1)?), None),
-        OutputColumn::Words(column) => (None, Some((row.filled(column)?, &row.columns[column].name))),
+/// A row's number if it has one, and its variant.
+fn read(chosen: &ProbeColumns, row: &Row<'_>) -> Result<(Option<f64>, Variant), BadRow> {
+    let number = match chosen.output {
+        OutputColumn::Numbers(scale) => Some(scale.read(row)?),
+        OutputColumn::Words(column) => row.filled(column).map(|_| None)?,
     };
     let text = |cell: Cell<'_>| cell.text().into_owned();
     let kind = kind_of(Some(&row.optional(chosen.kind).text()))
@@ -125,15 +116,28 @@ pub fn take(chosen: &ProbeColumns, seen: &mut Seen, row: &Row<'_>) -> Result<(),
     };
     chosen.items.iter().try_for_each(|&column| row.filled(column).map(drop))?;
 
-    seen.variants.entry(variant).or_default().push((seen.numbers.len() + seen.codes.len()) as u32);
-    seen.places.push(row.place.row as u32 - 1);
-    seen.numbers.extend(number);
-    if let Some((cell, column)) = word {
-        seen.codes.push(seen.answers.code(&cell.id(), column)?);
+    Ok((number, variant))
+}
+
+impl ProbeRows {
+    pub fn gather(chosen: &ProbeColumns, frame: &Frame, rows: &[u32], skips: &mut Skips) -> Result<Self> {
+        let mut all = Self::default();
+        all.gathered.resize_with(chosen.items.len() + chosen.others.len(), OtherValues::default);
+        for row in frame.rows(rows) {
+            let Ok((number, variant)) = read(chosen, &row).map_err(|bad| skips.add(bad, row.place())) else { continue };
+            all.variants.entry(variant).or_default().push(all.places.len() as u32);
+            all.places.push(row.index);
+            all.numbers.extend(number);
+            if let OutputColumn::Words(column) = chosen.output {
+                all.codes.push(all.answers.code(&row.cell(column).id(), &frame.columns[column].name)?);
+            }
+            for (gathered, &column) in all.gathered.iter_mut().zip(chosen.items.iter().chain(&chosen.others)) {
+                gathered.push(&row.cell(column));
+            }
+            if all.variants.len() > 10 * limits::GROUPS {
+                return Err(limits::too_many_groups("variants"));
+            }
+        }
+        Ok(all)
     }
-    seen.gathered.resize_with(chosen.items.len() + chosen.others.len(), OtherValues::default);
-    for (gathered, &column) in seen.gathered.iter_mut().zip(chosen.items.iter().chain(&chosen.others)) {
-        gathered.push(&row.cell(column));
-    }
-    if seen.variants.len() > 10 * limits::GROUPS { Err(limits::too_many_groups("variants").into()) } else { Ok(()) }
 }

@@ -2,7 +2,6 @@
 
 use super::items::ColumnSet;
 use crate::model::probes::{Design, Entries, Pairing, Samples, TaskMode};
-use crate::notice::quoted;
 use std::rc::Rc;
 
 /// What the model gave in each row of the table.
@@ -16,8 +15,6 @@ pub enum Outputs {
 /// What the item columns are used for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ItemUse {
-    /// Pair the rows, and fail if a variant has an item twice.
-    PairSingles,
     /// Average an item's rows, and pair the items.
     Pair,
     /// The same for a variant whose items are mostly in the baseline. The others stay unpaired.
@@ -70,14 +67,10 @@ impl Sides<'_> {
 
     pub fn design(&self, baseline: &[u32], changed: &[u32], tally: &mut Tally) -> Result<Design, String> {
         let (mut before, mut after) = (self.items_of(baseline), self.items_of(changed));
-        let repeated = before.iter().chain(&after).find(|item| item.rows.len() > 1);
-        if let Some(item) = repeated.filter(|_| self.item_use == ItemUse::PairSingles) {
-            let name = &self.items[0].sorted[item.key[0] as usize - 1];
-            return Err(format!("item {} appears twice in one variant, so the rows cannot be paired", quoted(name)));
-        }
+
         let paired = match self.item_use {
             _ if self.items.is_empty() => false,
-            ItemUse::PairSingles | ItemUse::Pair => true,
+            ItemUse::Pair => true,
             ItemUse::PairIfShared => 2 * after.iter().filter(|item| item.is_among(&before)).count() > after.len(),
             ItemUse::Average => false,
         };

@@ -5,7 +5,7 @@ use super::headings::{self, StatedUnit};
 use super::parts::Unit;
 use super::rows::Totals;
 use crate::error::{Error, Result};
-use crate::import::table::Columns;
+use crate::frame::Columns;
 use crate::notice::{Notice, listed, quoted};
 use crate::options::{Options, catalogue};
 use crate::question::{Answer, Question};
@@ -17,7 +17,7 @@ pub fn one_metric(chosen: &TurnColumns, totals: &Totals, columns: &Columns, opti
     let apart = chosen.metric == chosen.group || chosen.metric == chosen.series;
     let Some(column) = chosen.metric.filter(|_| totals.metrics.len() > 1 && !apart) else { return Ok(()) };
     let column = &columns[column].name;
-    let mut metrics: Vec<String> = (0..totals.metrics.len()).map(|number| totals.metrics.name(number)).collect();
+    let mut metrics: Vec<String> = totals.metrics.names();
     metrics.sort_by_cached_key(|name| (std::cmp::Reverse(headings::rises_with_grounding(name)), name.clone()));
     let mut kept = options.texts(&catalogue::WHERE);
     kept.retain(|filter| !filter.starts_with(&format!("{column}=")));
@@ -68,7 +68,7 @@ pub fn record(
     let counted = matches!(chosen.grounding, Grounding::Parts(..)) && !totals.shares;
     log.roles(columns, &[("n", chosen.weight.filter(|_| !counted))]);
     if let Some(scale) = &chosen.expressed {
-        log.notice(scale.check(columns, &totals.magnitudes.spreads)?);
+        log.notice(scale.check(columns)?);
         log.scaled(columns, "expressed confidence", scale.column, scale.top);
         let toneless = totals.toneless;
         let message =
@@ -86,7 +86,7 @@ pub fn record(
 fn score(scale: Scale, chosen: &TurnColumns, totals: &Totals, columns: &Columns, log: &mut Log) -> Result<String> {
     let heading = &columns[scale.column].name;
     let (name, stated) = (quoted(heading), headings::stated_unit(heading));
-    let as_percent = scale.check(columns, &totals.magnitudes.spreads)?;
+    let as_percent = scale.check(columns)?;
     let guessed = as_percent.is_some() && stated != Some(StatedUnit::Percent);
     let may_count = stated == Some(StatedUnit::Count) || chosen.weight.is_some();
     if guessed && may_count && headings::parts(columns)[0] == Some(scale.column) {

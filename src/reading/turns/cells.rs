@@ -1,6 +1,6 @@
 //! The cells that only decay tables have: turns and grounding labels.
 
-use crate::import::table::{Cell, Profile};
+use crate::frame::{Cell, Profile};
 use crate::vocabulary;
 
 const LABELS: [&str; 3] = ["grounded", "inferred", "fabricated"];
@@ -25,7 +25,8 @@ const LAST_TURN: f64 = 1e6;
 /// Which of the three labels a cell holds.
 #[inline]
 pub fn label(cell: &Cell<'_>) -> Option<usize> {
-    LABELS.iter().position(|label| label.as_bytes().eq_ignore_ascii_case(cell.bytes()))
+    let text = cell.bytes();
+    LABELS.iter().position(|label| label.as_bytes().eq_ignore_ascii_case(&text))
 }
 
 pub fn holds_labels(profile: &Profile) -> bool {

@@ -1,16 +1,15 @@
 //! Chooses the columns of a decay table.
 
-use super::cells::holds_labels;
-use super::headings::{self, GROUNDING_SCORE, HALLUCINATION_SCORE};
-use super::parts::{Unit, Votes};
+use super::cells::{self, holds_labels};
+use super::headings::{self};
+use super::parts::{self, Unit, Votes};
 use crate::error::Result;
-use crate::import::table::{Columns, Profile};
+use crate::frame::{Columns, Frame, Profile};
 use crate::options::{Options, catalogue};
 use crate::question::Question;
-use crate::reading::scale::{Scale, Spreads};
-use crate::vocabulary;
+use crate::reading::scale::{Scale, Scales};
+use crate::vocabulary::{self, GROUNDING_SCORE, HALLUCINATION_SCORE};
 
-#[derive(PartialEq)]
 pub enum Grounding {
     Label(usize),
     Score(Scale),
@@ -18,14 +17,6 @@ pub enum Grounding {
     Parts([Option<usize>; 3], Unit),
 }
 
-/// What a pass over the rows shows of their scales and units.
-#[derive(Default)]
-pub struct Magnitudes {
-    pub spreads: Spreads,
-    pub votes: Votes,
-}
-
-#[derive(PartialEq)]
 pub struct TurnColumns {
     pub turn: usize,
     pub grounding: Grounding,
@@ -54,7 +45,9 @@ pub fn recognises(columns: &Columns, has_outcome: bool) -> bool {
 }
 
 impl TurnColumns {
-    pub fn choose(columns: &Columns, seen: Option<&Magnitudes>, options: &Options) -> Result<Self> {
+    /// Scales and units are judged on those of the `rows` that have a turn.
+    pub fn choose(frame: &Frame, rows: &[u32], options: &Options) -> Result<Self> {
+        let columns = &frame.columns;
         let turn = columns.choose(options, &catalogue::TURN, vocabulary::TURN, |_| true)?.ok_or_else(|| {
             let whole = |profile: &Profile| profile.mostly(profile.numbers) && profile.fractions == 0;
             let error = columns.lacks("the turn, and decay is measured over turns", &catalogue::TURN);
@@ -63,17 +56,23 @@ impl TurnColumns {
         let filled = |field| columns.first(field).filter(|&column| columns[column].profile.filled > 0);
         let conversation = columns.optional(options, &catalogue::CONVERSATION, filled(vocabulary::CONVERSATION))?;
         let weight = columns.top_level(vocabulary::WEIGHT).filter(|&column| columns[column].profile.filled > 0);
-        let unit = |stated| {
-            seen.map_or(Unit::Counts, |seen| seen.votes.unit(stated, conversation.is_some(), weight.is_some()))
+        let turns = frame.map(turn, rows, cells::turn);
+        let rows: Vec<u32> = rows.iter().zip(turns).filter_map(|(&row, turn)| turn.map(|_| row)).collect();
+        let unit = |stated, parts| {
+            let mut votes = Votes::default();
+            frame
+                .rows(&rows)
+                .flat_map(|row| parts::numbers(&row, parts))
+                .for_each(|(values, signed)| votes.add(values, signed));
+            votes.unit(stated, conversation.is_some(), weight.is_some())
         };
-        let spreads = seen.map(|seen| &seen.spreads);
-        let grounding = grounding(columns, turn, spreads, unit, options)?;
+        let grounding = grounding(Scales { frame, rows: &rows, count: weight }, turn, unit, options)?;
         let score = if let Grounding::Score(scale) = &grounding { Some(scale.column) } else { None };
         let numeric = |&column: &usize| columns[column].profile.numbers > 0 || columns[column].profile.filled == 0;
         let expressed = columns.first(vocabulary::EXPRESSED).filter(numeric).filter(|&column| Some(column) != score);
         let group = columns.optional(options, &catalogue::GROUP, filled(vocabulary::GROUP))?;
         // `--group ""` asks for one series.
-        let model = columns.first(headings::MODEL).filter(|_| group.is_some() || !options.is_set(&catalogue::GROUP));
+        let model = columns.first(vocabulary::MODEL).filter(|_| group.is_some() || !options.is_set(&catalogue::GROUP));
         let named = || headings::rises_with_grounding(&columns[score?].name);
         Ok(Self {
             turn,
@@ -81,9 +80,9 @@ impl TurnColumns {
             weight,
             group,
             series: columns.optional(options, &catalogue::SERIES, model)?.filter(|&column| Some(column) != group),
-            metric: score.and(columns.first(headings::METRIC)).filter(|&column| columns[column].profile.numbers == 0),
+            metric: score.and(columns.first(vocabulary::METRIC)).filter(|&column| columns[column].profile.numbers == 0),
             rises: options.text(&catalogue::SCORE_MEANS).map(|means| means == "grounding").or_else(named),
-            expressed: expressed.map(|column| Scale::own(columns, column, spreads, options)),
+            expressed: expressed.map(|column| Scales { frame, rows: &rows, count: None }.own(column, options)),
             text: columns.first(vocabulary::TEXT).filter(|_| expressed.is_none()),
             grounding,
         })
@@ -96,13 +95,12 @@ fn names_of(columns: &Columns, wanted: impl Fn(&Profile) -> bool) -> Vec<&String
 
 /// The first that the table has of labels, the three parts and a score, unless an option names one.
 fn grounding(
-    columns: &Columns,
+    scales: Scales<'_>,
     turn: usize,
-    spreads: Option<&Spreads>,
-    unit: impl Fn(Option<headings::StatedUnit>) -> Unit,
+    unit: impl Fn(Option<headings::StatedUnit>, [Option<usize>; 3]) -> Unit,
     options: &Options,
 ) -> Result<Grounding> {
-    let score = |column| Grounding::Score(Scale::of(columns, column, spreads, options));
+    let (columns, score) = (&scales.frame.columns, |column| Grounding::Score(scales.of(column, options)));
     let label = columns.choose(options, &catalogue::LABEL, vocabulary::LABEL, holds_labels)?;
     match (label, headings::parts(columns)) {
         _ if options.is_set(&catalogue::SCORE) => {}
@@ -111,14 +109,14 @@ fn grounding(
         }
         (_, [Some(column), None, None]) => return Ok(score(column)),
         (_, parts @ [Some(first), ..]) => {
-            return Ok(Grounding::Parts(parts, unit(headings::stated_unit(&columns[first].name))));
+            return Ok(Grounding::Parts(parts, unit(headings::stated_unit(&columns[first].name), parts)));
         }
         _ => {}
     }
     let of_grounding = |&metric: &usize| {
         columns[metric].profile.values.iter().any(|name| headings::rises_with_grounding(name).is_some())
     };
-    let valued = columns.first(headings::METRIC).filter(of_grounding).map(|_| headings::METRIC_VALUE);
+    let valued = columns.first(vocabulary::METRIC).filter(of_grounding).map(|_| vocabulary::METRIC_VALUE);
     for field in [vocabulary::SCORE, GROUNDING_SCORE, HALLUCINATION_SCORE].into_iter().chain(valued) {
         if let Some(column) =
             columns.choose(options, &catalogue::SCORE, field, |profile| profile.mostly(profile.numbers))?

@@ -1,39 +1,10 @@
 //! What the headings of a decay table say: which column holds what, in which unit, and which way it runs.
 
-use crate::import::table::Columns;
-use crate::vocabulary::{self, Field};
+use crate::frame::Columns;
+use crate::vocabulary::{self};
 
-/// Scores that rise with grounding, beside those of [`vocabulary::SCORE`].
-pub const GROUNDING_SCORE: Field = &[
-    "faithfulness_score",
-    "groundedness",
-    "groundedness_score",
-    "grounding_score",
-    "is_grounded",
-    "faithful",
-    "is_faithful",
-];
-/// Scores that fall with grounding.
-pub const HALLUCINATION_SCORE: Field = &[
-    "hallucination",
-    "hallucination_score",
-    "hallucination_rate",
-    "hallucination_prob",
-    "hallucination_probability",
-    "hallucinated",
-    "is_hallucinated",
-    "is_hallucination",
-    "unfaithfulness",
-    "ungroundedness",
-];
-pub const MODEL: Field = &["model", "model_name", "model_id"];
-/// A column that says, row by row, what the score measures.
-pub const METRIC: Field = &["metric", "metric_name", "measure", "scorer", "evaluator"];
-/// The score beside a metric, if it has no better name.
-pub const METRIC_VALUE: Field = &["value", "metric_value"];
-
-const PERCENT_WORDS: &[&str] = &["%", "pct", "percent", "percentage"];
-const COUNT_WORDS: &[&str] = &["#", "n", "num", "number", "count"];
+const PERCENT_WORDS: &[&str] = &["pct", "percent", "percentage"];
+const COUNT_WORDS: &[&str] = &["n", "num", "number", "count"];
 const OTHER_WORDS: &[&str] = &["share", "rate", "fraction", "frac", "proportion", "prop", "of", "in", "claims"];
 
 /// The unit that a heading states.
@@ -43,19 +14,9 @@ pub enum StatedUnit {
     Count,
 }
 
-/// A name's words in lower case, split at punctuation and capitals. `%` and `#` are words.
+/// A name's words, with `%` and `#` spelled out.
 fn words(name: &str) -> Vec<String> {
-    let (mut spaced, mut last) = (String::new(), ' ');
-    for letter in name.chars() {
-        match letter {
-            '%' | '#' => spaced.extend([' ', letter, ' ']),
-            _ if !letter.is_alphanumeric() => spaced.push(' '),
-            _ if letter.is_uppercase() && last.is_lowercase() => spaced.extend([' ', letter]),
-            _ => spaced.push(letter),
-        }
-        last = letter;
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
+    vocabulary::words(&name.replace('%', " percent ").replace('#', " number "))
 }
 
 pub fn stated_unit(name: &str) -> Option<StatedUnit> {

@@ -1,5 +1,7 @@
 //! A rough measure of how sure a text sounds.
 
+use crate::frame::{Cell, Number};
+
 /// English phrases that soften a claim. `docs/decay.md` lists them too.
 pub const PHRASES: &[&str] = &[
     "apparently",
@@ -38,8 +40,13 @@ pub const PHRASES: &[&str] = &[
     "unverified",
 ];
 
+/// How sure the text of a cell sounds.
+pub fn tone_of(cell: &Cell<'_>) -> Option<Number> {
+    unhedged_share(&cell.text()).map(|value| Number { value, percent: false })
+}
+
 /// The share of a text's sentences that hold no hedging phrase; `None` without a word.
-pub fn unhedged_share(text: &str) -> Option<f64> {
+fn unhedged_share(text: &str) -> Option<f64> {
     let (mut sentences, mut plain) = (0.0, 0.0);
     // The month is not a hedge.
     let text = text.replace(" May ", " month ").to_lowercase().replace('’', "'").replace(". ", "\n");

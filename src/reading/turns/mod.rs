@@ -9,24 +9,26 @@ mod parts;
 mod rows;
 
 pub use columns::recognises;
+pub use hedging::tone_of;
 
 use crate::error::Result;
+use crate::frame::{Cell, Columns};
 use crate::import::json::Shape;
-use crate::import::table::{Cell, Columns};
 use crate::limits;
+use crate::model::context::Times;
 use crate::model::turns::{Conversation, RowCounts, ToneSource, Turns};
 use crate::notice::{Notice, quoted};
 use crate::options::{Options, catalogue};
-use crate::reading::File;
-use crate::reading::labels::{Labels, make_distinct};
+use crate::reading::context::ContextColumns;
+use crate::reading::labels::{Labels, lookalikes, make_distinct};
 use crate::reading::log::Log;
-use crate::reading::read_each;
+use crate::reading::{File, read_each};
 use columns::{Grounding, TurnColumns};
 use foldhash::HashMap;
 use rows::{Key, Sums, Totals};
 use std::hash::Hash;
 
-pub fn read(files: Vec<File<'_>>, options: &Options, log: &mut Log) -> Result<Vec<Turns>> {
+pub fn read(files: &mut [File], options: &Options, log: &mut Log) -> Result<Vec<Turns>> {
     let several = files.len() > 1;
     let per_file = read_each(files, options, log, |file, options, log| read_file(file, several, options, log))?;
     let mut all: Vec<Turns> = per_file.into_iter().flatten().collect();
@@ -34,24 +36,25 @@ pub fn read(files: Vec<File<'_>>, options: &Options, log: &mut Log) -> Result<Ve
     Ok(all)
 }
 
-fn read_file(file: &mut File<'_>, several_files: bool, options: &Options, log: &mut Log) -> Result<Vec<Turns>> {
-    let (chosen, totals, pass) = file.table.read(
-        options,
-        |columns, totals: Option<&Totals>| {
-            TurnColumns::choose(columns, totals.map(|totals| &totals.magnitudes), options)
-        },
-        |chosen, totals, row| totals.take(chosen, row),
-    )?;
-    let columns = &file.table.columns;
+fn read_file(file: &mut File, several_files: bool, options: &Options, log: &mut Log) -> Result<Vec<Turns>> {
+    let (selected, mut account) = file.select(options)?;
+    let (frame, columns) = (&file.frame, file.columns());
+    let (chosen, mut totals) = (TurnColumns::choose(frame, &selected, options)?, Totals::default());
+    for row in frame.rows(&selected) {
+        totals.take(&chosen, &row)?.unwrap_or_else(|bad| account.skips.add(bad, row.place()));
+    }
     account::one_metric(&chosen, &totals, columns, options)?;
     let split = chosen.series.filter(|_| options.is_set(&catalogue::SERIES) || repeats_for_each_model(&totals));
-    let rows = RowCounts { used: totals.used, skipped: pass.skips.count().saturating_sub(totals.summaries) };
-    account::record(&chosen, split, &totals, &pass.share_used(totals.used), columns, log)?;
+    let rows = RowCounts { used: totals.used, skipped: account.skips.count().saturating_sub(totals.summaries) };
+    account::record(&chosen, split, &totals, &account.share_used(totals.used), columns, log)?;
     if totals.sums.is_empty() {
-        return Err(pass.nothing_usable(columns));
+        return Err(account.nothing_usable(columns));
     }
-    log.notice(pass.into_notices().chain(totals.groups.lookalikes("groups")));
-    log.notice(split.map_or_else(|| pooled_models(&chosen, &totals, columns), |_| totals.series.lookalikes("series")));
+    log.notice(account.into_notices().chain(lookalikes(&totals.groups.names(), "groups")));
+    log.notice(
+        split
+            .map_or_else(|| pooled_models(&chosen, &totals, columns), |_| lookalikes(&totals.series.names(), "series")),
+    );
     let reported_half_life = match file.outline.get(&["reported_half_life"]) {
         Some(Shape::Scalar(text)) => Cell::from_text(text.as_bytes()).number().map(|number| number.value),
         _ => None,
@@ -60,7 +63,15 @@ fn read_file(file: &mut File<'_>, several_files: bool, options: &Options, log: &
     let owner = |key: &Key| (groups[key.group as usize], split.map(|_| models[key.series as usize]));
     let mut sums: Vec<(&Key, &Sums)> = totals.sums.iter().collect();
     sums.sort_by_cached_key(|(key, _)| (owner(key), conversations[key.conversation as usize], key.turn));
+    let mut rows_of = HashMap::<_, (Vec<u32>, Vec<f64>)>::default();
+    for (row, key) in &totals.rows {
+        rows_of.entry(owner(key)).or_default().extend([(*row, f64::from_bits(key.turn))]);
+    }
     let series = |sums: &[(&Key, &Sums)]| {
+        let (places, turns) = rows_of.remove(&owner(sums[0].0)).unwrap_or_default();
+        let mut context = ContextColumns::of(None, chosen.conversation).read(frame, log.table(), places)?.context;
+        context.times =
+            Some(Times { column: columns[chosen.turn].name.clone(), named: false, is_dated: false, values: turns });
         let conversation = |turns: &[(&Key, &Sums)]| Conversation {
             name: totals.conversations.name(turns[0].0.conversation as usize),
             tallies: turns.iter().map(|(key, sums)| sums.tally(**key)).collect(),
@@ -74,7 +85,7 @@ fn read_file(file: &mut File<'_>, several_files: bool, options: &Options, log: &
             split.map(|_| totals.series.name(sums[0].0.series as usize)),
         ];
         let named = |name: String| if name.is_empty() { "(none)".to_owned() } else { name };
-        Turns {
+        Ok(Turns {
             name: names
                 .into_iter()
                 .flatten()
@@ -92,27 +103,14 @@ fn read_file(file: &mut File<'_>, several_files: bool, options: &Options, log: &
             }),
             reported_half_life,
             rows,
-            context: {
-                use crate::model::context::{Context, Origin, Times};
-                let (places, values): (Vec<u32>, _) = sums
-                    .iter()
-                    .flat_map(|(key, sums)| sums.places.iter().map(|&place| (place, f64::from_bits(key.turn))))
-                    .unzip();
-                let times = Some(Times { column: String::new(), named: false, is_dated: false, values });
-                Context {
-                    origins: vec![Origin { table: log.read_as.len() - 1, rows: places.len() }],
-                    places,
-                    times,
-                    ..Context::default()
-                }
-            },
-        }
+            context,
+        })
     };
     let runs = || sums.chunk_by(|a, b| owner(a.0) == owner(b.0));
     if runs().count() > limits::GROUPS {
         return Err(limits::too_many_groups("series"));
     }
-    Ok(runs().map(series).collect())
+    runs().map(series).collect()
 }
 
 /// Each name's place in byte order, so that the order of the rows changes nothing.

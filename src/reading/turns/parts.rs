@@ -1,7 +1,7 @@
 //! The grounded, inferred and fabricated columns, which may hold counts or shares.
 
 use super::headings::StatedUnit;
-use crate::import::table::Row;
+use crate::frame::Row;
 use crate::notice::BadRow;
 
 /// How far from the whole three rounded shares may add up.
@@ -62,14 +62,8 @@ impl Votes {
     }
 }
 
-/// A row of three counts, or of three shares and its weight.
-pub fn read(
-    row: &Row<'_>,
-    columns: [Option<usize>; 3],
-    unit: Unit,
-    weight: impl Fn() -> Result<u64, BadRow>,
-    votes: &mut Votes,
-) -> Result<Claims, BadRow> {
+/// A row's three numbers, and whether they had percent signs.
+pub fn numbers(row: &Row<'_>, columns: [Option<usize>; 3]) -> Result<([f64; 3], bool), BadRow> {
     let (mut values, mut signs) = ([0.0; 3], [false; 3]);
     for (part, column) in columns.into_iter().enumerate() {
         if let Some(number) = column.map(|column| row.number(column)).transpose()? {
@@ -84,7 +78,17 @@ pub fn read(
     if values.iter().any(|&value| value < 0.0) {
         return Err(BadRow::whole("has a negative count or share"));
     }
-    votes.add(values, signed);
+    Ok((values, signed))
+}
+
+/// A row of three counts, or of three shares and its weight.
+pub fn read(
+    row: &Row<'_>,
+    columns: [Option<usize>; 3],
+    unit: Unit,
+    weight: impl Fn() -> Result<u64, BadRow>,
+) -> Result<Claims, BadRow> {
+    let (values, signed) = numbers(row, columns)?;
     let whole = match unit {
         _ if signed => 1.0,
         Unit::Shares(whole) => whole,

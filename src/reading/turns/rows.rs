@@ -1,15 +1,14 @@
 //! Adds up the rows of a decay table by series, conversation and turn.
 
-use super::columns::{Grounding, Magnitudes, TurnColumns};
+use super::columns::{Grounding, TurnColumns};
 use super::parts::{self, Claims};
 use super::{cells, headings, hedging};
 use crate::error::Error;
-use crate::import::table::{Cell, Row};
+use crate::frame::{Cell, Row};
 use crate::limits;
 use crate::model::turns::Tally;
 use crate::notice::BadRow;
 use crate::reading::labels::Labels;
-use crate::reading::pass::Refusal;
 use crate::stats::sum::OrderFreeSum;
 use foldhash::HashSet;
 use indexmap::IndexMap;
@@ -25,7 +24,6 @@ pub struct Key {
 
 #[derive(Default)]
 pub struct Sums {
-    pub places: Vec<u32>,
     n: u64,
     parts: [OrderFreeSum; 3],
     toned: u64,
@@ -55,7 +53,8 @@ pub struct Totals {
     pub metrics: Labels,
     /// By metric, whether its name says that it falls with grounding.
     falling_metrics: Vec<bool>,
-    pub magnitudes: Magnitudes,
+    /// Each row that counts, with where it was added.
+    pub rows: Vec<(u32, Key)>,
     /// Whether some row gave shares or a score, and not counts or a label.
     pub shares: bool,
     /// Whether some score was taken from 1.
@@ -69,47 +68,62 @@ pub struct Totals {
 }
 
 impl Totals {
-    pub fn take(&mut self, chosen: &TurnColumns, row: &Row<'_>) -> Result<(), Refusal> {
-        let turn = row.get(chosen.turn, "is neither a turn number nor a range", cells::turn);
-        let turn = turn.inspect_err(|_| self.summaries += u64::from(cells::is_summary(&row.cell(chosen.turn))))?;
+    /// The inner error is the row's fault, and the outer one the file's.
+    pub fn take(&mut self, chosen: &TurnColumns, row: &Row<'_>) -> Result<Result<(), BadRow>, Error> {
+        let turn = match row.get(chosen.turn, "is neither a turn number nor a range", cells::turn) {
+            Ok(turn) => turn,
+            Err(bad) => {
+                self.summaries += u64::from(cells::is_summary(&row.cell(chosen.turn)));
+                return Ok(Err(bad));
+            }
+        };
         let metric = chosen.metric.map(|column| self.metric_falls(&row.cell(column))).transpose()?;
-        let stated = chosen.expressed.map(|scale| scale.read(row, &mut self.magnitudes.spreads, 1).ok());
-        let claims = self.claims(chosen, row, chosen.rises.map_or(metric == Some(true), |rises| !rises))?;
-        let n = match claims {
+        let claims = self.claims(chosen, row, chosen.rises.map_or(metric == Some(true), |rises| !rises));
+        let named = || {
+            [chosen.group, chosen.conversation]
+                .into_iter()
+                .flatten()
+                .try_for_each(|column| row.filled(column).map(drop))
+        };
+        match claims.and_then(|claims| named().map(|()| claims)) {
+            Ok(claims) => self.add(chosen, row, turn, &claims).map(Ok),
+            Err(bad) => Ok(Err(bad)),
+        }
+    }
+
+    fn add(&mut self, chosen: &TurnColumns, row: &Row<'_>, turn: f64, claims: &Claims) -> Result<(), Error> {
+        let n = match *claims {
             Claims::Counted(counts) => counts.into_iter().fold(0, u64::saturating_add),
             Claims::Shared { n, .. } => n,
         };
         if n > 1 << 32 {
-            return Err(Error::input("a row counts more than 4 billion claims").into());
+            return Err(Error::input("a row counts more than 4 billion claims").at_line(row.place().line));
         }
-        let name = |column: Option<usize>| column.map_or(Ok(Cell::Missing), |column| row.filled(column));
-        let (group, conversation) = (name(chosen.group)?, name(chosen.conversation)?);
         self.used += 1;
         if n == 0 {
             return Ok(());
         }
         self.turns.insert(turn.to_bits());
         if self.turns.len() > limits::GROUPS {
-            return Err(limits::too_many_groups("different turns").into());
+            return Err(limits::too_many_groups("different turns"));
         }
         let key = Key {
-            group: self.groups.group(&group, "groups")? as u32,
-            series: self.series.group(&chosen.series.map_or(Cell::Missing, |column| row.cell(column)), "series")?
-                as u32,
-            conversation: self.conversations.number(conversation.id().as_bytes()) as u32,
+            group: self.groups.group(&row.optional(chosen.group), "groups")? as u32,
+            series: self.series.group(&row.optional(chosen.series), "series")? as u32,
+            conversation: self.conversations.number(row.optional(chosen.conversation).id().as_bytes()) as u32,
             turn: turn.to_bits(),
         };
+        self.rows.push((row.index, key));
         let sums = self.sums.entry(key).or_default();
         sums.n += n;
-        sums.places.push(row.place.row as u32 - 1);
         for (part, sum) in sums.parts.iter_mut().enumerate() {
-            match claims {
+            match *claims {
                 Claims::Counted(counts) => sum.add(1.0, counts[part]),
                 Claims::Shared { shares, .. } => sum.add(shares[part], n),
             }
         }
-        match stated.unwrap_or_else(|| chosen.text.and_then(|column| hedging::unhedged_share(&row.cell(column).text())))
-        {
+        let of_text = || Some(row.cell(chosen.text?).measured(hedging::tone_of)?.value);
+        match chosen.expressed.map_or_else(of_text, |scale| scale.read(row).ok()) {
             Some(tone) => {
                 sums.toned += n;
                 sums.tone.add(tone, n);
@@ -139,12 +153,12 @@ impl Totals {
                 let (n, cell) = (weight()?, row.cell(scale.column));
                 let score = match cell.boolean().filter(|_| cell.number().is_none()) {
                     Some(yes) => f64::from(yes),
-                    None => scale.read(row, &mut self.magnitudes.spreads, n)?,
+                    None => scale.read(row)?,
                 };
                 self.turned_round |= falls;
                 Claims::Shared { n, shares: [if falls { 1.0 - score } else { score }, 0.0, 0.0] }
             }
-            Grounding::Parts(columns, unit) => parts::read(row, columns, unit, weight, &mut self.magnitudes.votes)?,
+            Grounding::Parts(columns, unit) => parts::read(row, columns, unit, weight)?,
         };
         match claims {
             Claims::Shared { .. } => self.shares = true,

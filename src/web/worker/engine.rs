@@ -11,7 +11,7 @@ use crate::present::html::{self, live, page};
 use crate::reading::detect::{Content, detect};
 use crate::reading::log::{FilePreview, Log};
 use crate::report::verify::verify;
-use crate::report::{Analysis, Body, Report, seal};
+use crate::report::{Analysis, Body, DecodedSources, Report, seal};
 use crate::web::protocol::{Download, Failure, Job, Query, Reply, Saved, Shown, Task};
 
 /// Files up to this size that took no more than these milliseconds are shown whole, with nothing left for later.
@@ -20,6 +20,7 @@ const QUICK: f64 = 250.0;
 
 #[derive(Default)]
 pub struct Engine {
+    decoded: Option<DecodedSources>,
     parsed: Option<Parsed>,
     latest: Option<Latest>,
 }
@@ -87,6 +88,14 @@ impl Engine {
         {
             return Ok((analysis.run(options, self.latest.as_ref().map(|latest| &latest.report), &computing)?, None));
         }
+        // The old data goes first, so that two copies are never held. It can be read again.
+        let mut log = Log::default();
+        if let Some(decoded) = &self.decoded {
+            (self.parsed, self.latest) = (None, None);
+            if let Some(read) = decoded.read(options, &mut log) {
+                return self.analyse(read, Some(decoded.audit()), log, options);
+            }
+        }
         let contents: Vec<Result<Content<'_>>> = files.iter().map(|file| detect(file, options)).collect();
         // A report's sources may need its recorded options before they can be read at all.
         let mut readable =
@@ -100,14 +109,23 @@ impl Engine {
             return Ok((report, Some(Saved { file, needs_sources, sources, review, verdict: None })));
         }
         let contents: Vec<Content<'_>> = contents.into_iter().collect::<Result<_>>()?;
-        let (audit, mut log) = (contents.iter().find_map(Content::audit), Log::default());
-        // The old data goes first, so that two copies are never held. It can be read again.
-        (self.parsed, self.latest) = (None, None);
-        let read =
-            Analysis::read(files.iter().map(|file| file as &dyn Source).zip(contents).collect(), options, &mut log);
+        let audit = contents.iter().find_map(Content::audit);
+        (self.decoded, self.parsed, self.latest) = (None, None, None);
+        let sources = files.iter().map(|file| file as &dyn Source).zip(contents).collect();
+        let read = Analysis::read(sources, options, &mut log, &mut self.decoded);
+        self.analyse(read, audit, log, options)
+    }
+
+    fn analyse(
+        &mut self,
+        read: Result<Analysis>,
+        audit: Option<Audit>,
+        log: Log,
+        options: &Options,
+    ) -> Result<(Report, Option<Saved>), Failure> {
         let analysis = read.map_err(|error| Failure { error, audit, previews: log.previews.clone() })?;
         let report = analysis.run(options, None, &computing)?;
-        self.parsed = Some(Parsed { read_under: options.clone(), analysis, previews: log.previews.clone() });
+        self.parsed = Some(Parsed { read_under: options.clone(), analysis, previews: log.previews });
         Ok((report, None))
     }
 

@@ -73,7 +73,7 @@ fn an_answer_key_is_joined_in_either_order() {
     assert_eq!((&public["overall"]["n"], &public["rows_skipped"]), (&json!(40), &json!(0)));
     let clash = key + "q1,bird\n";
     let error = credence::analyze(&[("a", said.as_bytes()), ("k", clash.as_bytes())], &[]).unwrap_err();
-    assert!(error.to_string().starts_with("k, line 125: two different rows have the id “q1”"), "{error}");
+    assert!(error.to_string().starts_with("k, line 125: two different rows have the same “id”: “q1”"), "{error}");
 }
 
 #[test]

@@ -2,8 +2,9 @@
 
 use super::table::JsonRows;
 use crate::error::Result;
+use crate::frame::{Cell, Columns};
 use crate::import::json::Node;
-use crate::import::table::{Cell, Cells, Columns, Flattener, Row, Rows, Values, Visit};
+use crate::import::table::{Cells, Flattener, RawRow, Rows, Values, Visit};
 use crate::notice::BadRow;
 
 /// The text of a cell that was worked out, or why there is none.
@@ -35,6 +36,10 @@ impl Cells for ExtendedRow<'_> {
         }
     }
 
+    fn filled_columns(&self) -> Option<(usize, &[usize])> {
+        Some((self.derived.len(), self.flattener.filled()))
+    }
+
     fn why_missing(&self, column: usize) -> Option<BadRow> {
         self.derived.get(column)?.as_ref().err().cloned()
     }
@@ -53,7 +58,7 @@ impl<F: Fn(Node<'_>) -> Result<Vec<Derived>>> Rows for Extended<'_, F> {
             };
             let derived = &(self.derive)(node)?;
             let values = Values::Other(&ExtendedRow { derived, node, flattener });
-            visit(Ok(Row { place, columns, values, decimal_comma: false }), place)
+            visit(Ok(RawRow { columns, values, decimal_comma: false }), place)
         })
     }
 

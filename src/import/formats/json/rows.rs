@@ -3,8 +3,9 @@
 use super::layout::Layout;
 use crate::error::{Error, Fault, Result};
 use crate::import::json::{Kind, Node, Stream, Tape};
-use crate::import::source::{Source, decode};
+use crate::import::source::Source;
 use crate::notice::{BadRow, quoted};
+use crate::text::decode;
 use crate::vocabulary;
 use indexmap::IndexSet;
 

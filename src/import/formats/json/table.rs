@@ -3,10 +3,11 @@
 use super::layout::Layout;
 use super::rows;
 use crate::error::{Fault, Result};
+use crate::frame::Columns;
 use crate::import::formats::glimpse::Glimpse;
 use crate::import::json::{Node, Tape};
 use crate::import::source::Shared;
-use crate::import::table::{Columns, Flattener, Row, Rows, Values, Visit, VisitLine};
+use crate::import::table::{Flattener, RawRow, Rows, Values, Visit, VisitLine};
 use crate::notice::{BadRow, Place};
 use crate::options::{Options, catalogue};
 
@@ -77,7 +78,7 @@ impl Rows for JsonRows<'_> {
 
     fn each(&mut self, columns: &mut Columns, visit: &mut Visit<'_>) -> Result<()> {
         self.each_object(columns, |node, flattener, columns, place| {
-            let row = |node| Row { place, columns, values: Values::Json(node, flattener), decimal_comma: false };
+            let row = |node| RawRow { columns, values: Values::Json(node, flattener), decimal_comma: false };
             visit(node.map(row), place)
         })
     }

@@ -1,7 +1,7 @@
 //! Some rows of one column, as cells.
 
+use crate::frame::{Cell, Numeral};
 use crate::import::json::{Node, Tape};
-use crate::import::table::{Cell, Double};
 use parquet::data_type::ByteArray;
 
 /// Longer texts go through JSON, which has a limit on its size. A dictionary could repeat a huge one in every row.
@@ -10,7 +10,7 @@ const TEXT_BYTES: usize = 256;
 /// The commonest flat columns keep their values. Any other is a JSON list, so that its cells and lists are those of
 /// any JSON table.
 pub enum Batch {
-    Doubles(Vec<Double>),
+    Doubles(Vec<Option<f64>>),
     Booleans(Vec<Option<bool>>),
     Texts(Vec<Option<ByteArray>>),
     Json { json: Vec<u8>, tape: Box<Tape>, tokens: Vec<u32> },
@@ -46,8 +46,8 @@ impl Batch {
     #[inline]
     pub fn cell(&self, row: usize) -> Cell<'_> {
         let cell = match self {
-            Self::Doubles(values) => values.get(row).map(Double::cell),
-            Self::Booleans(values) => values.get(row).and_then(|value| value.map(Cell::Boolean)),
+            Self::Doubles(values) => values.get(row).and_then(|value| Numeral::binary((*value)?)).map(Cell::Number),
+            Self::Booleans(values) => values.get(row).and_then(|value| value.map(Cell::from_boolean)),
             Self::Texts(values) => values.get(row).and_then(Option::as_ref).map(|text| Cell::from_text(text.data())),
             Self::Json { json, tape, tokens } => {
                 tokens.get(row).map(|&token| Cell::from_json(tape.root(json).at(token)))

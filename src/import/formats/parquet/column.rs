@@ -6,7 +6,6 @@ use super::schema::Leaf;
 use super::values::{Spelling, ToJson};
 use crate::error::Result;
 use crate::import::source::Source;
-use crate::import::table::Double;
 use crate::limits;
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader};
 use parquet::data_type::DataType;
@@ -68,8 +67,7 @@ impl<'a> ColumnChunk<'a> {
         let is_plain = feed.lists.is_empty() && feed.spelling == Spelling::Plain;
         match &mut self.reader {
             ColumnReader::DoubleColumnReader(reader) if is_plain => {
-                let values = feed.decode(reader, rows)?;
-                Ok(Batch::Doubles(feed.flat(values).map(|value| Double::new(value.unwrap_or(f64::NAN))).collect()))
+                feed.decode(reader, rows).map(|values| Batch::Doubles(feed.flat(values).collect()))
             }
             ColumnReader::BoolColumnReader(reader) if is_plain => {
                 feed.decode(reader, rows).map(|values| Batch::Booleans(feed.flat(values).collect()))

@@ -10,9 +10,10 @@ mod values;
 use super::found::Found;
 use super::glimpse::Glimpse;
 use crate::error::{Error, Result};
+use crate::frame::{Cell, Columns};
 use crate::import::containers::seekable;
 use crate::import::source::{Shared, Source, bytes_at};
-use crate::import::table::{Cell, Cells, Columns, Row, Rows, Table, Values, Visit};
+use crate::import::table::{Cells, RawRow, Rows, Table, Values, Visit};
 use crate::limits;
 use crate::notice::{Place, quoted};
 use crate::options::Options;
@@ -105,7 +106,7 @@ impl Rows for Parquet<'_> {
                 for row in 0..group.rows.len() {
                     let (place, cells) = (place.advance(0)?, BatchRow { group: &group, row });
                     let more =
-                        visit(Ok(Row { place, columns, values: Values::Other(&cells), decimal_comma: false }), place);
+                        visit(Ok(RawRow { columns, values: Values::Other(&cells), decimal_comma: false }), place);
                     if !group.fault.take().map_or(more, Err)? {
                         return Ok(());
                     }

@@ -3,9 +3,9 @@
 use super::records::Records;
 use crate::error::{Error, Result};
 use crate::import::formats::grid::{Header, SAMPLE, filled, numeric};
-use crate::import::source::decode;
 use crate::import::table::Record;
 use crate::limits;
+use crate::text::decode;
 use crate::vocabulary;
 
 const SEPARATORS: [(u8, &str); 5] =

@@ -8,8 +8,9 @@ use super::found::Found;
 use super::glimpse::{Glimpse, TEXT_BYTES};
 use super::grid::Grid;
 use crate::error::Result;
+use crate::frame::Columns;
 use crate::import::source::{Shared, open_text};
-use crate::import::table::{Columns, Record, Rows, Table, Visit};
+use crate::import::table::{Record, Rows, Table, Visit};
 use crate::notice::Notice;
 use dialect::Dialect;
 use records::Records;
@@ -34,6 +35,7 @@ struct Separated<'a> {
     source: Shared<'a>,
     dialect: Dialect,
     grid: Grid,
+    /// The lines at which, in the latest pass, a quoted field seemed to hold whole rows.
     doubtful: Vec<u64>,
 }
 
@@ -63,10 +65,8 @@ impl Rows for Separated<'_> {
     }
 
     fn notices(&self) -> Vec<Notice> {
-        self.grid.notices()
-    }
-
-    fn doubtful(&self) -> Vec<u64> {
-        self.doubtful.clone()
+        let message = "A quoted field runs over several lines that look like rows. If its quote is a stray one, those rows were not read.";
+        let swallowed = (!self.doubtful.is_empty()).then(|| Notice::new("rows_in_quotes", message).at(&self.doubtful));
+        self.grid.notices().into_iter().chain(swallowed).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! How columns relate in a table's sample of rows. Each slice has a place for every row of the sample.
 
-use crate::import::table::{Cell, Profile};
+use crate::frame::{Cell, Profile};
 use crate::reading::predictions::yes_no::is_same_label;
 
 /// The correlation above which a number is taken for a forecast of a yes-or-no column.

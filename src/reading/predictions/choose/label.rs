@@ -3,7 +3,7 @@
 use super::Chooser;
 use super::evidence::{both, correlation, mean};
 use crate::error::{Error, Result};
-use crate::import::table::Cell;
+use crate::frame::Cell;
 use crate::model::predictions::Reading;
 use crate::notice::{listed, quoted};
 use crate::options::catalogue::{CONFIDENCE, FIRST_LABEL, OUTCOME, POSITIVE};
@@ -11,13 +11,7 @@ use crate::question::{Answer, Question};
 use crate::reading::predictions::distribution::{ChoiceLabel, ChoiceNames, Distribution, LabelForm};
 use crate::reading::predictions::layout::Outcome;
 use crate::reading::predictions::yes_no::{YesNo, holds_yes_or_no, is_undecided, labels_of};
-use crate::vocabulary;
-
-/// Words that mark one of two choices as the event, and as its absence.
-const EVENT: vocabulary::Field = &["pos", "positive", "win", "event"];
-const ABSENCE: vocabulary::Field = &["neg", "negative", "loss", "lose", "no", "not", "non"];
-/// The names of a list that names a row's choices.
-const CHOICE_LISTS: vocabulary::Field = &["choices", "options", "labels", "classes", "class_names", "candidates"];
+use crate::vocabulary::{self, ABSENCE, CHOICE_LISTS, EVENT};
 
 impl Chooser<'_> {
     /// The outcome of a distribution, and whether its column was picked by its values.

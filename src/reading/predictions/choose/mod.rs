@@ -10,30 +10,20 @@ mod tool;
 
 pub use evidence::likeliest_event;
 
-use super::attributes::AttributeChoice;
-use super::context::ContextColumns;
 use super::layout::{Outcome, PredictionColumns, Stated};
 use super::number::{NumberColumn, NumberForm};
 use crate::error::{Error, Result};
-use crate::import::table::{Columns, Meaning};
+use crate::frame::Columns;
+use crate::import::table::Meaning;
 use crate::model::predictions::Reading;
-use crate::options::catalogue::{CLASS, CONFIDENCE, IGNORE, OUTCOME, PREDICTED, READING};
-use crate::options::{Options, Spec};
+use crate::options::catalogue::{CONFIDENCE, OUTCOME, PREDICTED, READING};
+use crate::options::{Audit, Options, Spec};
 use crate::question::Question;
-use crate::reading::scale::Spreads;
+use crate::reading::context::ContextColumns;
+use crate::reading::file::File;
+use crate::reading::scale::Scales;
 use crate::vocabulary::{self, STATED_CONFIDENCE};
 use outcome::{Judged, OutcomeSearch};
-
-/// What is known of a table, apart from its columns.
-#[derive(Clone, Copy)]
-pub struct Setting<'a> {
-    pub options: &'a Options,
-    pub meaning: &'a Meaning,
-    /// Whether its dotted names are the keys of nested objects.
-    pub nests: bool,
-    /// How many of its first columns came from an answer key.
-    pub key_columns: usize,
-}
 
 struct Chooser<'a> {
     columns: &'a Columns,
@@ -41,7 +31,7 @@ struct Chooser<'a> {
     meaning: &'a Meaning,
     nests: bool,
     key_columns: usize,
-    spreads: Option<&'a Spreads>,
+    scales: Scales<'a>,
     given_reading: Option<Reading>,
     named_outcome: Option<usize>,
     named_predicted: Option<usize>,
@@ -56,60 +46,42 @@ struct Core {
     judged: Judged,
 }
 
-/// `spreads` are those of the whole table, once it has been read.
-pub fn choose(columns: &Columns, spreads: Option<&Spreads>, setting: Setting<'_>) -> Result<PredictionColumns> {
-    let mut context = ContextColumns::choose(columns, setting.meaning, setting.options)?;
-    let chooser = Chooser::new(columns, spreads, setting, &context)?;
+pub fn choose(
+    file: &File,
+    scales: Scales<'_>,
+    context: &ContextColumns,
+    options: &Options,
+) -> Result<PredictionColumns> {
+    let chooser = Chooser::new(file, scales, context, options)?;
     let Core { stated, judged } =
-        if setting.meaning.confidence.is_empty() { chooser.table()? } else { chooser.tool_log()? };
+        if file.meaning.confidence.is_empty() { chooser.table()? } else { chooser.tool_log()? };
     let ranks = matches!(&stated, Stated::Numbers { columns, .. } if columns.iter().any(|number| matches!(number.form, NumberForm::Words(_))));
     let reading = if ranks { Reading::Rank } else { chooser.given_reading.unwrap_or(judged.reading) };
-    let outcomes = judged.outcome.columns();
-    // A column that merely is called `class` and turns out to be the label is not also the class.
-    if !setting.options.is_set(&CLASS) && judged.inferred {
-        context.class = context.class.filter(|class| !outcomes.contains(class)).or(context.models);
-    }
-    let mut taken: Vec<usize> =
-        context.in_use().chain(outcomes).chain(stated.columns()).chain(chooser.ignored).collect();
-    taken.sort_unstable();
-    let nested_in = (!setting.meaning.confidence.is_empty()).then_some(setting.key_columns);
-    context.attributes = AttributeChoice::of(columns, taken, nested_in, setting.options)?;
-    Ok(PredictionColumns { stated, outcome: judged.outcome, reading, context, outcome_inferred: judged.inferred })
+    Ok(PredictionColumns { stated, outcome: judged.outcome, reading, outcome_inferred: judged.inferred })
 }
 
 /// Whether a name, an option or a tool's format says that the table holds a confidence.
-pub fn names_a_confidence(columns: &Columns, setting: Setting<'_>) -> bool {
+pub fn names_a_confidence(file: &File, scales: Scales<'_>, options: &Options) -> bool {
     let plain = Options::default();
-    let Ok(context) = ContextColumns::choose(columns, setting.meaning, &plain) else { return false };
-    let Ok(chooser) = Chooser::new(columns, None, Setting { options: &plain, ..setting }, &context) else {
-        return false;
-    };
-    let named = setting.options.texts(&CONFIDENCE);
+    let context = ContextColumns::choose(file, Audit::Confidence, &[], false, &plain);
+    let Ok(chooser) = context.and_then(|context| Chooser::new(file, scales, &context, &plain)) else { return false };
+    let named = options.texts(&CONFIDENCE);
     if !named.is_empty() {
         return named.iter().any(|name| chooser.named_confidence(name).is_ok());
     }
     let has_distribution = || !chooser.lists().is_empty() || !chooser.column_sets().is_empty();
     let has_name = || chooser.known_name(true) != Ok(None) || !chooser.worded().is_empty();
-    !setting.meaning.confidence.is_empty() || has_name() || chooser.responses().is_some() || has_distribution()
+    !file.meaning.confidence.is_empty() || has_name() || chooser.responses().is_some() || has_distribution()
 }
 
 impl<'a> Chooser<'a> {
-    fn new(
-        columns: &'a Columns,
-        spreads: Option<&'a Spreads>,
-        setting: Setting<'a>,
-        context: &ContextColumns,
-    ) -> Result<Self> {
-        let Setting { options, meaning, nests, key_columns } = setting;
+    fn new(file: &'a File, scales: Scales<'a>, context: &ContextColumns, options: &'a Options) -> Result<Self> {
+        let (columns, meaning, nests, key_columns) = (file.columns(), &file.meaning, file.nests, file.key_columns);
         // Where both files have a column, the outcome is the key's.
         let named = |spec: &Spec, prefix: &str| {
             let name = options.text(spec);
             name.map(|name| columns.named(&format!("{prefix}{name}"), spec).or_else(|_| columns.named(&name, spec)))
                 .transpose()
-        };
-        let ignored: Vec<String> = options.texts(&IGNORE).iter().map(|name| vocabulary::normal(name)).collect();
-        let is_ignored = |&column: &usize| {
-            ignored.iter().any(|name| *name == columns[column].normal || name == columns[column].last_part())
         };
         Ok(Self {
             columns,
@@ -117,11 +89,11 @@ impl<'a> Chooser<'a> {
             meaning,
             nests,
             key_columns,
-            spreads,
+            scales,
             given_reading: options.text(&READING).and_then(|name| serde_json::from_value(name.into()).ok()),
             named_outcome: named(&OUTCOME, if key_columns > 0 { "key." } else { "" })?,
             named_predicted: named(&PREDICTED, "")?,
-            ignored: (0..columns.len()).filter(is_ignored).collect(),
+            ignored: columns.ignored(options),
             in_context: context.in_use().collect(),
         })
     }

@@ -10,90 +10,34 @@ use crate::question::{Answer, Question};
 use crate::reading::predictions::levels::Levels;
 use crate::reading::predictions::number::{NumberColumn, NumberForm};
 use crate::reading::predictions::yes_no::{YesNo, holds_yes_or_no};
-use crate::reading::scale::Scale;
-use crate::vocabulary;
-
-/// Names of columns that number or date the rows.
-const BOOKKEEPING: vocabulary::Field = &["row", "n", "no", "number", "season", "fold", "seed", "epoch", "step", "turn"];
-const DATING: vocabulary::Field = &["year", "month", "week", "day", "date", "time", "timestamp", "datetime"];
-/// Settings of a run, which often lie between 0 and 1.
-const SETTINGS: vocabulary::Field = &["weight", "temperature", "top_p", "threshold", "cutoff"];
-/// Words for what is measured and not forecast, even between 0 and 1.
-const MEASURES: vocabulary::Field = &[
-    "age",
-    "len",
-    "length",
-    "tokens",
-    "cost",
-    "price",
-    "usd",
-    "amount",
-    "latency",
-    "duration",
-    "seconds",
-    "size",
-    "feature",
-    "feat",
-    "pixel",
-    "pvalue",
-    "pval",
-    "loss",
-    "entropy",
-    "error",
-    "std",
-    "variance",
-    "uncertainty",
-    "distance",
-    "ratio",
-    "fraction",
-];
-/// Beside a word for a probability, these name something about it and not the probability itself.
-const ABOUT: vocabulary::Field = &[
-    "lower",
-    "upper",
-    "interval",
-    "ci",
-    "threshold",
-    "cutoff",
-    "std",
-    "sd",
-    "se",
-    "var",
-    "variance",
-    "diff",
-    "delta",
-    "margin",
-    "entropy",
-    "factor",
-    "factors",
-    "count",
-    "ratio",
-];
-/// Words that an outcome's name adds to that of its forecast.
-const HAPPENED: vocabulary::Field =
-    &["outcome", "result", "actual", "true", "truth", "label", "obs", "observed", "correct"];
+use crate::reading::statement;
+use crate::vocabulary::{self, ABOUT, BOOKKEEPING, DATING, HAPPENED, MEASURES, SETTINGS};
 
 impl Chooser<'_> {
     /// A column in the form that its name, its values and the options give it.
     pub(super) fn number(&self, column: usize) -> NumberColumn {
         let (name, profile) = (&self.columns[column].name, &self.columns[column].profile);
-        let scale = Scale::of(self.columns, column, self.spreads, self.options);
+
         let form = match Levels::of(profile) {
             Some(levels) => NumberForm::Words(levels),
-            _ if !profile.is_numeric() && self.is_called(column, vocabulary::RESPONSE) => NumberForm::InText(scale),
+            _ if !profile.is_numeric() && self.is_called(column, vocabulary::RESPONSE) => {
+                NumberForm::InText(self.scales.of_measured(column, statement::in_cell, self.options))
+            }
             _ if self.given_reading == Some(Reading::Rank) => NumberForm::Rank,
             _ if vocabulary::says_logarithm(name) && !profile.mostly(profile.fractions) => NumberForm::Logarithm,
             _ if vocabulary::has_word(name, &["logit", "logodds"]) && !profile.nearly_all(profile.shares) => {
                 NumberForm::LogOdds
             }
-            _ => NumberForm::Share(scale),
+            _ => NumberForm::Share(self.scales.of(column, self.options)),
         };
         NumberColumn { column, form }
     }
 
     /// The column of responses, if it is text.
     pub(super) fn responses(&self) -> Option<usize> {
-        let stating = |column: usize| self.is_open(column) && self.columns[column].profile.statements > 0;
+        let stating = |column: usize| {
+            self.is_open(column) && self.scales.frame.any(column, |cell| cell.measured(statement::in_cell).is_some())
+        };
         self.columns.matches_among(vocabulary::RESPONSE, stating).first().copied()
     }
 

@@ -1,7 +1,7 @@
 //! Finds the distributions in a table: lists, and columns that add up to 1.
 
 use super::Chooser;
-use crate::import::table::Profile;
+use crate::frame::Profile;
 use crate::reading::predictions::distribution::{Distribution, ShareForm};
 use crate::vocabulary;
 use std::collections::BTreeMap;

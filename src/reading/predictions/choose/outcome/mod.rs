@@ -5,7 +5,7 @@ mod unnamed;
 use super::Chooser;
 use super::evidence::{Cut, agreement, both, correlation, mean, opposite};
 use crate::error::{Error, Result};
-use crate::import::table::Cell;
+use crate::frame::Cell;
 use crate::model::predictions::Reading;
 use crate::notice::quoted;
 use crate::options::catalogue::{OUTCOME, POSITIVE, PREDICTED, READING};
@@ -13,10 +13,7 @@ use crate::question::{Answer, Question};
 use crate::reading::predictions::layout::Outcome;
 use crate::reading::predictions::number::NumberColumn;
 use crate::reading::predictions::yes_no::{YesNo, holds_yes_or_no, is_same_label, is_undecided, labels_of};
-use crate::vocabulary;
-
-/// Names that a true label has when it stands alone, and a prediction when it stands beside one.
-const SAID: vocabulary::Field = &["answer", "label", "response", "output"];
+use crate::vocabulary::{self, SAID};
 
 pub struct Judged {
     pub outcome: Outcome,

@@ -2,7 +2,7 @@
 
 use super::{Judged, OutcomeSearch};
 use crate::error::{Error, Result};
-use crate::import::table::Cell;
+use crate::frame::Cell;
 use crate::notice::{listed, quoted};
 use crate::options::catalogue::{OUTCOME, POSITIVE};
 use crate::question::Question;

@@ -1,8 +1,7 @@
 //! The ways people spell numbers, lists of them, and yes and no.
 
 use super::cell::{Cell, among};
-use crate::import::json::{Kind, Node};
-use crate::import::source::decode;
+use crate::text::decode;
 
 /// A finite number. One written with a percent sign has been divided by 100.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,36 +18,46 @@ const NO: &[&str] =
 impl Cell<'_> {
     #[inline]
     pub fn number(&self) -> Option<Number> {
-        let number = match (self.plain_number(), self) {
-            (Some(value), _) => Number { value, percent: false },
-            (None, Self::Text(text)) => spelled_number(text)?,
-            _ => return None,
-        };
-        number.value.is_finite().then_some(number)
+        match self {
+            Self::Number(numeral) => Some(numeral.number()),
+            // Only what Python prints around a number starts with a letter.
+            Self::Text(text) if text.first().is_some_and(u8::is_ascii_alphabetic) && !text.ends_with(b")") => None,
+            Self::Text(text) => written_number(text).filter(|number| number.value.is_finite()),
+            _ => None,
+        }
     }
 
     /// A count. `decimal_comma` settles whether "1,000" and "1.000" are one or a thousand.
     pub fn count(&self, decimal_comma: bool) -> Option<u64> {
+        let whole =
+            |Number { value, percent }| (!percent && value >= 0.0 && value.fract() == 0.0).then_some(value as u64);
+        if matches!(self, Self::Number(numeral) if numeral.has_no_marks()) {
+            return whole(self.number()?);
+        }
         let text = self.text();
         let mut groups = text.split([if decimal_comma { '.' } else { ',' }, ' ', '\'', '\u{a0}', '\u{202f}']);
         let digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
         let leads = groups
             .next()
             .is_some_and(|first| (1..=3).contains(&first.len()) && digits(first) && !first.starts_with('0'));
-        if matches!(self, Self::Text(_)) && leads && groups.all(|group| group.len() == 3 && digits(group)) {
+        if leads && groups.all(|group| group.len() == 3 && digits(group)) {
             return text.replace(|c: char| !c.is_ascii_digit(), "").parse().ok();
         }
-        let Number { value, percent } = self.number()?;
-        (!percent && value >= 0.0 && value.fract() == 0.0).then_some(value as u64)
+        whole(self.number()?)
     }
 
     #[inline(always)]
     pub fn boolean(&self) -> Option<bool> {
-        if let Self::Boolean(value) = self { Some(*value) } else { self.spelled_boolean() }
+        match self {
+            Self::Text(text) if **text == *b"true" => Some(true),
+            Self::Text(text) if **text == *b"false" => Some(false),
+            Self::Text(text) if text.len() <= 9 => self.spelled_boolean(text),
+            _ => self.zero_or_one(),
+        }
     }
 
-    fn spelled_boolean(&self) -> Option<bool> {
-        match self.bytes() {
+    fn spelled_boolean(&self, text: &[u8]) -> Option<bool> {
+        match text {
             [digit @ (b'0' | b'1')] => Some(*digit == b'1'),
             [b'0'..=b'9' | b'-', ..] => self.zero_or_one(),
             text if among(YES, text) => Some(true),
@@ -67,12 +76,17 @@ impl Cell<'_> {
 
     /// Whether two cells say the same, however they spell it: `1` and `1.0`, `TRUE` and `true`.
     pub fn same(&self, other: &Cell<'_>) -> bool {
+        match (self, other) {
+            (Self::Number(one), Cell::Number(other)) => return one.number() == other.number(),
+            (Self::Digest(..), _) | (_, Cell::Digest(..)) => return self.digest() == other.digest(),
+            _ => {}
+        }
         let whole = |cell: &Cell<'_>| cell.bytes().iter().all(u8::is_ascii_digit);
         let numbers =
             || !(whole(self) && whole(other)) && self.number().is_some_and(|number| Some(number) == other.number());
         // T and Y both say yes, but as labels they are two letters.
         let answer = |cell: &Cell<'_>| {
-            cell.boolean().filter(|_| !matches!(cell.bytes(), [letter] if letter.is_ascii_alphabetic()))
+            cell.boolean().filter(|_| !matches!(*cell.bytes(), [letter] if letter.is_ascii_alphabetic()))
         };
         self.text() == other.text() || numbers() || answer(self).is_some_and(|value| Some(value) == answer(other))
     }
@@ -80,7 +94,16 @@ impl Cell<'_> {
     /// A list of numbers, as JSON or as the text that pandas and NumPy write for one.
     pub fn numbers(&self) -> Option<Vec<f64>> {
         match self {
-            Self::List(node) => node.items().map(list_number).collect(),
+            Self::Numbers(numbers) => Some(numbers.to_vec()),
+            Self::List(text) => {
+                let inside = text[1..text.len() - 1].trim_ascii();
+                let items = inside.split(|&byte| byte == b',').filter(|_| !inside.is_empty()).map(<[u8]>::trim_ascii);
+                items
+                    .map(|item| {
+                        list_item(item.strip_prefix(b"\"").map_or(Some(item), |rest| rest.strip_suffix(b"\""))?)
+                    })
+                    .collect()
+            }
             Self::Text(text) => {
                 let text = unwrapped(text);
                 let (b"[]" | b"()" | b"{}") = &[*text.first()?, *text.last()?] else { return None };
@@ -106,19 +129,23 @@ fn unwrapped(text: &[u8]) -> &[u8] {
 }
 
 /// An item of a list of numbers. It may be infinite, as the logit of an impossible choice is.
-pub fn list_number(node: Node<'_>) -> Option<f64> {
-    let written = matches!(node.kind(), Kind::Number | Kind::NotFinite | Kind::Plain);
-    written
-        .then(|| fast_float2::parse(node.raw().trim_ascii()).ok().or_else(|| Some(spelled_number(node.raw())?.value)))?
+pub fn list_item(text: &[u8]) -> Option<f64> {
+    written_number(text.trim_ascii()).map(|number| number.value)
+}
+
+#[inline]
+fn written_number(text: &[u8]) -> Option<Number> {
+    fast_float2::parse(text).ok().map(|value| Number { value, percent: false }).or_else(|| spelled_number(text))
 }
 
 /// Percent signs, decimal commas, typographic minus signs, and the guards of spreadsheets.
-#[cold]
+#[inline(never)]
 fn spelled_number(text: &[u8]) -> Option<Number> {
-    if text.len() > 60 {
+    let text = unwrapped(text);
+    if text.len() > 60 || text.first().is_none_or(u8::is_ascii_alphabetic) || !text.iter().any(u8::is_ascii_digit) {
         return None;
     }
-    let text = decode(unwrapped(text)).replace('−', "-");
+    let text = decode(text).replace('−', "-");
     let text = text.trim().trim_start_matches(['\'', '~', '≈', '=']).trim_matches('"');
     let (text, percent) = text.strip_suffix(['%', '％']).map_or((text, false), |rest| (rest, true));
     // Shifting the exponent, where dividing would not, gives exactly the double nearest to the share.

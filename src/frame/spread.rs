@@ -1,6 +1,10 @@
 //! How large a column's numbers are.
 
-use super::spelling::Number;
+/// A loop without a branch, which makes it quick on any order of values.
+#[inline(always)]
+pub(super) fn how_many(values: &[f64], test: impl Fn(f64) -> bool) -> u32 {
+    values.iter().map(|&value| u32::from(test(value))).sum()
+}
 
 /// Counts of a column's values, enough to place its median and its 95th percentile.
 #[derive(Clone, Copy, Default)]
@@ -17,19 +21,16 @@ impl Spread {
     /// A probability up to this is 1, and has been rounded upwards.
     pub const ROUNDED_ONE: f64 = 1.0001;
 
-    /// Negative numbers are codes for a missing value, and say nothing about the scale.
-    #[inline]
-    pub fn add(&mut self, number: Number, weight: f64) {
-        if !number.percent && number.value >= 0.0 {
-            self.all += weight;
-            self.fractions += if number.value > 0.0 && number.value < 1.0 { weight } else { 0.0 };
-            if number.value > Self::ROUNDED_ONE {
-                self.largest = self.largest.max(number.value);
-                for (above, bound) in self.above.iter_mut().zip([1.0, 20.0, 100.0]) {
-                    *above += if number.value > bound { weight } else { 0.0 };
-                }
-            }
+    /// Counts numbers without a percent sign, each `weight` times. Negative ones are codes for a missing value, and
+    /// say nothing about the scale.
+    pub fn add(&mut self, values: &[f64], weight: f64) {
+        self.all += weight * f64::from(how_many(values, |value| value >= 0.0));
+        self.fractions += weight * f64::from(how_many(values, |value| (value > 0.0) & (value < 1.0)));
+        for (above, bound) in self.above.iter_mut().zip([Self::ROUNDED_ONE, 20.0, 100.0]) {
+            *above += weight * f64::from(how_many(values, |value| value > bound));
         }
+        let largest = values.iter().fold(self.largest, |largest, &value| if value > largest { value } else { largest });
+        self.largest = if largest > Self::ROUNDED_ONE { largest } else { 0.0 };
     }
 
     /// Among percentages, more values lie under 1 than from 1 to 20, as when some rows give shares.

@@ -1,23 +1,26 @@
-//! A table's columns: what they seem to hold, and which one plays a role.
+//! A table's columns: their names, what they hold, and how one is found by its name.
 
-pub use super::profile::Profile;
+use super::chunk::Chunk;
+use super::{Measure, Profile};
 use crate::error::{Error, Result};
 use crate::notice::{listed, quoted};
-use crate::options::{Options, Spec};
+use crate::options::Spec;
 use crate::question::Question;
 use crate::vocabulary::{self, Field};
+use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-/// The top of a table, for the column picker.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Preview {
-    pub columns: Vec<String>,
-    pub rows: Vec<Vec<String>>,
-    /// An event log shows no rows. It offers its projects.
-    pub projects: Vec<String>,
+/// How much of a column a frame keeps.
+#[derive(Clone, Copy, Default)]
+pub enum Kept {
+    #[default]
+    Cells,
+    /// Its numbers, and for each text a digest and what the measure makes of it.
+    Digests(Option<Measure>),
+    /// Only the profile of the rows before it was given up.
+    Nothing,
 }
 
+#[derive(Clone, Default)]
 pub struct Column {
     /// As in the file; a nested field's keys are joined by dots.
     pub name: String,
@@ -25,16 +28,30 @@ pub struct Column {
     /// Whether the name gives its unit as percent.
     pub percent: bool,
     pub profile: Profile,
+    pub kept: Kept,
+    /// The memory that its cells take.
+    pub(super) bytes: usize,
 }
 
 impl Column {
+    /// What the frame keeps of one of its chunks.
+    pub(super) fn store(&mut self, chunk: Arc<Chunk>) -> Option<Arc<Chunk>> {
+        let kept = match self.kept {
+            Kept::Cells => chunk,
+            Kept::Digests(measure) => Arc::new(chunk.digested(measure)),
+            Kept::Nothing => return None,
+        };
+        self.bytes += kept.bytes();
+        Some(kept)
+    }
+
     /// The normal name's last dotted part.
     pub fn last_part(&self) -> &str {
         self.normal.rsplit('.').next().unwrap_or_default()
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Columns(pub Vec<Column>);
 
 impl std::ops::Index<usize> for Columns {
@@ -48,7 +65,7 @@ impl std::ops::Index<usize> for Columns {
 impl Columns {
     pub fn push(&mut self, name: &str) -> usize {
         let (normal, percent) = vocabulary::normal_and_percent(name);
-        self.0.push(Column { name: name.to_owned(), normal, percent, profile: Profile::default() });
+        self.0.push(Column { name: name.to_owned(), normal, percent, ..Column::default() });
         self.0.len() - 1
     }
 
@@ -123,38 +140,6 @@ impl Columns {
         }
     }
 
-    /// The column for a role: the one its option names, else the one match for its field. Among
-    /// several matches only those that are `plausible` count.
-    pub fn choose(
-        &self,
-        options: &Options,
-        spec: &Spec,
-        field: Field,
-        plausible: fn(&Profile) -> bool,
-    ) -> Result<Option<usize>> {
-        if let Some(name) = options.text(spec) {
-            return self.named(&name, spec).map(Some);
-        }
-        let matches = self.matches(field);
-        let likely: Vec<usize> = matches.iter().copied().filter(|&index| plausible(&self[index].profile)).collect();
-        let likely = self.distinct(likely);
-        match likely[..] {
-            [] => Ok(matches.first().copied()),
-            [index] => Ok(Some(index)),
-            _ => Err(self.ambiguous(&likely, spec)),
-        }
-    }
-
-    /// The column for a role that may go unfilled, `usual` unless its option is set. An empty name
-    /// turns the role off.
-    pub fn optional(&self, options: &Options, spec: &Spec, usual: Option<usize>) -> Result<Option<usize>> {
-        match options.text(spec) {
-            None => Ok(usual),
-            Some(name) if name.is_empty() => Ok(None),
-            Some(name) => self.named(&name, spec).map(Some),
-        }
-    }
-
     pub fn ambiguous(&self, candidates: &[usize], spec: &Spec) -> Error {
         let twins = candidates.iter().all(|&index| self[index].name == self[candidates[0]].name);
         Error::unclear(format!("more than one column could be the {}: {}", spec.flag(), self.names(candidates)))
@@ -164,12 +149,5 @@ impl Columns {
                 format!("Choose one with --{}. The likeliest is {}.", spec.flag(), self.names(&candidates[..1]))
             })
             .asking(Question::among(spec.key, candidates.iter().map(|&index| &self[index].name)))
-    }
-
-    /// The refusal of a table in which nothing plays a needed role.
-    pub fn lacks(&self, what: &str, spec: &Spec) -> Error {
-        Error::unclear(format!("no column holds {what}"))
-            .remedy(format!("Name one with --{}. {}", spec.flag(), self.found()))
-            .asking(Question::open(spec.key))
     }
 }

@@ -1,21 +1,28 @@
-//! Reads a moment from a cell: an ISO date or time, or Unix time.
+//! The one parser of dates and times.
 
-use crate::import::table::Cell;
+use super::Cell;
 use chrono::{NaiveDate, NaiveTime, Timelike};
 
 /// Unix time from here on is in a smaller unit than the second: in seconds it would be after the year 5000.
 const LAST_SECOND: f64 = 1e11;
 
-/// Seconds since 1970 in UTC. A time without a zone is taken as UTC.
-pub fn seconds(cell: &Cell<'_>) -> Option<f64> {
-    let Some(number) = cell.plain_number() else { return written(&cell.text()) };
-    match cell.bytes() {
-        digits @ ([b'1', b'9', ..] | [b'2', b'0', ..]) if digits.len() == 8 => {
-            Some(midnight(NaiveDate::parse_from_str(&cell.text(), "%Y%m%d").ok()?))
+impl Cell<'_> {
+    /// An ISO date or time, or Unix time, in seconds since 1970 in UTC. A time without a zone is taken as UTC.
+    pub fn date(&self) -> Option<f64> {
+        let Some(number) = self.plain_number() else { return written(&self.text()) };
+        if (19e6..21e6).contains(&number) {
+            return NaiveDate::parse_from_str(&self.text(), "%Y%m%d").ok().map(midnight);
         }
         // A small number is a year, a step or a spreadsheet's day, and would land in early 1970.
-        _ if number < 1e8 => None,
-        _ => [1.0, 1e3, 1e6, 1e9].into_iter().map(|unit| number / unit).find(|&seconds| seconds < LAST_SECOND),
+        let units = [1.0, 1e3, 1e6, 1e9].into_iter().filter(|_| number >= 1e8);
+        units.map(|unit| number / unit).find(|&seconds| seconds < LAST_SECOND)
+    }
+
+    /// A place on any clock: a number as it is, or a date or a time of day in seconds.
+    #[inline]
+    pub fn moment(&self) -> Option<f64> {
+        let time_of_day = || written(&format!("1970-01-01T{}", self.text())).filter(|_| !self.is_missing());
+        self.number().map(|number| number.value + 0.0).or_else(|| self.date()).or_else(time_of_day)
     }
 }
 
@@ -40,7 +47,8 @@ fn written(text: &str) -> Option<f64> {
         hours if hours.len() == 3 => hours.parse::<i32>().ok()? * 3600,
         zone => zone.parse::<chrono::FixedOffset>().ok()?.local_minus_utc(),
     };
-    Some(midnight(date) + f64::from(time.num_seconds_from_midnight()) - f64::from(offset))
+    let whole = midnight(date) + f64::from(time.num_seconds_from_midnight()) - f64::from(offset);
+    Some(whole + f64::from(time.nanosecond()) / 1e9)
 }
 
 #[cfg(test)]
@@ -49,12 +57,12 @@ mod tests {
 
     #[test]
     fn each_spelling_of_a_moment_gives_its_unix_time() {
-        let read = |text: &str| seconds(&Cell::from_text(text.as_bytes()));
+        let read = |text: &str| Cell::from_text(text.as_bytes()).date();
         // date -u -d 2026-03-07T12:30:00Z +%s
         for text in [
             "2026-03-07T12:30:00Z",
             "2026-03-07 12:30",
-            "2026/03/07 12:30:00.25 UTC",
+            "2026/03/07 12:30:00.00 UTC",
             "2026-03-07T14:30:00+02:00",
             "2026-03-07 07:30:00-05",
             "1772886600",
@@ -62,6 +70,7 @@ mod tests {
         ] {
             assert_eq!(read(text), Some(1_772_886_600.0), "{text}");
         }
+        assert_eq!(Cell::from_text(b"00:01:02.25").moment(), Some(62.25));
         assert_eq!([read("2026-03-07"), read("20260307")], [Some(1_772_841_600.0); 2]);
         assert!(["03/07/2026", "2026", "17", "2026-13-01", "soon"].into_iter().all(|text| read(text).is_none()));
     }

@@ -1,6 +1,5 @@
 //! The column names of tables of estimates.
 
-use crate::import::table::Columns;
 use crate::model::estimates::rounded_level;
 use crate::vocabulary::{self, Field};
 
@@ -22,42 +21,6 @@ pub const QUANTILE_LEVEL: Field = &["quantile", "quantile_level", "output_type_i
 pub const QUANTILE_VALUE: Field = &["value", "predicted", "prediction", "y_pred", "forecast"];
 pub const OUTPUT_TYPE: Field = &["output_type", "type"];
 
-/// The time that an estimate is for, the best name first.
-pub const TIME: Field = &[
-    "t",
-    "time",
-    "timestamp",
-    "timestamp_ns",
-    "time_s",
-    "stamp",
-    "target_end_date",
-    "target_date",
-    "datetime",
-    "date",
-    "ds",
-];
-/// Further times, which order the rows and are never matched to the truth's.
-pub const LOOSE_TIME: Field = &["reference_date", "origin_date", "forecast_date", "timestep", "step", "frame"];
-/// What is followed over time, and what else tells the rows of one time apart.
-pub const TRACK: Field = &[
-    "location",
-    "unique_id",
-    "track",
-    "track_id",
-    "trajectory",
-    "run",
-    "run_id",
-    "sensor",
-    "sensor_id",
-    "station",
-    "site",
-    "vehicle",
-    "object_id",
-    "series_id",
-    "item_id",
-];
-pub const SUB_TRACK: Field = &["horizon", "target", "axis", "age_group"];
-
 /// Words that give a role to a longer name, such as `err_x` or `lasso_lower`.
 pub const TRUTH_WORDS: Field = &["true", "truth", "actual", "gt"];
 pub const ESTIMATE_WORDS: Field = &["mean", "pred", "prediction", "predicted", "est", "estimate", "hat", "yhat", "mu"];
@@ -72,16 +35,6 @@ pub const ANGLE_WORDS: Field = &["yaw", "pitch", "roll", "heading", "bearing", "
 pub fn without_unit(name: &str) -> (&str, &str) {
     let split = name.trim_end().strip_suffix([')', ']']).and_then(|rest| rest.rsplit_once(['(', '[']));
     split.filter(|(name, _)| !name.is_empty()).map_or((name, ""), |(name, unit)| (name.trim_end(), unit.trim()))
-}
-
-/// The equally good `eligible` matches for a field, whatever their unit.
-pub fn matches(columns: &Columns, field: Field, eligible: impl Fn(usize) -> bool) -> Vec<usize> {
-    let found = columns.matches_among(field, &eligible);
-    let bare = |&column: &usize| {
-        let (name, unit) = without_unit(&columns[column].name);
-        !unit.is_empty() && vocabulary::position(field, &vocabulary::normal(name)).is_some() && eligible(column)
-    };
-    if found.is_empty() { (0..columns.len()).filter(bare).collect() } else { found }
 }
 
 /// The rest of a name that has one of these words: `x` for `sigma_x`.

@@ -1,0 +1,68 @@
+//! Some consecutive rows of a table. A block is decoded without regard to any other.
+
+use super::cell::Cell;
+use super::chunk::{Chunk, ChunkBuilder};
+use super::places::Lines;
+use crate::notice::BadRow;
+
+/// A block ends with this many rows, or once its cells have taken this many bytes.
+const ROWS: u32 = if cfg!(any(test, fuzzing)) { 300 } else { 1 << 15 };
+const BYTES: usize = 16 << 20;
+
+#[derive(Default)]
+pub struct Block {
+    pub(super) chunks: Vec<Option<Chunk>>,
+    pub(super) rows: u32,
+    pub(super) flaws: Vec<(u32, BadRow)>,
+    pub(super) lines: Lines,
+}
+
+/// Takes a row's cells, and then the end of that row.
+#[derive(Default)]
+pub struct BlockBuilder {
+    columns: Vec<ChunkBuilder>,
+    block: Block,
+    bytes: usize,
+}
+
+impl BlockBuilder {
+    /// Makes room for this many columns.
+    pub fn widen(&mut self, columns: usize) {
+        self.columns.resize_with(columns, ChunkBuilder::default);
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, column: usize, cell: &Cell<'_>) {
+        self.bytes += self.columns[column].push(self.block.rows, cell);
+    }
+
+    /// Leaves a cell missing, for this cause.
+    pub fn explain(&mut self, column: usize, cause: BadRow) {
+        self.columns[column].explain(self.block.rows, Some(cause));
+    }
+
+    /// Marks the row as one that could not be decoded.
+    pub fn flaw(&mut self, cause: BadRow) {
+        // Only the first example of a cause is ever shown, so a file of bad rows need not keep one for each.
+        let earlier = self.block.flaws.last().filter(|last| last.1.is_like(&cause));
+        self.block.flaws.push((self.block.rows, earlier.map_or(cause.clone(), |last| last.1.clone())));
+    }
+
+    /// `line` is 0 if the row has no one line.
+    #[inline]
+    pub fn end_row(&mut self, line: u64) {
+        self.block.lines.push(self.block.rows, line);
+        self.block.rows += 1;
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.block.rows >= ROWS || self.bytes >= BYTES
+    }
+
+    /// The rows so far, if there are any. The builder starts on the next block.
+    pub fn finish(&mut self) -> Option<Block> {
+        let (block, chunks) = (std::mem::take(&mut self.block), self.columns.iter_mut().map(ChunkBuilder::finish));
+        self.bytes = 0;
+        (block.rows > 0).then(|| Block { chunks: chunks.collect(), ..block })
+    }
+}

@@ -1,0 +1,175 @@
+//! The conditions that `--where` puts on rows. A filter selects rows of a frame, and reads nothing again.
+
+use super::{Cell, Frame};
+use crate::error::{Error, Result};
+use crate::notice::{listed, quoted};
+use crate::options::catalogue::WHERE;
+use crate::question::Question;
+use crate::words::BLANK;
+use std::cmp::Ordering::{self, Equal, Greater, Less};
+
+/// What an equality asks of a cell.
+struct Wanted {
+    text: String,
+    /// Whether some cell is spelled exactly so. If none is, any spelling of the same number will do.
+    is_spelled: bool,
+}
+
+enum Test {
+    /// The cell is one of these.
+    Among(Vec<Wanted>),
+    Not(Wanted),
+    /// The cell, as a number or else as a date, stands in one of these orders to the bound.
+    Ordered {
+        bound: f64,
+        dated: bool,
+        orders: &'static [Ordering],
+    },
+}
+
+struct Condition {
+    column: usize,
+    test: Test,
+    /// As the reviewer typed it. Equalities on one column make one condition.
+    typed: Vec<String>,
+}
+
+/// Conditions that must all hold.
+pub struct Filter<'a> {
+    frame: &'a Frame,
+    conditions: Vec<Condition>,
+}
+
+/// Each way to cut a condition into a name, an operator and a value. A column's name may hold an operator.
+fn cuts(typed: &str) -> impl Iterator<Item = [&str; 3]> {
+    typed.match_indices(['!', '<', '>', '=']).filter_map(|(at, _)| {
+        let operator =
+            ["!=", "<=", ">=", "==", "<", ">", "="].into_iter().find(|sign| typed[at..].starts_with(sign))?;
+        Some([typed[..at].trim(), operator, &typed[at + operator.len()..]])
+    })
+}
+
+fn is_spelled_alike(cell: &Cell<'_>, wanted: &Cell<'_>) -> bool {
+    match cell {
+        Cell::Digest(digest, _) => *digest == wanted.digest(),
+        Cell::Number(numeral) if Some(numeral.number()) != wanted.number() => false,
+        _ => cell.text() == wanted.text(),
+    }
+}
+
+impl Wanted {
+    fn new(text: &str, frame: &Frame, column: usize) -> Self {
+        let wanted = Cell::from_text(text.as_bytes());
+        Self { text: text.to_owned(), is_spelled: frame.any(column, |cell| is_spelled_alike(cell, &wanted)) }
+    }
+
+    fn is(&self, cell: &Cell<'_>) -> bool {
+        let wanted = Cell::from_text(self.text.as_bytes());
+        if cell.is_missing() {
+            wanted.is_missing() || self.text == BLANK
+        } else if self.is_spelled {
+            is_spelled_alike(cell, &wanted)
+        } else {
+            cell.same(&wanted)
+        }
+    }
+}
+
+impl Condition {
+    fn parse(typed: &str, frame: &Frame) -> Result<Self> {
+        let known = cuts(typed).find(|[name, ..]| frame.columns.0.iter().any(|column| column.name == *name));
+        let [name, operator, value] = known.or_else(|| cuts(typed).next()).unwrap_or([typed, "=", ""]);
+        let column = frame.columns.named(name, &WHERE)?;
+        let orders: &[Ordering] = match operator {
+            "<" => &[Less],
+            "<=" => &[Less, Equal],
+            ">" => &[Greater],
+            ">=" => &[Greater, Equal],
+            _ => &[],
+        };
+        let cell = Cell::from_text(value.as_bytes());
+        let test = match (operator, cell.number()) {
+            ("=" | "==", _) => Test::Among(vec![Wanted::new(value, frame, column)]),
+            ("!=", _) => Test::Not(Wanted::new(value, frame, column)),
+            (_, Some(number)) => Test::Ordered { bound: number.value, dated: false, orders },
+            (_, None) => {
+                let cause = || format!("--where {} needs a number or a date after {operator}", quoted(typed));
+                Test::Ordered { bound: cell.date().ok_or_else(|| Error::usage(cause()))?, dated: true, orders }
+            }
+        };
+        Ok(Self { column, test, typed: vec![typed.to_owned()] })
+    }
+
+    fn holds(&self, cell: &Cell<'_>) -> bool {
+        match &self.test {
+            Test::Among(values) => values.iter().any(|wanted| wanted.is(cell)),
+            Test::Not(wanted) => !wanted.is(cell),
+            Test::Ordered { bound, dated, orders } => {
+                let value = if *dated { cell.date() } else { cell.number().map(|number| number.value) };
+                // A day stands for all of its times, so that `<=2026-03-07` keeps that day's noon.
+                let by_day = *dated && !self.typed[0].contains(':');
+                let value = value.map(|value| if by_day { (value / 86_400.0).floor() * 86_400.0 } else { value });
+                value.and_then(|value| value.partial_cmp(bound)).is_some_and(|order| orders.contains(&order))
+            }
+        }
+    }
+
+    fn select(&self, frame: &Frame, mut rows: Vec<u32>) -> Vec<u32> {
+        let mut holds = frame.map(self.column, &rows, |cell| self.holds(cell)).into_iter();
+        rows.retain(|_| holds.next() == Some(true));
+        rows
+    }
+}
+
+impl<'a> Filter<'a> {
+    pub fn new(typed: &[String], frame: &'a Frame) -> Result<Self> {
+        Ok(Self::of(typed.iter().map(|typed| Condition::parse(typed, frame)).collect::<Result<_>>()?, frame))
+    }
+
+    /// For an answer key or a truth file, which is not filtered by a column that it lacks.
+    pub fn where_possible(typed: &[String], frame: &'a Frame) -> Self {
+        Self::of(typed.iter().filter_map(|typed| Condition::parse(typed, frame).ok()).collect(), frame)
+    }
+
+    /// The names that these conditions may be about.
+    pub fn names(typed: &str) -> impl Iterator<Item = &str> {
+        cuts(typed).map(|[name, ..]| name)
+    }
+
+    fn of(all: Vec<Condition>, frame: &'a Frame) -> Self {
+        let mut conditions = Vec::<Condition>::new();
+        for mut new in all {
+            let equality = |old: &&mut Condition| old.column == new.column && matches!(old.test, Test::Among(_));
+            match (conditions.iter_mut().find(equality), &mut new.test) {
+                (Some(Condition { test: Test::Among(values), typed, .. }), Test::Among(more)) => {
+                    values.append(more);
+                    typed.extend(new.typed);
+                }
+                _ => conditions.push(new),
+            }
+        }
+        Self { frame, conditions }
+    }
+
+    /// The indexes of the rows that meet every condition.
+    pub fn select(&self) -> Vec<u32> {
+        self.conditions.iter().fold(self.frame.sound_rows(), |rows, condition| condition.select(self.frame, rows))
+    }
+
+    /// The refusal of a table of which no row was selected. It names the first condition that no row meets.
+    pub fn nothing_matches(&self) -> Error {
+        let is_unmet = |condition: &&Condition| condition.select(self.frame, self.frame.sound_rows()).is_empty();
+        let Some(unmet) = self.conditions.iter().find(is_unmet) else {
+            let typed = listed(self.conditions.iter().flat_map(|condition| &condition.typed));
+            return Error::unclear(format!("no row matches --where {typed} all at once, though each matches some"))
+                .asking(Question::open(WHERE.key));
+        };
+        let column = &self.frame.columns[unmet.column];
+        let (name, mut values) = (quoted(&column.name), column.profile.values.clone());
+        values.truncate(if column.profile.has_many_values() { 8 } else { 40 });
+        let some = if values.len() < column.profile.values.len() { "Some values" } else { "Values" };
+        Error::unclear(format!("no row matches --where {}", listed(&unmet.typed)))
+            .remedy(format!("{some} of {name}: {}.", listed(&values)))
+            .asking(Question::open(WHERE.key))
+    }
+}

@@ -1,0 +1,79 @@
+//! What makes rows belong together: as one cluster, as one item of two series, or as one track over time.
+
+use super::ContextColumns;
+use crate::frame::{Cell, Frame};
+use crate::model::context::Context;
+use crate::reading::file::File;
+use crate::reading::repeats::any_repeats;
+use crate::stats::rng::combined;
+use crate::vocabulary;
+
+/// Digests of each row's question, true label and task. Those that the table does not give are empty.
+pub type Contents = [Vec<u64>; 3];
+
+pub fn content_columns(file: &File) -> [Option<usize>; 3] {
+    let columns = file.columns();
+    let is_label = |column: usize| {
+        columns[column].last_part() != "label" && columns[column].profile.numbers == columns[column].profile.wholes
+    };
+    [
+        columns.first(vocabulary::QUESTION_TEXT),
+        columns.matches_among(vocabulary::TRUE_LABEL, is_label).first().copied(),
+        columns.top_level(vocabulary::TASK).filter(|_| file.meaning.confidence.is_empty()),
+    ]
+}
+
+/// A column that the table lacks gives none.
+fn digests(frame: &Frame, column: Option<usize>, rows: &[u32]) -> Vec<u64> {
+    column.map_or(Vec::new(), |column| frame.map(column, rows, |cell| cell.digest()))
+}
+
+fn combine_each(digests: &mut [u64], more: impl IntoIterator<Item = u64>) {
+    digests.iter_mut().zip(more).for_each(|(digest, more)| *digest = combined(*digest, more));
+}
+
+impl ContextColumns {
+    pub(super) fn read_contents(&self, frame: &Frame, rows: &[u32]) -> Contents {
+        let content = |cell: &Cell<'_>| cell.boolean().map_or_else(|| cell.digest(), |yes| 1 + u64::from(yes));
+        self.contents.map(|column| column.map_or(Vec::new(), |column| frame.map(column, rows, content)))
+    }
+
+    /// Gives a context with its places and times the tracks, clusters and items. Gives the column behind the clusters
+    /// if that was found by its name, in which case they only count if one of them has several rows.
+    pub(super) fn read_identities(&self, frame: &Frame, context: &mut Context) -> Option<usize> {
+        let digests = |column| digests(frame, column, &context.places);
+        let mut tracks = Vec::new();
+        if self.track.is_some() || !self.sub_tracks.is_empty() {
+            tracks = vec![1; context.len()];
+            self.sub_tracks.iter().for_each(|&column| combine_each(&mut tracks, digests(Some(column))));
+            // The upper half keeps the tracks of one place next to each other.
+            let places = digests(self.track).into_iter().chain(std::iter::repeat(0));
+            tracks.iter_mut().zip(places).for_each(|(kind, place)| *kind = place << 32 | *kind >> 32);
+        }
+        let (mut ids, units) = (digests(self.id), digests(self.cluster));
+        combine_each(&mut ids, digests(self.item));
+        let mut items = Vec::new();
+        if self.pairs {
+            items = if ids.is_empty() { digests(self.question) } else { ids.clone() };
+            if self.is_sequence {
+                items.resize(context.len(), 0);
+                items.iter_mut().for_each(|item| *item = (*item).max(1));
+                combine_each(&mut items, tracks.iter().copied());
+                combine_each(&mut items, context.time_values().iter().map(|time| time.to_bits()));
+            }
+            // An id that is unique pairs alone, so that two checkpoints pair although their epochs differ.
+            for more in [&digests(self.repeat), &units] {
+                if !more.is_empty() && any_repeats(&items) {
+                    combine_each(&mut items, more.iter().copied());
+                }
+            }
+        }
+        if self.is_sequence && tracks.is_empty() {
+            // Where nothing else tells tracks apart, each class may be one, as with a row for each sensor and time.
+            tracks = digests(self.class);
+        }
+        let by_id = self.finds_clusters && !ids.is_empty() && !any_repeats(&units);
+        (context.tracks, context.items, context.clusters) = (tracks, items, if by_id { ids } else { units });
+        (if by_id { self.id } else { self.cluster }).filter(|_| self.finds_clusters)
+    }
+}

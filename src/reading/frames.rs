@@ -1,0 +1,105 @@
+//! The decoded tables of a report. They are read under any options without a return to the files.
+
+use super::detect::Opened;
+use super::file::File;
+use super::log::Log;
+use super::retention::{self, Retention};
+use super::{estimates, predictions, probes, turns};
+use crate::error::Result;
+use crate::import::decode::decode_all;
+use crate::model::Dataset;
+use crate::notice::Notice;
+use crate::options::catalogue::*;
+use crate::options::{Audit, Options, Spec};
+
+/// The options that have no say in which files are decoded, how, or for which audit.
+const AFTER_DECODING: &[&Spec] = &[
+    &WHERE,
+    &CLASS,
+    &SERIES,
+    &CLUSTER,
+    &WEIGHT,
+    &COUNT,
+    &ATTRIBUTE,
+    &TIME,
+    &POOL,
+    &POSITIVE,
+    &PREDICTED,
+    &FIRST_LABEL,
+    &READING,
+    &SCALE,
+    &INCLUDE_SYNTHETIC,
+    &GROUP,
+    &SCORE_MEANS,
+];
+
+pub struct Frames {
+    pub audit: Audit,
+    pub(super) files: Vec<File>,
+    notices: Vec<Notice>,
+    decoded_under: Options,
+    /// The most bytes that the frames came to.
+    peak: usize,
+}
+
+impl Frames {
+    /// `notices` are those of the sources as a whole.
+    pub(super) fn decode(
+        audit: Audit,
+        opened: &mut [Opened<'_>],
+        mut notices: Vec<Notice>,
+        options: &Options,
+    ) -> Result<Self> {
+        let (retention, mut files, mut spent, mut peak) = (Retention::of(audit, options), Vec::new(), 0, 0);
+        for Opened { file, parts, .. } in opened {
+            let mut file = file.clone();
+            if !probes::is_nested(audit, &file) || options.for_file(&file.name)?.is_set(&WHERE) {
+                let frame = decode_all(parts, &mut |frame| peak = peak.max(retention.apply(frame, spent)));
+                file.frame = frame.map_err(|error| error.in_file(&file.name))?;
+                spent += file.frame.bytes();
+            }
+            for part in parts.iter() {
+                let source = Some(part.name.clone()).filter(|_| parts.len() > 1);
+                file.notices
+                    .extend(part.table.notices().into_iter().map(|notice| Notice { source: source.clone(), ..notice }));
+            }
+            files.push(file);
+        }
+        notices.extend(retention::notice(&files));
+        Ok(Self { audit, files, notices, decoded_under: options.clone(), peak })
+    }
+
+    /// Whether decoding under these options would give the same frames.
+    #[cfg_attr(not(any(test, feature = "web")), allow(dead_code, reason = "only the page reads twice"))]
+    pub fn serve(&self, options: &Options) -> bool {
+        let matters = |spec: &&Spec| AFTER_DECODING.iter().all(|later| later.key != spec.key);
+        let mut specs = Audit::ALL.into_iter().flat_map(Audit::reading_specs).filter(matters);
+        let [old, new] = [&self.decoded_under, options].map(|options| Retention::of(self.audit, options));
+        specs.all(|spec| options.texts(spec) == self.decoded_under.texts(spec))
+            && self.files.iter().all(|file| new.agrees(&old, file.columns(), self.peak))
+    }
+
+    /// The audit's data, and the tables that its rows' origins count among, with any key joined.
+    pub fn read(&self, options: &Options, log: &mut Log) -> Result<(Dataset, Vec<File>)> {
+        self.read_beside(&mut [], options, log)
+    }
+
+    /// Like [`Self::read`]. Probes in nested JSON are no table, and are read from the files that are still `opened`.
+    pub(super) fn read_beside(
+        &self,
+        opened: &mut [Opened<'_>],
+        options: &Options,
+        log: &mut Log,
+    ) -> Result<(Dataset, Vec<File>)> {
+        let mut files = self.files.clone();
+        log.notices.extend_from_slice(&self.notices);
+        log.show(&files);
+        let dataset = match self.audit {
+            Audit::ErrorBars => Dataset::Estimates(estimates::read(&mut files, options, log)?),
+            Audit::Bias => Dataset::Probes(probes::read(&mut files, opened, options, log)?),
+            Audit::Decay => Dataset::Turns(turns::read(&mut files, options, log)?),
+            _ => Dataset::Predictions(predictions::read(&mut files, options, log)?),
+        };
+        Ok((dataset, files))
+    }
+}

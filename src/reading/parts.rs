@@ -1,0 +1,75 @@
+//! Puts the parts of a table together again.
+
+use super::detect::{Opened, PassedOver};
+use super::probes;
+use crate::error::{Error, Result};
+use crate::import::containers::parts::PartPath;
+use crate::import::decode::Part;
+use crate::options::{Audit, Options};
+use indexmap::IndexMap;
+
+/// Whether this is the refusal of a file without a byte, or of a table without a row.
+pub fn is_empty(error: &Error) -> bool {
+    error.0.cause.starts_with("it is empty")
+}
+
+/// The files, with those that are the parts of one table made one. An empty part has nothing to add.
+pub fn unite<'a>(
+    files: Vec<Opened<'a>>,
+    passed_over: &mut Vec<PassedOver<'a>>,
+    options: &Options,
+) -> Result<Vec<Opened<'a>>> {
+    let names = || files.iter().map(|one| &one.file.name).chain(passed_over.iter().map(|file| &file.name));
+    if let Some(name) = names().find(|name| name.split('/').any(|folder| folder == "_delta_log")) {
+        return Err(Error::input(
+            "it is the log of a Delta Lake table, whose folder also keeps the parts that were replaced",
+        )
+        .in_file(name)
+        .remedy("Export the table as plain Parquet or CSV."));
+    }
+    // A program numbers its parts from 0, and a person seldom does.
+    let paths = names().filter_map(|name| PartPath::of(name));
+    let tables: Vec<_> = paths.filter(|path| path.is_certain || path.number == 0).map(|path| path.table).collect();
+    let tables: std::collections::BTreeSet<_> = tables.into_iter().collect();
+    let part = |name: &str| PartPath::of(name).filter(|path| tables.contains(&path.table));
+    let mut groups = IndexMap::<std::result::Result<_, usize>, Vec<(Option<PartPath>, Opened<'a>)>>::new();
+    for (index, one) in files.into_iter().enumerate() {
+        let is_table = one.audit != Audit::AgentLog && !probes::is_nested(one.audit, &one.file);
+        let path = part(&one.file.name).filter(|path| is_table && (path.is_certain || one.is_from_folder));
+        groups.entry(path.as_ref().map(|path| path.table.clone()).ok_or(index)).or_default().push((path, one));
+    }
+    for lost in
+        passed_over.extract_if(.., |file| part(&file.name).is_some_and(|path| groups.contains_key(&Ok(path.table))))
+    {
+        if !is_empty(&lost.why.reason) {
+            return Err(lost.why.reason.in_file(&lost.name));
+        }
+    }
+    groups.into_values().map(|group| one_table(group, options)).collect()
+}
+
+fn one_table<'a>(mut group: Vec<(Option<PartPath>, Opened<'a>)>, options: &Options) -> Result<Opened<'a>> {
+    let (folder, first) = match &group[..] {
+        [(Some(path), first), rest @ ..] if !rest.is_empty() || !path.constants.is_empty() => {
+            (&path.table, &first.file)
+        }
+        _ => return Ok(group.remove(0).1),
+    };
+    let name = match folder {
+        (folder, stem) if folder.is_empty() => format!("{stem}*"),
+        (folder, stem) => format!("{folder}/{stem}*"),
+    };
+    let (position, outline) = (first.position, first.outline.clone());
+    group.sort_by_key(|(path, one)| {
+        (path.as_ref().map(|path| (path.constants.clone(), path.number)), one.file.name.clone())
+    });
+    let part = |(path, mut one): (Option<PartPath>, Opened<'a>)| {
+        let mut constants = path.map(|path| path.constants).unwrap_or_default();
+        // Some writers keep the columns of the path in the parts as well.
+        constants.retain(|(key, _)| one.file.columns().0.iter().all(|column| column.name != *key));
+        Part { constants, ..one.parts.remove(0) }
+    };
+    let mut table = Opened::of(&name, group.into_iter().map(part).collect(), outline, true, &options.for_file(&name)?)?;
+    table.file.position = position;
+    Ok(table)
+}

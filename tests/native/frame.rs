@@ -1,0 +1,101 @@
+//! One way from bytes to an audit's rows: parts, filters, and the context that every audit shares.
+
+use crate::formats::zip;
+use crate::support::*;
+use serde_json::{Value, json};
+
+fn in_folder(files: &[(&str, &str)], options: &[&str]) -> Value {
+    let desk = Desk::new();
+    for (name, content) in files {
+        let path = format!("out/{name}");
+        std::fs::create_dir_all(desk.path(&path).parent().unwrap()).unwrap();
+        desk.put(&path, content);
+    }
+    desk.ok(&[&["analyze", "out", "--output", "report.json"], options].concat());
+    desk.ok(&["verify", "report.json", "out", "--strict"]);
+    serde_json::from_slice(&std::fs::read(desk.path("report.json")).unwrap()).unwrap()
+}
+
+#[test]
+fn a_folder_of_parts_gives_the_figures_of_the_whole_table() {
+    let parts = [
+        ("_SUCCESS", ""),
+        ("_temporary/0/part-00009.csv", "confidence,correct\n0.1,yes\n0.1,yes\n"),
+        ("region=north/part-00000-c000.csv", "confidence,correct\n90,yes\n80,no\n"),
+        ("region=north/part-00001-c000.csv", "confidence,correct\n"),
+        // Alone, this one would be on the scale of 1, and too short to be a table.
+        ("region=north/part-00002-c000.csv", "correct,confidence\nno,1\n"),
+        ("region=the%20south/part-00003-c000.csv", "confidence,correct\n70,yes\n"),
+        ("region=the%20south/part-00004-c000.csv", ""),
+    ];
+    let found = in_folder(&parts, &["--class", "region"]);
+    let whole = "confidence,correct,region\n90,yes,north\n80,no,north\n1,no,north\n70,yes,the south\n";
+    assert_eq!(found["result"], report(whole, &[("class", "region")])["result"]);
+    assert_near(&found["result"]["series"][0]["overall"]["mean_confidence"], (0.9 + 0.8 + 0.01 + 0.7) / 4.0);
+    assert_eq!(in_folder(&parts, &["--where", "region=north"])["result"]["series"][0]["overall"]["n"], 3);
+}
+
+#[test]
+fn each_folder_of_parts_is_a_table_and_a_persons_numbered_files_are_not_parts() {
+    let rows = "confidence,correct\n0.9,yes\n0.6,no\n";
+    let sizes = |names: &[&str]| {
+        let members: Vec<(&str, &[u8])> = names.iter().map(|&name| (name, rows.as_bytes())).collect();
+        each(&each(&report(zip(&members), &[])["result"]["series"], "overall"), "n")
+    };
+    assert_eq!(sizes(&["new/data_0.csv", "new/data_1.csv", "old/data_0.csv"]), json!([4, 2]));
+    assert_eq!(sizes(&["a/part-00000.csv", "b/part-00001.csv"]), json!([2, 2]));
+    assert_eq!(sizes(&["data_1.csv", "data_2.csv"]), json!([2, 2]));
+    assert_eq!(sizes(&["lr=0.1/predictions.csv", "lr=0.2/predictions.csv"]), json!([2, 2]));
+}
+
+#[test]
+fn a_damaged_part_and_a_delta_table_are_refused() {
+    let rows = &b"confidence,correct\n0.9,yes\n0.6,no\n"[..];
+    assert_refused(zip(&[("part-00000.csv", rows), ("part-00001.csv", &[1; 400])]), &[], "part-00001.csv");
+    assert_refused(zip(&[("part-00000.csv", rows), ("_delta_log/0.json", b"{\"add\": 1}\n")]), &[], "Delta Lake");
+}
+
+#[test]
+fn a_filter_keeps_the_class_that_the_report_names() {
+    let rows = "class,confidence,correct\n2.1,0.9,1\n2.10,0.8,1\n2.10,0.7,0\n3.0,0.6,0\n";
+    assert_eq!(each(&series(rows, &[])["classes"], "n"), json!([1, 2, 1]));
+    let kept =
+        ["class=2.1", "class=2.10", "class=3"].map(|filter| series(rows, &[("where", filter)])["overall"]["n"].take());
+    assert_eq!(kept, [1, 2, 1]);
+}
+
+#[test]
+fn a_late_and_rare_value_counts_like_any_other() {
+    // One row in 20,000 is of another model.
+    let row = |row: usize| format!("{},0.{},{}\n", if row == 15_432 { "b" } else { "a" }, 1 + row % 9, row % 2);
+    let found = report("model,confidence,correct\n".to_owned() + &(0..20_000).map(row).collect::<String>(), &[]);
+    assert_eq!(notice(&found, "several_models")["count"], 2);
+}
+
+#[test]
+fn any_id_that_repeats_is_a_cluster_in_either_audit() {
+    let mut dice = Dice::new(3);
+    let cells: Vec<String> =
+        (0..120).map(|row| format!("q{},{},{}\n", row / 4, dice.confidence(), 1 + row % 2)).collect();
+    for id in ["id", "doc_id", "custom_id", "sample_id", "example_id", "item_id", "question_id"] {
+        for (values, options) in [("error,std", &[][..]), ("confidence,label", &[("positive", "2")][..])] {
+            let found = series(format!("{id},{values}\n{}", cells.concat()), options);
+            assert_eq!(found["overall"]["clusters"], 30, "{id} beside {values}");
+        }
+    }
+}
+
+#[test]
+fn an_answer_key_and_a_truth_file_are_joined_alike() {
+    for (said, key) in [
+        ("id,answer,confidence\n1,a,0.9\n2,b,0.8\n3,a,0.7\n9,a,0.6\n", "id,answer\n3,b\n2,b\n1,a\n7,a\n8,b\n"),
+        ("id,mean,std\n1,0.5,1\n2,1.5,1\n3,2.5,1\n9,1.5,1\n", "id,actual\n3,2.1\n2,1.2\n1,0.3\n7,1.1\n8,1.1\n"),
+    ] {
+        let found = report_of(&[("said", said.as_bytes()), ("key", key.as_bytes())], &[]);
+        assert_eq!(found["result"]["series"][0]["overall"]["n"], 3);
+        assert_eq!(
+            (&notice(&found, "row_skipped")["lines"], &notice(&found, "key_unmatched")["count"]),
+            (&json!([5]), &json!(2))
+        );
+    }
+}
