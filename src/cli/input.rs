@@ -20,6 +20,7 @@ pub struct Input {
     size: u64,
     bytes: Bytes,
     folder: Option<Arc<Path>>,
+    folder_number: usize,
     /// Clones share it.
     reached: Arc<AtomicU64>,
 }
@@ -34,9 +35,13 @@ enum Bytes {
 impl Input {
     /// The sources that some paths name. A folder stands for the files in it, at any depth.
     pub fn all<'a>(paths: impl Iterator<Item = &'a Path>) -> Result<Vec<Self>> {
+        let mut folders = 0..;
         let open = |path: &Path| {
-            let is_folder = path != Path::new("-") && path.is_dir();
-            let inputs = if is_folder { Self::in_folder(path) } else { Self::open(path).map(|input| vec![input]) };
+            let number = (path != Path::new("-") && path.is_dir()).then(|| folders.next()).flatten();
+            let inputs = match number {
+                Some(number) => Self::in_folder(path, number),
+                None => Self::open(path).map(|input| vec![input]),
+            };
             inputs.map_err(|error| error.in_file(&path.to_string_lossy()))
         };
         Ok(paths.map(open).collect::<Result<Vec<_>>>()?.concat())
@@ -81,7 +86,7 @@ impl Input {
 
     fn on_disk(name: String, path: &Path, details: &fs::Metadata) -> Self {
         let bytes = Bytes::OnDisk(OnDisk::new(path, details));
-        Self { name, size: details.len(), bytes, folder: None, reached: Arc::default() }
+        Self { name, size: details.len(), bytes, folder: None, folder_number: 0, reached: Arc::default() }
     }
 
     fn open(path: &Path) -> Result<Self> {
@@ -94,7 +99,7 @@ impl Input {
     }
 
     /// The files in the order of their paths. A link to a file counts, and a link to a folder is not followed.
-    fn in_folder(root: &Path) -> Result<Vec<Self>> {
+    fn in_folder(root: &Path, folder_number: usize) -> Result<Vec<Self>> {
         let shown =
             |entry: &walkdir::DirEntry| entry.depth() == 0 || !folder::is_hidden(&entry.file_name().to_string_lossy());
         let (mut inputs, mut total, folder) = (Vec::new(), 0, Some(Arc::from(root)));
@@ -103,7 +108,11 @@ impl Input {
             let Some(details) = fs::metadata(&path).ok().filter(fs::Metadata::is_file) else { continue };
             let parts: Vec<_> =
                 path.strip_prefix(root).unwrap_or(&path).iter().map(|part| part.to_string_lossy()).collect();
-            inputs.push(Self { folder: folder.clone(), ..Self::on_disk(parts.join("/"), &path, &details) });
+            inputs.push(Self {
+                folder: folder.clone(),
+                folder_number,
+                ..Self::on_disk(parts.join("/"), &path, &details)
+            });
             total += details.len();
             if inputs.len() > limits::MEMBERS {
                 return Err(limits::too_many_members());
@@ -122,7 +131,14 @@ impl Input {
     fn spool(name: String, pipe: impl Read) -> Result<Self> {
         let mut file = tempfile::tempfile()?;
         let size = io::copy(&mut pipe.take(limits::INPUT_BYTES + 1), &mut file)?;
-        Ok(Self { name, size, bytes: Bytes::Spooled(Arc::new(file.into())), folder: None, reached: Arc::default() })
+        Ok(Self {
+            name,
+            size,
+            bytes: Bytes::Spooled(Arc::new(file.into())),
+            folder: None,
+            folder_number: 0,
+            reached: Arc::default(),
+        })
     }
 }
 
@@ -163,6 +179,10 @@ impl Source for Input {
 
     fn is_from_folder(&self) -> bool {
         self.folder.is_some()
+    }
+
+    fn folder_number(&self) -> usize {
+        self.folder_number
     }
 
     fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {

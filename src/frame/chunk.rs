@@ -292,8 +292,7 @@ impl ChunkBuilder {
             Cell::Text(text) => (TEXT, text),
             Cell::List(text) => (JSON_LIST, text),
         };
-        // A list of whole numbers is more likely a label, whose spelling counts.
-        match cell.numbers().filter(|_| text.contains(&b'.')) {
+        match holds_measurements(text).then(|| cell.numbers()).flatten() {
             Some(numbers) => list(NUMBERS, &numbers),
             None => (tag, self.position(text) as f64, text.len()),
         }
@@ -310,4 +309,13 @@ impl ChunkBuilder {
         chunk.lists.items.shrink_to_fit();
         (!chunk.tags.is_empty() || !chunk.causes.is_empty()).then_some(chunk)
     }
+}
+
+/// Whether a text looks like a list of computed numbers, which is worth parsing once. Any other list may be a label or a
+/// set of choices, whose spelling counts.
+fn holds_measurements(text: &[u8]) -> bool {
+    let decimals = || text.split(|&byte| byte == b'.').nth(1).and_then(<[u8]>::first_chunk::<3>);
+    text.starts_with(b"[")
+        && decimals().is_some_and(|digits| digits.iter().all(u8::is_ascii_digit))
+        && !text.iter().any(|byte| b"\"'%".contains(byte))
 }

@@ -20,6 +20,8 @@ pub struct Join {
     pub time: Option<Matched>,
     /// The key's columns to add, each with the name that it gets.
     pub added: Vec<(usize, String)>,
+    /// Whether a row is of no use without its partner, and has none unless every equal column is filled.
+    pub is_required: bool,
 }
 
 /// A row, with what it is matched by.
@@ -48,10 +50,11 @@ impl Join {
 
     /// The addresses of those rows that have one, sorted. `side` picks the frame's column from a pair.
     fn addresses(&self, frame: &Frame, rows: &[u32], side: fn(Matched) -> usize) -> Vec<Address> {
-        let (mut groups, mut has_id) = (vec![1; rows.len()], vec![self.time.is_some(); rows.len()]);
+        let (mut groups, mut has_id) = (vec![1; rows.len()], vec![self.time.is_some() || self.is_required; rows.len()]);
         for &pair in &self.equal {
             for (at, digest) in frame.map(side(pair), rows, |cell| cell.digest()).into_iter().enumerate() {
-                (groups[at], has_id[at]) = (combined(groups[at], digest), has_id[at] || digest != 0);
+                groups[at] = combined(groups[at], digest);
+                has_id[at] = if self.is_required { has_id[at] && digest != 0 } else { has_id[at] || digest != 0 };
             }
         }
         let times = self.time.map(|pair| frame.map(side(pair), rows, |cell| cell.moment()));
@@ -108,7 +111,7 @@ impl Join {
         let is_preferred = |row: u32| preferred.binary_search(&row).is_ok();
         let key_rows = self.one_row_each(key, rows, is_preferred)?;
         let (partners, mut is_matched) = (self.partners(table, &key_rows), vec![false; key.len() as usize]);
-        let (mut added, mut builder) = (Frame::default(), BlockBuilder::default());
+        let (mut added, mut builder, mut flaws) = (Frame::default(), BlockBuilder::default(), table.flaws().to_vec());
         self.added.iter().for_each(|(_, name)| _ = added.columns.push(name));
         builder.widen(self.added.len());
         for &end in &table.ends {
@@ -121,6 +124,7 @@ impl Join {
                     let cause =
                         BadRow::whole("has no match in the other file").like(listed(cells.iter().map(Cell::text)));
                     (0..self.added.len()).for_each(|at| builder.explain(at, cause.clone()));
+                    flaws.extend(self.is_required.then_some((index, cause)));
                 }
                 builder.end_row(0);
             }
@@ -136,7 +140,10 @@ impl Join {
         }
         added.columns.0.extend_from_slice(&table.columns.0);
         added.blocks.iter_mut().zip(&table.blocks).for_each(|(chunks, own)| chunks.extend_from_slice(own));
-        let (flaws, places) = (Arc::clone(&table.flaws), Arc::clone(&table.places));
+        // A row that could not be decoded keeps that as its cause.
+        flaws.sort_by_key(|flaw| flaw.0);
+        flaws.dedup_by_key(|flaw| flaw.0);
+        let (flaws, places) = (Arc::new(flaws), Arc::clone(&table.places));
         let unmatched = key_rows.iter().filter(|one| is_preferred(one.row) && !is_matched[one.row as usize]).count();
         Ok((Frame { flaws, places, decimal_comma: table.decimal_comma, ..added }, unmatched))
     }

@@ -44,7 +44,7 @@ pub struct Frame {
     blocks: Vec<Vec<Option<Arc<Chunk>>>>,
     /// The index after each block's last row.
     ends: Vec<u32>,
-    /// The rows that could not be decoded at all, in order. Their cells are missing.
+    /// The rows that could not be decoded at all, or that an answer key lacks, in order.
     flaws: Arc<Vec<(u32, BadRow)>>,
     places: Arc<Places>,
 }

@@ -88,7 +88,12 @@ impl Cell<'_> {
         let answer = |cell: &Cell<'_>| {
             cell.boolean().filter(|_| !matches!(*cell.bytes(), [letter] if letter.is_ascii_alphabetic()))
         };
-        self.text() == other.text() || numbers() || answer(self).is_some_and(|value| Some(value) == answer(other))
+        let list = |cell: &Cell<'_>| cell.bytes().starts_with(b"[").then(|| cell.numbers()).flatten();
+        let lists = || list(self).is_some_and(|numbers| Some(numbers) == list(other));
+        self.text() == other.text()
+            || numbers()
+            || lists()
+            || answer(self).is_some_and(|value| Some(value) == answer(other))
     }
 
     /// A list of numbers, as JSON or as the text that pandas and NumPy write for one.

@@ -101,14 +101,6 @@ impl Deviations {
 }
 
 impl Bars {
-    pub fn len(&self) -> usize {
-        match self {
-            Self::Deviations(own) => own.errors.len(),
-            Self::States(own) => own.log_determinants.len(),
-            Self::Quantiles(own) => own.gaps.len() / own.levels.len().max(1),
-        }
-    }
-
     /// Adds other rows after these. `None` if they have another form, other dimensions or other levels.
     pub fn append(&mut self, other: Self) -> Option<()> {
         match (self, other) {

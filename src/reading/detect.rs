@@ -2,7 +2,7 @@
 
 use super::audit::audit_of;
 use super::file::File;
-use super::parts;
+use super::parts::{self, Home};
 use crate::error::{Error, Fault, Result};
 use crate::import::containers::parts::PartPath;
 use crate::import::containers::zip::Member;
@@ -42,7 +42,7 @@ pub(super) struct Opened<'a> {
     pub file: File,
     pub audit: Audit,
     pub parts: Vec<Part<'a>>,
-    pub is_from_folder: bool,
+    pub home: Home,
 }
 
 impl<'a> Opened<'a> {
@@ -50,11 +50,11 @@ impl<'a> Opened<'a> {
         name: &str,
         mut parts: Vec<Part<'a>>,
         outline: Rc<Outline>,
-        is_from_folder: bool,
+        home: Home,
         options: &Options,
     ) -> Result<Self> {
         let file = File::glance(name, &mut parts, outline)?;
-        Ok(Self { audit: options.audit().unwrap_or_else(|| audit_of(&file, options)), file, parts, is_from_folder })
+        Ok(Self { audit: options.audit().unwrap_or_else(|| audit_of(&file, options)), file, parts, home })
     }
 }
 
@@ -171,6 +171,7 @@ impl From<Document> for Content<'_> {
 
 fn open<'a>(source: Shared<'a>, budget: &Budget, options: &Options) -> Result<Held<'a>> {
     let (name, among_others) = (source.name().to_owned(), source.is_from_folder());
+    let home = if among_others { Home::Folder(source.folder_number()) } else { Home::None };
     let nothing = |reason| Ok(Held::Nothing(PassedOver::because(&name, reason)));
     if among_others && folder::is_clutter(&name) {
         return nothing(Error::input("it is no data file"));
@@ -187,7 +188,7 @@ fn open<'a>(source: Shared<'a>, budget: &Budget, options: &Options) -> Result<He
     let outline = Rc::new(outline);
     let open = |table: Table<'a>| {
         let parts = vec![Part { name: name.clone(), table, constants: Vec::new() }];
-        Opened::of(&name, parts, outline.clone(), among_others, options)
+        Opened::of(&name, parts, outline.clone(), home, options)
     };
     let opened = match found {
         Found::Archive(members) => return Ok(Held::Archive(members)),

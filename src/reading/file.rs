@@ -83,7 +83,8 @@ impl File {
         let (filter, account) = (Filter::new(&filters, &self.frame)?, RowAccount::of(&self.frame));
         let rows = filter.select();
         if rows.is_empty() {
-            return Err(filter.nothing_matches());
+            let has_sound_rows = account.rows > account.skips.count();
+            return Err(if has_sound_rows { filter.nothing_matches() } else { account.nothing_usable(self.columns()) });
         }
         self.frame.draw_sample(&rows);
         let filtered_out = account.rows - account.skips.count() - rows.len() as u64;

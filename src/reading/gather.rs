@@ -1,5 +1,6 @@
 //! Gathers the sources of one report into the tables of one audit.
 
+use super::parts::{self, Home};
 use crate::error::{Error, Result};
 use crate::import::containers::{Budget, folder};
 use crate::import::formats::RunName;
@@ -44,8 +45,14 @@ pub fn gather<'a>(sources: Vec<(&'a dyn Source, Content<'a>)>, options: &Options
                         .map_err(|error| error.within("with the rest of its folder").in_file(&name))?;
                 }
                 passed_over.extend(tables.passed_over);
+                let is_alone = tables.files.len() == 1;
                 files.extend(tables.files.into_iter().map(|mut one| {
                     one.file.position = position;
+                    one.home = match one.home {
+                        Home::None => Home::None,
+                        _ if is_alone && source.is_from_folder() => Home::Folder(source.folder_number()),
+                        _ => Home::Archive(position),
+                    };
                     one
                 }));
             }
@@ -53,7 +60,7 @@ pub fn gather<'a>(sources: Vec<(&'a dyn Source, Content<'a>)>, options: &Options
         let spare = passed_over[earlier..].iter_mut().filter_map(|file| file.numbers.as_mut());
         spare.for_each(|one| one.file.position = position);
     }
-    let mut files = super::parts::unite(files, &mut passed_over, options)?;
+    let mut files = parts::unite(files, &mut passed_over, options)?;
     audits.extend(files.iter().map(|one| (one.file.name.clone(), one.audit)));
     let audit = match (shared_audit(&audits)?, &passed_over[..]) {
         (Some(audit), _) => audit,

@@ -40,7 +40,9 @@ impl Key {
             join.apply(&file.frame, key, &self.rows, &kept).map_err(|error| error.in_file(name))?;
         let message = format!("Rows of {} that no row here matches: {unmatched}.", quoted(name));
         file.notices.extend(Notice::counting("key_unmatched", unmatched as u64, message));
-        (file.preview, file.frame, file.key_columns) = (Preview::of(&joined), joined, join.added.len());
+        let preview = Some(Preview::of(&joined)).filter(|preview| !preview.rows.is_empty());
+        (file.preview, file.frame, file.key_columns) =
+            (preview.unwrap_or_else(|| file.preview.clone()), joined, join.added.len());
         Ok(())
     }
 }

@@ -3,10 +3,21 @@
 use super::detect::{Opened, PassedOver};
 use super::probes;
 use crate::error::{Error, Result};
+use crate::import::containers::folder::is_delta_log;
 use crate::import::containers::parts::PartPath;
 use crate::import::decode::Part;
 use crate::options::{Audit, Options};
 use indexmap::IndexMap;
+
+/// What a file came in. Two runs name their parts alike, so only those with one home are of one table.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Home {
+    None,
+    /// By its number among the folders.
+    Folder(usize),
+    /// By its position among the sources.
+    Archive(usize),
+}
 
 /// Whether this is the refusal of a file without a byte, or of a table without a row.
 pub fn is_empty(error: &Error) -> bool {
@@ -20,7 +31,7 @@ pub fn unite<'a>(
     options: &Options,
 ) -> Result<Vec<Opened<'a>>> {
     let names = || files.iter().map(|one| &one.file.name).chain(passed_over.iter().map(|file| &file.name));
-    if let Some(name) = names().find(|name| name.split('/').any(|folder| folder == "_delta_log")) {
+    if let Some(name) = names().find(|name| is_delta_log(name)) {
         return Err(Error::input(
             "it is the log of a Delta Lake table, whose folder also keeps the parts that were replaced",
         )
@@ -32,15 +43,22 @@ pub fn unite<'a>(
     let tables: Vec<_> = paths.filter(|path| path.is_certain || path.number == 0).map(|path| path.table).collect();
     let tables: std::collections::BTreeSet<_> = tables.into_iter().collect();
     let part = |name: &str| PartPath::of(name).filter(|path| tables.contains(&path.table));
+    // Files that were given one by one do not show their folders. If a number comes twice, there were several.
+    let loose = files.iter().filter(|one| one.home == Home::None).filter_map(|one| part(&one.file.name));
+    let mut numbers = std::collections::BTreeSet::new();
+    let are_one_run = loose.into_iter().all(|path| numbers.insert((path.table, path.number)));
     let mut groups = IndexMap::<std::result::Result<_, usize>, Vec<(Option<PartPath>, Opened<'a>)>>::new();
     for (index, one) in files.into_iter().enumerate() {
         let is_table = one.audit != Audit::AgentLog && !probes::is_nested(one.audit, &one.file);
-        let path = part(&one.file.name).filter(|path| is_table && (path.is_certain || one.is_from_folder));
-        groups.entry(path.as_ref().map(|path| path.table.clone()).ok_or(index)).or_default().push((path, one));
+        let path = part(&one.file.name)
+            .filter(|path| is_table && (one.home != Home::None || (path.is_certain && are_one_run)));
+        groups
+            .entry(path.as_ref().map(|path| (one.home, path.table.clone())).ok_or(index))
+            .or_default()
+            .push((path, one));
     }
-    for lost in
-        passed_over.extract_if(.., |file| part(&file.name).is_some_and(|path| groups.contains_key(&Ok(path.table))))
-    {
+    let united: std::collections::BTreeSet<_> = groups.keys().flatten().map(|key| &key.1).collect();
+    for lost in passed_over.extract_if(.., |file| part(&file.name).is_some_and(|path| united.contains(&path.table))) {
         if !is_empty(&lost.why.reason) {
             return Err(lost.why.reason.in_file(&lost.name));
         }
@@ -49,17 +67,12 @@ pub fn unite<'a>(
 }
 
 fn one_table<'a>(mut group: Vec<(Option<PartPath>, Opened<'a>)>, options: &Options) -> Result<Opened<'a>> {
-    let (folder, first) = match &group[..] {
-        [(Some(path), first), rest @ ..] if !rest.is_empty() || !path.constants.is_empty() => {
-            (&path.table, &first.file)
-        }
+    let (table, first) = match &group[..] {
+        [(Some(path), first), rest @ ..] if !rest.is_empty() || !path.constants.is_empty() => (&path.table, first),
         _ => return Ok(group.remove(0).1),
     };
-    let name = match folder {
-        (folder, stem) if folder.is_empty() => format!("{stem}*"),
-        (folder, stem) => format!("{folder}/{stem}*"),
-    };
-    let (position, outline) = (first.position, first.outline.clone());
+    let name = format!("{}{}{}*", table.folder, if table.folder.is_empty() { "" } else { "/" }, table.stem);
+    let (position, outline, home) = (first.file.position, first.file.outline.clone(), first.home);
     group.sort_by_key(|(path, one)| {
         (path.as_ref().map(|path| (path.constants.clone(), path.number)), one.file.name.clone())
     });
@@ -69,7 +82,7 @@ fn one_table<'a>(mut group: Vec<(Option<PartPath>, Opened<'a>)>, options: &Optio
         constants.retain(|(key, _)| one.file.columns().0.iter().all(|column| column.name != *key));
         Part { constants, ..one.parts.remove(0) }
     };
-    let mut table = Opened::of(&name, group.into_iter().map(part).collect(), outline, true, &options.for_file(&name)?)?;
+    let mut table = Opened::of(&name, group.into_iter().map(part).collect(), outline, home, &options.for_file(&name)?)?;
     table.file.position = position;
     Ok(table)
 }

@@ -130,7 +130,7 @@ fn settle_clusters<V>(all: &mut [TableSeries<V>], log: &mut Log) {
     }));
 }
 
-/// Whether rows with the same id mostly have the same question, label, task and truth, as far as both files say.
+/// Whether rows with the same id mostly have the same question, label and task, as far as both files say.
 fn same_items<V>(one: &TableSeries<V>, other: &TableSeries<V>) -> bool {
     let [first, second] = [one, other].map(|series| &series.cases.context);
     let rows: HashMap<u64, usize> = first.items.iter().copied().zip(0..).filter(|entry| entry.0 != 0).collect();
@@ -142,11 +142,10 @@ fn same_items<V>(one: &TableSeries<V>, other: &TableSeries<V>) -> bool {
             .filter_map(|&(a, b)| Some((*own.get(a)?, *theirs.get(b)?)))
             .filter(|pair| pair.0 != 0 && pair.1 != 0);
         let (all, differing) =
-            known.fold((0, 0), |(all, differing), (a, b)| (all + 1, differing + usize::from(a.abs_diff(b) > 8)));
+            known.fold((0, 0), |(all, differing), (a, b)| (all + 1, differing + usize::from(a != b)));
         differing * 5 <= all
     };
     one.contents.iter().zip(&other.contents).all(|(own, theirs)| agree(own, theirs))
-        && agree(&first.truths, &second.truths)
 }
 
 /// Makes the ids of different tasks differ, so that rows which merely have the same number are not taken as one item.
@@ -204,6 +203,9 @@ fn pool<V: Pooled>(mut files: Vec<FileSeries<V>>, options: &Options) -> Result<V
             }
             if V::FILES_ARE_TRACKS && context.tracks.is_empty() {
                 context.tracks = vec![number; context.len()];
+                // Scene 3 of one run is not scene 3 of the next.
+                let named = context.clusters.iter_mut().filter(|_| one.possible_cluster.is_none());
+                named.for_each(|cluster| *cluster = combined(*cluster, number));
             }
             let name = if by_name { one.cases.name.clone() } else { String::new() };
             let Some(all) = pooled.get_mut(&name) else {

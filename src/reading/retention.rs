@@ -22,6 +22,8 @@ pub struct Retention {
     /// The normal names that options give a role, and those that `--where` may be about.
     named: Vec<String>,
     filtered: Vec<String>,
+    /// Those whose values become names in the report.
+    shown: Vec<String>,
 }
 
 impl Retention {
@@ -38,7 +40,10 @@ impl Retention {
             let parts = texts.iter().flat_map(|text| text.split('=').chain([&**text]).chain(Filter::names(text)));
             parts.map(vocabulary::normal).collect()
         };
-        Self { audit, named: names(&named), filtered: names(&options.texts(&catalogue::WHERE)) }
+        let shown =
+            [&catalogue::CLASS, &catalogue::SERIES, &catalogue::ATTRIBUTE, &catalogue::GROUP, &catalogue::VARIANT];
+        let shown: Vec<String> = shown.into_iter().flat_map(|spec| options.texts(spec)).collect();
+        Self { audit, shown: names(&shown), named: names(&named), filtered: names(&options.texts(&catalogue::WHERE)) }
     }
 
     /// Shrinks the columns of a frame that is being decoded. `spent` are the bytes of the report's earlier frames.
@@ -93,9 +98,15 @@ impl Retention {
         let is_date = || profile.tally().next().is_some_and(|(cell, _)| cell.moment().is_some());
         // Bias and decay put their items and conversations in the order of their names.
         let is_mere_id = vocabulary::is_id(&column.name) && matches!(self.audit, Audit::Confidence | Audit::ErrorBars);
+        // Bias pairs its probes by any column, and error bars join a truth and tell forecasts apart by any.
+        let may_be_key = matches!(self.audit, Audit::Bias | Audit::ErrorBars);
+        let is_shown =
+            [vocabulary::CLASS, vocabulary::MODEL, vocabulary::VARIANT, vocabulary::NODE].into_iter().any(is_called);
         match () {
             () if !profile.has_many_values() => Kept::Cells,
-            () if profile.is_numeric() => whole_if(has_room || is_needed || is_possible),
+            () if profile.is_numeric() => {
+                whole_if(has_room || is_needed || is_possible || (may_be_key && profile.numbers == profile.wholes))
+            }
             () if profile.mostly(profile.lists) => whole_if(
                 is_needed || profile.mostly(profile.distributions) || (is_possible && self.audit == Audit::ErrorBars),
             ),
@@ -103,8 +114,11 @@ impl Retention {
                 Kept::Digests(Some(statement::in_cell))
             }
             () if is_called(vocabulary::TEXT) && self.audit == Audit::Decay => Kept::Digests(Some(turns::tone_of)),
-            () if profile.text_bytes > LONGEST_ID * u64::from(profile.filled) && !is_needed => Kept::Nothing,
-            () if is_date() => whole_if(has_room || is_needed),
+            () if is_shown || is_among(&self.shown) => Kept::Cells,
+            () if profile.text_bytes > LONGEST_ID * u64::from(profile.filled) && !is_needed && !may_be_key => {
+                Kept::Nothing
+            }
+            () if is_date() => whole_if(has_room || is_needed || may_be_key),
             () if !is_prose && (is_named || (has_role && !is_mere_id)) => Kept::Cells,
             () => Kept::Digests(None),
         }
@@ -120,4 +134,31 @@ pub fn notice(files: &[File]) -> Option<Notice> {
         listed(&names)
     );
     Notice::counting("columns_dropped", names.len() as u64, message)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    /// 800 rows of 2 kB are past the test build's limit for keeping everything.
+    fn result(head: &str, row: impl Fn(&str, usize) -> String) -> Value {
+        let rows: String = (0..800).map(|item| row(&format!("{item} {}", "word ".repeat(400)), item)).collect();
+        let table = format!("{head}\n{rows}");
+        let report = crate::analyze(&[("large.csv", table.as_bytes())], &[]).unwrap();
+        serde_json::from_str::<Value>(&report).unwrap()["result"].take()
+    }
+
+    #[test]
+    fn prose_still_tells_the_forecasts_of_a_large_table_apart() {
+        let row = |prompt: &str, _| format!("{prompt},0.1,-1,0\n{prompt},0.9,1,0\n");
+        assert_eq!(result("prompt,quantile,value,actual", row)["series"][0]["overall"]["n"], 800);
+    }
+
+    #[test]
+    fn a_class_of_a_large_table_keeps_its_long_name() {
+        let name = "long ".repeat(60) + "name";
+        let row = |question: &str, item| format!("{question},{name},0.7,{}\n", item % 2);
+        let found = result("question,category,confidence,correct", row);
+        assert!(found["series"][0]["classes"][0]["name"].as_str().unwrap().starts_with("long long"));
+    }
 }

@@ -53,6 +53,7 @@ impl Analysis {
             bytes: source.size(),
             sha256: String::new(),
             from_folder: source.is_from_folder(),
+            folder_number: source.folder_number(),
         };
         let (infos, mut frames): (Vec<SourceInfo>, _) = (sources.iter().map(info).collect(), None);
         let read = reading::read(sources, options, log, &mut frames);

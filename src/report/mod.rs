@@ -51,6 +51,13 @@ pub struct SourceInfo {
     /// Whether it came as one of a folder's files, which are pooled or passed over by their own rules.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub from_folder: bool,
+    /// Which folder, if several were given. Only files of one folder are the parts of one table.
+    #[serde(default, skip_serializing_if = "is_first")]
+    pub folder_number: usize,
+}
+
+fn is_first(number: &usize) -> bool {
+    *number == 0
 }
 
 #[derive(Serialize)]

@@ -68,6 +68,10 @@ impl Source for Renamed<'_> {
     fn is_from_folder(&self) -> bool {
         self.0.from_folder
     }
+
+    fn folder_number(&self) -> usize {
+        self.0.folder_number
+    }
 }
 
 /// `given` are the sources with their hashes, in any order and under any names.

@@ -99,3 +99,63 @@ fn an_answer_key_and_a_truth_file_are_joined_alike() {
         );
     }
 }
+
+#[test]
+fn the_parts_of_two_runs_stay_apart() {
+    let (desk, rows) = (Desk::new(), "confidence,correct\n0.9,yes\n0.6,no\n");
+    for run in ["a", "b"] {
+        std::fs::create_dir(desk.path(run)).unwrap();
+        let members = ["part-00000.csv", "part-00001.csv"].map(|name| (name, rows.as_bytes()));
+        members.iter().for_each(|(name, _)| _ = desk.put(&format!("{run}/{name}"), rows));
+        desk.put(&format!("{run}.zip"), zip(&members));
+    }
+    for (sources, sizes) in [
+        (&["a", "b"][..], json!([4, 4])),
+        (&["a.zip", "b.zip"], json!([4, 4])),
+        (&["a/part-00000.csv", "b/part-00000.csv"], json!([2, 2])),
+        (&["a/part-00000.csv", "a/part-00001.csv"], json!([4])),
+    ] {
+        desk.ok(&[&["analyze", "--output", "report.json"], sources].concat());
+        desk.ok(&[&["verify", "report.json", "--strict"], sources].concat());
+        let found: Value = serde_json::from_slice(&std::fs::read(desk.path("report.json")).unwrap()).unwrap();
+        assert_eq!(each(&each(&found["result"]["series"], "overall"), "n"), sizes, "{sources:?}");
+    }
+}
+
+#[test]
+fn choices_that_look_like_numbers_keep_their_spelling() {
+    let row =
+        |i| format!("{{\"choices\": [\"{i}.500\", \"{i}.25\"], \"probs\": [0.8, 0.2], \"answer\": \"{i}.500\"}}\n");
+    let found = series((1..=400).map(row).collect::<String>(), &[]);
+    assert_eq!((&found["overall"]["n"], &found["overall"]["accuracy"]), (&json!(400), &json!(1.0)));
+    let row = |i| format!("0.5,\"[{i}.125, 2)\",\"({i}.125, 2)\"\n0.5,\"[{i}.125, 2]\",\"({i}.125, 2)\"\n0.9,a,a\n");
+    let intervals = format!("confidence,predicted,true_label\n{}", (1..=400).map(row).collect::<String>());
+    assert_near(&series(intervals, &[])["overall"]["accuracy"], 1.0 / 3.0);
+}
+
+#[test]
+fn a_row_that_the_answer_key_lacks_is_skipped_and_has_no_say_in_the_scale() {
+    let said = "id,confidence\n1,0.9\n2,0.6\n3,0.5\n4,85\n5,70\n6,95\n7,60\n";
+    let key = "id,correct,count,split\n1,1,3,a\n2,0,1,a\n3,0,1,b\n";
+    let found = report_of(&[("said", said.as_bytes()), ("key", key.as_bytes())], &[("where", "split=a")]);
+    assert_near(&found["result"]["series"][0]["overall"]["mean_confidence"], (3.0 * 0.9 + 0.6) / 4.0);
+    assert_eq!(
+        (&notice(&found, "row_skipped")["count"], &notice(&found, "rows_filtered")["count"]),
+        (&json!(4), &json!(1))
+    );
+}
+
+#[test]
+fn estimates_pair_by_their_question_and_by_position_where_they_have_no_id() {
+    let pairs = |head: &str, ids: &dyn Fn(&str, usize) -> String| {
+        let table = |run: &str| {
+            let row = |i: usize| format!("{},{i},{}.5,1\n", ids(run, i), i + i % 3);
+            format!("{head},actual,estimate,sigma\n{}", (0..40).map(row).collect::<String>())
+        };
+        let [a, b] = ["a", "b"].map(table);
+        let found = report_of(&[("a", a.as_bytes()), ("b", b.as_bytes())], &[]);
+        found["result"]["comparisons"][0]["n_paired"].clone()
+    };
+    assert_eq!(pairs("question_id,sample_id", &|run, i| format!("{i},{run}{i}")), 40);
+    assert_eq!(pairs("id", &|_, i| if i % 2 == 0 { i.to_string() } else { String::new() }), 40);
+}

@@ -25,14 +25,19 @@ pub fn is_clutter(path: &str) -> bool {
         || ["readme", "license", "licence", "changelog"].iter().any(|name| stem.eq_ignore_ascii_case(name))
 }
 
+pub fn is_delta_log(path: &str) -> bool {
+    path.split(['/', '\\']).any(|folder| folder == "_delta_log")
+}
+
 /// The name of each file in a report, from its path inside the folder: its base name, or the path if any two base
 /// names are the same or a subfolder holds the parts of a table. A hidden file has none, and is left out.
 pub fn names(paths: &[impl AsRef<str>]) -> Vec<Option<String>> {
     let shown = || paths.iter().map(|path| Some(path.as_ref()).filter(|path| !path.split(['/', '\\']).any(is_hidden)));
+    let is_of_table = |path: &str| PartPath::of(path).is_some() || is_delta_log(path);
     let mut seen = BTreeSet::new();
     let distinct = shown()
         .flatten()
         .filter(|path| !is_clutter(path))
-        .all(|path| seen.insert(base_name(path)) && (base_name(path) == path || PartPath::of(path).is_none()));
+        .all(|path| seen.insert(base_name(path)) && (base_name(path) == path || !is_of_table(path)));
     shown().map(|path| Some(if distinct { base_name(path?) } else { path? }.to_owned())).collect()
 }

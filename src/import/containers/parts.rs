@@ -3,10 +3,18 @@
 /// What Hive and Spark put in a path for a missing value.
 const MISSING: &str = "__HIVE_DEFAULT_PARTITION__";
 
+/// What the parts of one table have in common.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TablePath {
+    /// The folders other than `key=value`.
+    pub folder: String,
+    pub stem: String,
+    extension: String,
+}
+
 /// What the path of a part says.
 pub struct PartPath {
-    /// Equal for the parts of one table: its folders other than `key=value`, and the kind of name that its parts have.
-    pub table: (String, String),
+    pub table: TablePath,
     pub number: u64,
     /// Whether the name alone shows it to be a part. `data_3` may as well be a person's third run.
     pub is_certain: bool,
@@ -25,6 +33,10 @@ fn numbered(name: &str) -> Option<(&str, u64, bool)> {
     if let Some((table, own)) = stem.split_once("-of-").and_then(|(before, _)| before.rsplit_once('-')) {
         return Some((table, own.parse().ok()?, own.len() >= 5));
     }
+    // In `0.7.csv` the number is a setting.
+    if name.as_bytes().get(stem.len() + 1).is_some_and(u8::is_ascii_digit) {
+        return None;
+    }
     // Arrow names a part after a hash, and polars after its number alone.
     let (table, own) = stem.rsplit_once(['_', '-']).unwrap_or(("", stem));
     let is_hash = table.len() == 32 && table.bytes().all(|byte| byte.is_ascii_hexdigit());
@@ -35,12 +47,28 @@ fn numbered(name: &str) -> Option<(&str, u64, bool)> {
 impl PartPath {
     pub fn of(path: &str) -> Option<Self> {
         let mut folders: Vec<&str> = path.split(['/', '\\']).collect();
-        let (stem, number, is_certain) = numbered(folders.pop()?)?;
+        let name = folders.pop()?;
+        let (stem, number, is_certain) = numbered(name)?;
         let decoded = |text: &str| percent_encoding::percent_decode_str(text).decode_utf8_lossy().replace(MISSING, "");
         let pairs = folders.iter().filter_map(|folder| folder.split_once('='));
         let constants: Vec<_> = pairs.map(|(key, value)| (decoded(key), decoded(value))).collect();
         folders.retain(|folder| !folder.contains('='));
-        Some(Self { table: (folders.join("/"), stem.to_owned()), number, is_certain, constants })
+        // A person counts their seeds 0, 1 and 2. A program pads the number, or writes it under a key.
+        if stem.is_empty()
+            && !is_certain
+            && constants.is_empty()
+            && name.bytes().take_while(u8::is_ascii_digit).count() < 5
+        {
+            return None;
+        }
+        let extension =
+            name.rsplit_once('.').map(|(_, end)| end).filter(|end| !end.starts_with(|c: char| c.is_ascii_digit()));
+        let table = TablePath {
+            folder: folders.join("/"),
+            stem: stem.to_owned(),
+            extension: extension.unwrap_or_default().to_owned(),
+        };
+        Some(Self { table, number, is_certain, constants })
     }
 }
 
@@ -60,7 +88,16 @@ mod tests {
         ] {
             assert_eq!(PartPath::of(path).map(|part| part.number), Some(number), "{path}");
         }
-        for path in ["model_2.csv", "lr=0.1/predictions.csv", "partner-1.csv", "2026.csv", "data_new.csv"] {
+        for path in [
+            "model_2.csv",
+            "lr=0.1/predictions.csv",
+            "partner-1.csv",
+            "2026.csv",
+            "data_new.csv",
+            "0.7.csv",
+            "data_0.2.csv",
+            "0.csv",
+        ] {
             assert!(PartPath::of(path).is_none(), "{path}");
         }
     }
@@ -68,7 +105,7 @@ mod tests {
     #[test]
     fn folders_give_constants() {
         let part = PartPath::of("run/city=S%C3%A3o Paulo/plan=__HIVE_DEFAULT_PARTITION__/part-0.parquet").unwrap();
-        assert_eq!(part.table.0, "run");
+        assert_eq!(part.table.folder, "run");
         assert_eq!(part.constants, [("city".into(), "São Paulo".into()), ("plan".into(), String::new())]);
     }
 }

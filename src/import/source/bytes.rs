@@ -21,6 +21,11 @@ pub trait Source {
         false
     }
 
+    /// Which of the folders that were given it came from, counting from 0.
+    fn folder_number(&self) -> usize {
+        0
+    }
+
     /// Whether it is unpacked while it is read. Then a late offset is slow to reach, and `size` is only a guide.
     fn is_packed(&self) -> bool {
         false
@@ -59,6 +64,10 @@ impl Source for &dyn Source {
 
     fn is_from_folder(&self) -> bool {
         (**self).is_from_folder()
+    }
+
+    fn folder_number(&self) -> usize {
+        (**self).folder_number()
     }
 
     fn is_packed(&self) -> bool {

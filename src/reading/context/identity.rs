@@ -54,8 +54,11 @@ impl ContextColumns {
         combine_each(&mut ids, digests(self.item));
         let mut items = Vec::new();
         if self.pairs {
-            items = if ids.is_empty() { digests(self.question) } else { ids.clone() };
-            if self.is_sequence {
+            items = digests(self.question.filter(|_| ids.is_empty() || (self.is_sequence && self.has_lesser_id)));
+            if !ids.is_empty() && (items.is_empty() || any_repeats(&items)) {
+                items.clone_from(&ids);
+            }
+            if self.is_sequence && (self.time.is_some() || !tracks.is_empty()) {
                 items.resize(context.len(), 0);
                 items.iter_mut().for_each(|item| *item = (*item).max(1));
                 combine_each(&mut items, tracks.iter().copied());

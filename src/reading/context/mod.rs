@@ -33,6 +33,8 @@ pub struct ContextColumns {
     synthetic: Option<usize>,
     authority: Option<usize>,
     id: Option<usize>,
+    /// Whether the id has a name such as `sample_id`, under which each run may number its rows anew.
+    has_lesser_id: bool,
     /// A digest of the item itself, which tells the items of two tasks apart where their ids do not.
     item: Option<usize>,
     /// What several rows with ids of their own are about.
@@ -93,12 +95,16 @@ impl ContextColumns {
             columns.matches_among(field, |at| is_free(at) && test(at)).first().copied()
         };
         let by_name = |field| find(field, &|_| true);
+        // A truth file's id or count is that of the truth, which many estimates may share.
+        let is_about_row = |column: usize| !is_sequence || own.contains(&column);
+        let of_row = |field| find(field, &is_about_row);
         let meant = |name: &Option<String>| columns.0.iter().position(|column| Some(&column.name) == name.as_ref());
         let leaves_out_fixtures =
             audit.takes(&catalogue::INCLUDE_SYNTHETIC) && !options.flag(&catalogue::INCLUDE_SYNTHETIC);
         let fixtures = |field| by_name(field).filter(|_| leaves_out_fixtures && !is_tool_log);
-        let models =
-            find(vocabulary::MODEL, &|at| columns[at].profile.values.len() > 1 && columns[at].profile.fractions == 0);
+        let models = find(vocabulary::MODEL, &|at| {
+            is_about_row(at) && columns[at].profile.values.len() > 1 && columns[at].profile.fractions == 0
+        });
         // An empty --series turns off the models' class, and leaves a tool's own series as they are.
         let unnamed_models = models.filter(|_| !options.is_set(&catalogue::SERIES));
         let in_sequence = |column: usize| is_sequence && own.contains(&column) && is_free(column);
@@ -109,11 +115,12 @@ impl ContextColumns {
         let (id, repeat) = if is_tool_log {
             (meant(&meaning.id), meant(&meaning.repeat))
         } else {
-            (by_name(vocabulary::ID), by_name(vocabulary::REPEAT))
+            (of_row(vocabulary::ID), of_row(vocabulary::REPEAT))
         };
         // Over time, `item_id` names what is followed, and its rows are no repeats of one case.
-        let id = id.or_else(|| find(vocabulary::OTHER_IDS, &|column| time.is_none() || Some(column) != track));
-        let question = meant(&meaning.cluster).or(by_name(vocabulary::QUESTION));
+        let other_id = find(vocabulary::OTHER_IDS, &|at| is_about_row(at) && (time.is_none() || Some(at) != track));
+        let (has_lesser_id, id) = (id.is_none(), id.or(other_id));
+        let question = meant(&meaning.cluster).or(of_row(vocabulary::QUESTION));
         let is_kind = |column: usize| in_sequence(column) && !columns[column].profile.has_many_values();
         let kinds = vocabulary::SUB_TRACK.chunks(1).filter_map(|name| find(name, &is_kind));
         let others =
@@ -126,12 +133,12 @@ impl ContextColumns {
             models: unnamed_models,
             count: optional(
                 &catalogue::COUNT,
-                find(vocabulary::COUNT, &|at| own.contains(&at) && !columns[at].name.contains('.')),
+                find(vocabulary::COUNT, &|at| is_about_row(at) && !columns[at].name.contains('.')),
             )?,
             weight: optional(&catalogue::WEIGHT, by_name(vocabulary::SAMPLE_WEIGHT))?,
             synthetic: fixtures(vocabulary::SYNTHETIC),
             authority: fixtures(vocabulary::AUTHORITY),
-            contents: if several_files && id.is_some() && item.is_none() {
+            contents: if several_files && !is_sequence && id.is_some() && item.is_none() {
                 identity::content_columns(file)
             } else {
                 [None; 3]
@@ -142,6 +149,7 @@ impl ContextColumns {
             sub_tracks: kinds.chain(others).collect(),
             pairs: several_files || named_series.or(meant(&meaning.series)).is_some(),
             id,
+            has_lesser_id,
             item,
             question,
             repeat,

@@ -2,13 +2,15 @@
 
 use super::{Contents, ContextColumns};
 use crate::error::{Error, Result};
-use crate::frame::{Frame, Row};
+use crate::frame::{Cell, Frame, Row};
 use crate::limits;
 use crate::model::context::{Classes, Context, Origin, Times};
 use crate::notice::BadRow;
 use crate::reading::file::RowAccount;
 use crate::reading::labels::{Labels, coded};
 use std::borrow::Cow;
+
+const FROM_1980_TO_2200: std::ops::Range<f64> = 3.15e8..7.26e9;
 
 /// The rows with one value of the series column, or all rows if there is none.
 pub struct SeriesRows {
@@ -111,8 +113,9 @@ impl ContextColumns {
 
     fn read_times(&self, frame: &Frame, column: usize, rows: &[u32]) -> Times {
         let (own, named) = (&frame.columns[column], self.time_is_named);
-        let holds_dates =
-            named && own.profile.tally().all(|(cell, _)| cell.number().is_none() || cell.date().is_some());
+        // A clock of nanoseconds since the start runs through the same numbers as Unix time, but not within these years.
+        let is_date = |cell: &Cell<'_>| cell.date().is_some_and(|seconds| FROM_1980_TO_2200.contains(&seconds));
+        let holds_dates = named && !frame.any(column, |cell| cell.number().is_some() && !is_date(cell));
         let takes_dates = !self.is_sequence || (holds_dates && own.profile.is_numeric());
         let values =
             frame.map(column, rows, |cell| if takes_dates { cell.date() } else { cell.moment() }.unwrap_or(f64::NAN));

@@ -60,11 +60,17 @@ pub fn read(file: &mut File, several_files: bool, options: &Options, log: &mut L
             name_axes(&mut bars, one, columns);
             let (mut read, has_given_errors) = (context.read(frame, log.table(), rows)?, one.truth.is_empty());
             read.context.truths = truths;
+            // A row without an id pairs by its position. Without a truth to confirm it, that is not one case in two series.
+            let origin = if has_given_errors { combined(1 + log.table() as u64, value as u64) } else { 0 };
+            let items = &mut read.context.items;
             if context.is_anonymous() {
-                // Without a truth to confirm it, one position in two files or two series is not one case.
-                let origin = if has_given_errors { combined(1 + log.table() as u64, value as u64) } else { 0 };
-                read.context.items = numbers.into_iter().map(|number| combined(number, origin)).collect();
+                *items = vec![0; numbers.len()];
             }
+            items
+                .iter_mut()
+                .zip(numbers)
+                .filter(|(item, _)| **item == 0)
+                .for_each(|(item, number)| *item = combined(number, origin));
             let values = StatedBars { subject: one.subject.clone(), rows_used, has_given_errors, bars };
             series.push(TableSeries::new(name, value, unplaced + offered.rows.len() as u64 - rows_used, read, values));
         }

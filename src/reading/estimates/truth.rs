@@ -79,5 +79,5 @@ pub fn plan(file: &File, truth: &File, options: &Options) -> Result<Option<Join>
     if added.is_empty() {
         return Err(theirs.lacks("the truth", &ACTUAL).in_file(&truth.name));
     }
-    Ok(Some(Join { equal, time, added }))
+    Ok(Some(Join { equal, time, added, is_required: false }))
 }

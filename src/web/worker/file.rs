@@ -32,6 +32,7 @@ pub struct Sliced {
     name: String,
     size: u64,
     folder: Option<String>,
+    folder_number: usize,
     /// The latest first slice and where it starts. An archive's next member is often in it.
     recent: RefCell<Option<(u64, Uint8Array)>>,
     /// The bytes of the job's files before this one, and of all of them.
@@ -43,6 +44,7 @@ impl Sliced {
     pub fn all(uploads: &Array) -> Vec<Self> {
         let uploads: Vec<Upload> = uploads.iter().map(JsCast::unchecked_into).collect();
         let (mut passed, total) = (0, uploads.iter().map(Upload::size).sum::<u64>().max(1));
+        let folders: indexmap::IndexSet<String> = uploads.iter().filter_map(Upload::folder).collect();
         let wrap = |upload: &Upload| {
             let (size, before) = (upload.size(), passed);
             passed += size;
@@ -53,6 +55,7 @@ impl Sliced {
                 digest: upload.digest(),
                 name: upload.name(),
                 size,
+                folder_number: folder.as_ref().and_then(|folder| folders.get_index_of(folder)).unwrap_or(0),
                 folder,
                 recent: RefCell::default(),
                 before,
@@ -101,6 +104,10 @@ impl Source for Sliced {
 
     fn is_from_folder(&self) -> bool {
         self.folder.is_some()
+    }
+
+    fn folder_number(&self) -> usize {
+        self.folder_number
     }
 
     fn open_at(&self, offset: u64) -> io::Result<Box<dyn Read + '_>> {
