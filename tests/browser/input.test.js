@@ -103,6 +103,8 @@ for (const [way, prepare] of [
       rmSync(file);
       await openColumns(page);
       await page.getByLabel("Reading", { exact: true }).selectOption("event");
+      assert.equal(await settled(page), "done", "a new reading needs only the frame");
+      await page.getByLabel("Audit", { exact: true }).selectOption("decay");
       assert.equal(await settled(page), "error");
       assert.match(await text(page, "[role=alert]"), /long\.jsonl: the browser cannot read it/);
     },

@@ -64,7 +64,7 @@ impl DrawnSeries for Series {
                 title: format!("Actual over stated error, by {by}"),
                 description: "Right of 1 the error bars are too narrow, by that factor.".to_owned(),
                 kind,
-                measure: if kind == "Period" { "Factor to widen by" } else { "Widen by" },
+                measure: if kind == "Period" { "Widening factor" } else { "Widen by" },
                 axis: "Factor by which to widen",
                 format: Decimal,
                 line: Some((1.0, "As stated")),

@@ -1,9 +1,11 @@
 //! The top of a report: what it is of, its status, its findings and its notices.
 
+use crate::import::containers::folder::is_clutter;
 use crate::notice::Notice;
 use crate::options::in_page_words;
 use crate::present::document::{Document, Finding, Tone};
 use crate::present::format::{count, join, plural, shortened};
+use crate::report::SourceInfo;
 use crate::report::review::Review;
 use crate::report::{Body, Report};
 use maud::{Markup, html};
@@ -38,9 +40,11 @@ pub fn tone_class(tone: Tone) -> &'static str {
 
 /// What a report is of, for its heading.
 pub fn subject(report: &Report) -> String {
-    let named = if report.sources.len() > 3 { 2 } else { 3 };
-    let more = report.sources.get(named..).filter(|rest| !rest.is_empty()).map(|rest| plural(rest.len(), "more file"));
-    join(report.sources.iter().take(named).map(|source| shortened(&source.name, 60)).chain(more))
+    let is_data = |source: &&SourceInfo| !(source.from_folder && is_clutter(&source.name));
+    let names: Vec<&String> = report.sources.iter().filter(is_data).map(|source| &source.name).collect();
+    let named = if names.len() > 3 { 2 } else { 3 };
+    let more = names.get(named..).filter(|rest| !rest.is_empty()).map(|rest| plural(rest.len(), "more file"));
+    join(names.iter().take(named).map(|name| shortened(name, 60)).chain(more))
 }
 
 /// The worst news whose evidence is in this section, if it is bad or unclear.

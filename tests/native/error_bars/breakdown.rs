@@ -150,8 +150,7 @@ fn the_export_shows_periods_slices_and_groups_and_verifies() {
         "bars.html",
     ]);
     let page = std::fs::read_to_string(desk.path("bars.html")).unwrap();
-    for words in ["Factor to widen by over time", "Every slice", "By plan × shop", "Actual over stated error, by group"]
-    {
+    for words in ["Widening factor over time", "Every slice", "By plan × shop", "Actual over stated error, by group"] {
         assert!(page.contains(words), "{words}");
     }
     assert!(!page.contains("data-rows=") && !page.contains("Selection rates"));

@@ -8,9 +8,19 @@ pub struct Quotes {
 }
 
 impl Quotes {
+    /// Takes the next piece of text, and leaves in it the bytes that it [keeps](Self::keeps).
+    pub fn pass(&mut self, piece: &mut Vec<u8>) {
+        match piece.last() {
+            Some(&last) if !self.open && memchr::memchr2(b'"', b' ', piece).is_none() => {
+                self.at_field_start = self.ends_field(last)
+            }
+            _ => piece.retain(|&byte| self.keeps(byte)),
+        }
+    }
+
     /// Takes the next byte. The spaces that open a field are not kept, so that a quote after them counts.
     #[inline(always)]
-    pub fn keeps(&mut self, byte: u8) -> bool {
+    fn keeps(&mut self, byte: u8) -> bool {
         if self.open {
             // A quote straight after the closing one is an escaped quote, and opens them again.
             (self.open, self.at_field_start) = (byte != b'"', byte == b'"');

@@ -51,7 +51,7 @@ impl<'a> Records<'a> {
             self.buffer = self.backslashes.rewrite(&self.buffer, &mut self.quotes);
             self.ended &= self.buffer.is_empty();
         } else {
-            self.buffer.retain(|&byte| self.quotes.keeps(byte));
+            self.quotes.pass(&mut self.buffer);
         }
         Ok(())
     }
@@ -71,14 +71,16 @@ impl<'a> Records<'a> {
             let input = &self.buffer[self.at..];
             let (state, read, wrote, fields) =
                 self.parser.read_record(input, &mut record.bytes[written..], &mut record.ends[record.width..]);
-            for &byte in &input[..read] {
-                if byte == b'\n' || byte == b'\r' {
-                    self.line += u64::from(byte == b'\r' || self.before != b'\r');
-                } else if record.line == 0 {
+            let (parsed, mut line_start) = (&input[..read], 0);
+            for at in memchr::memchr2_iter(b'\n', b'\r', parsed).chain([read]) {
+                if at > line_start && record.line == 0 {
                     record.line = self.line;
                 }
-                self.before = byte;
+                let before = parsed[..at].last().unwrap_or(&self.before);
+                self.line += u64::from(parsed.get(at).is_some_and(|&byte| byte == b'\r' || *before != b'\r'));
+                line_start = at + 1;
             }
+            self.before = *parsed.last().unwrap_or(&self.before);
             (self.at, written, taken) = (self.at + read, written + wrote, taken + read);
             record.width += fields;
             match state {
