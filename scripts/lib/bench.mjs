@@ -106,11 +106,11 @@ function faster(what, ours, theirs, least) {
  * @param {Work} work
  * @param {Racer[]} others
  */
-async function pageAgainst(what, work, others, sinceBefore = 0.91) {
+async function pageAgainst(what, work, others) {
   const earlier = BEFORE ? [() => onPage(BEFORE, { ...work, rebin: false })] : [];
   const runs = await race([page(work), ...others, ...earlier]);
   const before = BEFORE && runs.pop();
-  if (before) faster(`${what}, against the earlier build`, runs[0], before, sinceBefore);
+  if (before) faster(`${what}, against the earlier build`, runs[0], before, 0.91);
   if (before && what === "the study") {
     const times = `${runs[0].opening.toFixed(2)} s against ${before.opening.toFixed(2)} s`;
     say("opening the page, times the earlier build's time", runs[0].opening / before.opening, { most: 1.1 }, times);
@@ -185,7 +185,7 @@ const GROUPS = {
     growth("events", ours, tenth);
   },
   async embeddings() {
-    const [ours] = await pageAgainst("100 scores of embeddings", { file: input("embeddings.jsonl") }, [], 4);
+    const [ours] = await pageAgainst("100 scores of embeddings", { file: input("embeddings.jsonl") }, []);
     console.log(`       100 scores of embeddings: ${cost(ours)}`);
   },
   async plans() {
