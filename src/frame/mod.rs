@@ -90,7 +90,7 @@ impl Frame {
         }
     }
 
-    /// The rows that could not be decoded, each with the cause.
+    /// The rows that no audit can use, each with the cause.
     pub fn flaws(&self) -> &[(u32, BadRow)] {
         &self.flaws
     }

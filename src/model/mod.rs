@@ -9,6 +9,7 @@ pub mod pairing;
 pub mod partition;
 pub mod predictions;
 pub mod probes;
+pub mod repeats;
 pub mod selection;
 pub mod subset;
 pub mod turns;

@@ -1,7 +1,8 @@
 //! Finds the rows that two series share.
 
 use super::context::Context;
-use foldhash::{HashMap, HashSet};
+use super::repeats::any_repeats;
+use foldhash::HashMap;
 
 /// A row's index in the first series, and its partner's in the second.
 pub type RowPair = [u32; 2];
@@ -24,7 +25,7 @@ pub fn shared_rows(both: [&Context; 2], orders: Option<[&[u32]; 2]>) -> Option<V
         true => u64::from(both[side].places[row as usize]) + 1,
         false => both[side].items.get(row as usize).copied().unwrap_or(0),
     };
-    if !one_table && orders.is_none() && both.iter().any(|side| side.clusters.is_empty() && repeats(&side.items)) {
+    if !one_table && orders.is_none() && both.iter().any(|side| side.clusters.is_empty() && any_repeats(&side.items)) {
         return None;
     }
     let rows = |side: usize| {
@@ -52,11 +53,6 @@ pub fn shared_rows(both: [&Context; 2], orders: Option<[&[u32]; 2]>) -> Option<V
     let differing = pairs.iter().filter(|&&pair| truths_differ(both, pair)).count();
     let are_enough = pairs.len() * 2 >= a.len().min(b.len()) && differing * 5 <= pairs.len();
     (!pairs.is_empty() && (one_table || are_enough)).then_some(pairs)
-}
-
-fn repeats(items: &[u64]) -> bool {
-    let mut seen = HashSet::with_capacity_and_hasher(items.len(), Default::default());
-    items.iter().any(|&item| item != 0 && !seen.insert(item))
 }
 
 fn truths_differ(both: [&Context; 2], pair: RowPair) -> bool {

@@ -40,9 +40,12 @@ impl Key {
             join.apply(&file.frame, key, &self.rows, &kept).map_err(|error| error.in_file(name))?;
         let message = format!("Rows of {} that no row here matches: {unmatched}.", quoted(name));
         file.notices.extend(Notice::counting("key_unmatched", unmatched as u64, message));
-        let preview = Some(Preview::of(&joined)).filter(|preview| !preview.rows.is_empty());
-        (file.preview, file.frame, file.key_columns) =
-            (preview.unwrap_or_else(|| file.preview.clone()), joined, join.added.len());
+        let preview = Preview::of(&joined);
+        // Where no row matches, the form still shows the file's own.
+        if !preview.rows.is_empty() {
+            file.preview = preview;
+        }
+        (file.frame, file.key_columns) = (joined, join.added.len());
         Ok(())
     }
 }

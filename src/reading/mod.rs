@@ -17,7 +17,6 @@ mod parts;
 mod pooling;
 mod predictions;
 mod probes;
-mod repeats;
 mod retention;
 mod roles;
 mod scale;

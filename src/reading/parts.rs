@@ -8,6 +8,7 @@ use crate::import::containers::parts::PartPath;
 use crate::import::decode::Part;
 use crate::options::{Audit, Options};
 use indexmap::IndexMap;
+use std::collections::BTreeSet;
 
 /// What a file came in. Two runs name their parts alike, so only those with one home are of one table.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,12 +41,11 @@ pub fn unite<'a>(
     }
     // A program numbers its parts from 0, and a person seldom does.
     let paths = names().filter_map(|name| PartPath::of(name));
-    let tables: Vec<_> = paths.filter(|path| path.is_certain || path.number == 0).map(|path| path.table).collect();
-    let tables: std::collections::BTreeSet<_> = tables.into_iter().collect();
+    let tables: BTreeSet<_> = paths.filter(|path| path.is_certain || path.number == 0).map(|path| path.table).collect();
     let part = |name: &str| PartPath::of(name).filter(|path| tables.contains(&path.table));
     // Files that were given one by one do not show their folders. If a number comes twice, there were several.
     let loose = files.iter().filter(|one| one.home == Home::None).filter_map(|one| part(&one.file.name));
-    let mut numbers = std::collections::BTreeSet::new();
+    let mut numbers = BTreeSet::new();
     let are_one_run = loose.into_iter().all(|path| numbers.insert((path.table, path.number)));
     let mut groups = IndexMap::<std::result::Result<_, usize>, Vec<(Option<PartPath>, Opened<'a>)>>::new();
     for (index, one) in files.into_iter().enumerate() {
@@ -57,7 +57,7 @@ pub fn unite<'a>(
             .or_default()
             .push((path, one));
     }
-    let united: std::collections::BTreeSet<_> = groups.keys().flatten().map(|key| &key.1).collect();
+    let united: BTreeSet<_> = groups.keys().flatten().map(|key| &key.1).collect();
     for lost in passed_over.extract_if(.., |file| part(&file.name).is_some_and(|path| united.contains(&path.table))) {
         if !is_empty(&lost.why.reason) {
             return Err(lost.why.reason.in_file(&lost.name));

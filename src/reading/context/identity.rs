@@ -3,8 +3,8 @@
 use super::ContextColumns;
 use crate::frame::{Cell, Frame};
 use crate::model::context::Context;
+use crate::model::repeats::any_repeats;
 use crate::reading::file::File;
-use crate::reading::repeats::any_repeats;
 use crate::stats::rng::combined;
 use crate::vocabulary;
 
