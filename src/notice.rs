@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+/// The code of the notice that a report holds values which may name people.
+pub const PERSONAL_VALUES: &str = "personal_values";
+
 /// How many places a notice lists.
 const PLACES: usize = 10;
 

@@ -136,6 +136,17 @@ pub fn name(name: &str) -> String {
 
 /// The name of the group of rows that leave an attribute empty.
 pub const BLANK: &str = "(blank)";
+/// The one class that stands for all those too small to list.
+pub const SMALL_CLASSES: &str = "(small classes)";
+
+/// A factor, without digits that say nothing: "70", "2.1" or "0.45".
+pub fn times(factor: f64) -> String {
+    match factor {
+        9.95.. => Format::Count.show(factor),
+        0.995.. => Format::Turns.show(factor),
+        _ => significant(factor, 2),
+    }
+}
 
 #[cfg(test)]
 mod tests {

@@ -1,16 +1,20 @@
 //! Is a series worse than the one it replaces? The same rule serves any audit with a proper score.
 
 use super::breakdown::risk::{PartKind, RISK, RiskShares};
-use super::finding::{Finding, Tone, is_many_skipped, pairing};
+use super::finding::{Finding, Tone, growth, is_many_skipped, more_rows, pairing};
 use crate::error::{Error, Result};
 use crate::notice::listed;
 use crate::options::catalogue::AGAINST;
 use crate::question::Question;
 use crate::stats::interval::{Interval, implied_p_value};
-use crate::words::Format::{Decimal, Percent, Signed};
-use crate::words::{count, join, name, plural};
+use crate::words::Format::{Decimal, Percent, Points, Signed};
+use crate::words::{count, join, name, plural, times};
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
+
+/// A series passes only if so large a fall in its share of right answers is ruled out, or one of the margin.
+const FALL: f64 = 0.05;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Gate {
@@ -41,15 +45,22 @@ pub struct Challenger {
 pub struct Accuracy {
     /// The challenger's own.
     pub value: f64,
-    /// That minus the reference's.
-    pub difference: f64,
-    pub interval: Interval,
+    /// That minus the reference's: below 0 is worse.
+    #[serde(flatten)]
+    pub overall: Change,
+    pub classes: Vec<Change>,
+    /// Of paired answers, how many only the reference had right, and how many only the challenger.
+    pub became_wrong: Option<u64>,
+    pub became_right: Option<u64>,
 }
 
 impl Accuracy {
     fn in_words(&self) -> String {
-        let (change, range) = (Signed.show(self.difference), Signed.named_range(self.interval));
-        format!(" Its accuracy is {}, a change of {change} ({range}).", Percent.show(self.value))
+        let (change, range) = (Points.show(self.overall.difference), Points.named_range(self.overall.interval));
+        let changed = self.became_wrong.zip(self.became_right).map_or(String::new(), |(wrong, right)| {
+            format!(" {} wrong, and {} became right.", plural(wrong, "answer became|answers became"), count(right))
+        });
+        format!("It is right {} of the time, a change of {change} points ({range}).{changed}", Percent.show(self.value))
     }
 }
 
@@ -88,7 +99,7 @@ impl LeftOut {
     }
 }
 
-/// The challenger's score minus the reference's: above 0 is worse.
+/// The challenger's figure minus the reference's. For a score, above 0 is worse.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Change {
     /// The class; absent overall.
@@ -134,79 +145,118 @@ pub fn find_reference(wanted: &str, series: &[(&str, Option<&str>)]) -> Result<u
 }
 
 impl Gate {
-    /// Marks the regressions. Of series that are equally good, the gate fails any at most once in twenty.
-    pub fn new(against: &str, score: &str, margin: f64, mut series: Vec<Challenger>) -> Self {
-        let shares = RiskShares::of(RISK, series.len(), series.iter().map(|one| (PartKind::Class, one.classes.len())));
-        let mark =
-            |change: &mut Change, level: f64| change.regression = change.p_value <= level && change.difference > margin;
-        for one in &mut series {
-            mark(&mut one.overall, shares.overall);
-            one.classes.iter_mut().for_each(|class| mark(class, shares.part(PartKind::Class)));
-        }
+    pub fn new(against: &str, score: &str, margin: f64, series: Vec<Challenger>) -> Self {
         Self { against: against.to_owned(), score: score.to_owned(), margin, series }
     }
 
-    /// What changed, and then the audit's `own` findings. Those become notes, since the question is now
-    /// whether anything got worse; only a warning that rows were lost keeps its tone.
-    pub fn lead(&self, own: Vec<Finding>) -> Vec<Finding> {
-        let demoted = |finding: Finding| {
-            if finding.code == "rows_skipped" { finding } else { Finding { tone: Tone::Note, ..finding } }
-        };
+    /// Marks the regressions, and gives what changed and then the audit's `own` findings. Those become notes, since the
+    /// question is now whether anything got worse; only a warning that rows were lost keeps its tone.
+    pub fn conclude(&mut self, own: Vec<Finding>) -> Vec<Finding> {
+        self.mark_regressions();
+        let demoted = |finding: Finding| if finding.code == "rows_skipped" { finding } else { finding.into_note() };
         let own = super::finding::worst_first(own).into_iter().map(demoted);
         self.series.iter().map(|one| self.finding(one).shown_in("gate")).chain(own).collect()
+    }
+
+    /// Of series that are equally good, the gate fails any at most once in twenty.
+    fn mark_regressions(&mut self) {
+        let accuracies = || self.series.iter().flat_map(|one| &one.accuracy);
+        let classes = self.series.iter().map(|one| &one.classes).chain(accuracies().map(|accuracy| &accuracy.classes));
+        let tests = classes.map(|classes| (PartKind::Class, classes.len()));
+        let (shares, margin) = (RiskShares::of(RISK, self.series.len() + accuracies().count(), tests), self.margin);
+        let mark = |overall: &mut Change, classes: &mut [Change], worse: f64| {
+            let classes = classes.iter_mut().map(|class| (class, shares.part(PartKind::Class)));
+            for (change, level) in classes.chain([(overall, shares.overall)]) {
+                change.regression = change.p_value <= level && worse * change.difference > margin;
+            }
+        };
+        for one in &mut self.series {
+            mark(&mut one.overall, &mut one.classes, 1.0);
+            one.accuracy.iter_mut().for_each(|accuracy| mark(&mut accuracy.overall, &mut accuracy.classes, -1.0));
+        }
     }
 
     fn finding(&self, one: &Challenger) -> Finding {
         let (new, old, margin) = (name(&one.name), name(&self.against), Decimal.show(self.margin));
         let rows = pairing(one.paired.then_some(one.overall.n));
-        let overall = format!(
+        let score = format!(
             "Over all rows its {} differs by {}, {rows}; lower is better, and the margin is {margin}.",
             self.score,
             one.overall.in_words()
         );
-        let fall = one.accuracy.as_ref().filter(|accuracy| accuracy.interval[1] < 0.0);
-        let caveats = fall.map(Accuracy::in_words).unwrap_or_default()
-            + &one.left_out.as_ref().map(|part| part.in_words(&old)).unwrap_or_default();
-        let mut worse: Vec<&Change> = one.classes.iter().filter(|class| class.regression).collect();
-        worse.sort_by(|a, b| b.difference.total_cmp(&a.difference));
-        let label = |class: &Change| name(class.name.as_deref().unwrap_or_default());
-        let classes = join(worse.iter().map(|class| {
-            format!("{} by {} ({})", label(class), Decimal.show(class.difference), Decimal.named_range(class.interval))
-        }));
-        let classes = if worse.is_empty() { classes } else { format!(" Its {} is higher in {classes}.", self.score) };
+        let accuracy = one.accuracy.as_ref();
+        let left_out = one.left_out.as_ref().map(|part| part.in_words(&old)).unwrap_or_default();
+        let overall = accuracy.map_or(String::new(), |accuracy| accuracy.in_words() + " ") + &score + &left_out;
+        let (worse, classes) = self.worse_classes(one);
         if one.overall.regression {
-            Tone::Problem.says("regression", format!("{new} is worse than {old}."), overall + &classes + &caveats)
+            Tone::Problem.says("regression", format!("{new} is worse than {old}."), overall + &classes)
+        } else if accuracy.is_some_and(|accuracy| accuracy.overall.regression) {
+            Tone::Problem.says("regression", format!("{new} is right less often than {old}."), overall + &classes)
         } else if !worse.is_empty() {
-            let lead = format!("{new} is worse than {old} in {}.", join(worse.iter().map(|class| label(class))));
-            Tone::Problem.says("regression", lead, format!("{} {overall}{caveats}", classes.trim_start()))
-        } else if let Some(doubt) = self.doubt(one, fall) {
+            let lead = format!("{new} is worse than {old} in {}.", join(worse));
+            Tone::Problem.says("regression", lead, format!("{} {overall}", classes.trim_start()))
+        } else if let Some((doubt, more)) = self.doubt(one) {
             let lead = format!("Cannot tell whether {new} is worse than {old}.");
-            Tone::Unknown.says("regression_unknown", lead, format!("{overall}{caveats} {doubt}"))
+            Tone::Unknown.says("regression_unknown", lead, format!("{overall} {doubt}")).needing(more)
         } else {
-            let verdict = if one.overall.interval[1] < 0.0 { "better" } else { "no worse" };
-            let is_partial = one.left_out.as_ref().is_some_and(|part| is_many(part.n, part.of));
-            let scope = if is_partial { " on the rows that both have" } else { "" };
-            let but = fall.map(|_| format!(" by its {}, but is right less often", self.score)).unwrap_or_default();
+            let has_fallen = accuracy.is_some_and(|accuracy| accuracy.overall.interval[1] < 0.0);
+            let verdict = if one.overall.interval[1] < 0.0 && !has_fallen { "better" } else { "no worse" };
+            let but = if has_fallen { ", but for a fall in right answers that is within the margin" } else { "" };
             let classes = if one.classes.is_empty() { "" } else { " No class is shown to be worse." };
-            let lead = format!("{new} is {verdict} than {old}{scope}{but}.");
-            Tone::Ok.says("no_regression", lead, overall + classes + &caveats)
+            Tone::Ok.says("no_regression", format!("{new} is {verdict} than {old}{but}."), overall + classes)
         }
     }
 
-    /// Why a series with no regression still does not pass. `fall` is its accuracy, if that fell beyond chance.
-    fn doubt(&self, one: &Challenger, fall: Option<&Accuracy>) -> Option<&'static str> {
-        if one.overall.interval[1] >= self.margin {
-            Some("A loss as large as the margin is neither shown nor ruled out.")
-        } else if one.left_out.as_ref().is_some_and(|part| is_many(part.n_in_classes, part.of)) {
-            Some("Nothing is known of how it does there.")
-        } else if fall.is_some_and(|accuracy| accuracy.value < 0.5) {
-            Some("When most answers are wrong, a model that admits it scores better for every further wrong answer.")
-        } else {
-            None
+    /// The names of the classes with a regression, and sentences on them with a space before.
+    fn worse_classes(&self, one: &Challenger) -> (IndexSet<String>, String) {
+        let accuracy = one.accuracy.as_ref().map_or(&[][..], |accuracy| &accuracy.classes);
+        let kinds = [(accuracy, "share of right answers", Points, " points"), (&one.classes, &self.score, Signed, "")];
+        let (mut names, mut sentences) = (IndexSet::new(), String::new());
+        for (classes, measure, format, unit) in kinds {
+            let mut worse: Vec<&Change> = classes.iter().filter(|class| class.regression).collect();
+            worse.sort_by(|a, b| b.difference.abs().total_cmp(&a.difference.abs()));
+            let label = |class: &&Change| name(class.name.as_deref().unwrap_or_default());
+            names.extend(worse.iter().map(label));
+            let sized = |class: &&Change| {
+                format!(
+                    "{} ({}{unit}, {})",
+                    label(class),
+                    format.show(class.difference),
+                    format.named_range(class.interval)
+                )
+            };
+            sentences.extend(
+                (!worse.is_empty()).then(|| format!(" Its {measure} is worse in {}.", join(worse.iter().map(sized)))),
+            );
+        }
+        (names, sentences)
+    }
+
+    /// Why a series with no regression still does not pass, and how many more rows would settle that.
+    fn doubt(&self, one: &Challenger) -> Option<(String, f64)> {
+        // `worse` is the sign of a loss, and `limit` the loss that must be ruled out.
+        let more = |change: &Change, worse: f64, limit: f64| {
+            let ([low, high], loss) = (change.interval, worse * change.difference);
+            let distance = if loss > self.margin { loss } else { (limit - loss).max(limit / 2.0) };
+            ((worse * low).max(worse * high) >= limit)
+                .then(|| more_rows(one.overall.n, growth((high - low) / 2.0, distance)))
+        };
+        let fall = FALL.max(self.margin);
+        let of_score = more(&one.overall, 1.0, self.margin);
+        match (of_score, one.accuracy.as_ref().and_then(|accuracy| more(&accuracy.overall, -1.0, fall))) {
+            (Some(more), of_accuracy) => Some((
+                "A loss as large as the margin is neither shown nor ruled out.".to_owned(),
+                more.max(of_accuracy.unwrap_or(0.0)),
+            )),
+            (None, Some(more)) => Some((
+                format!("A fall of {} points in right answers is neither shown nor ruled out.", times(100.0 * fall)),
+                more,
+            )),
+            (None, None) => {
+                let lacking =
+                    one.left_out.as_ref().filter(|part| is_many_skipped(part.n, part.of.saturating_sub(part.n)))?;
+                Some(("Nothing is known of how it does there.".to_owned(), lacking.n as f64))
+            }
         }
     }
-}
-
-fn is_many(rows: u64, of: u64) -> bool {
-    is_many_skipped(rows, of.saturating_sub(rows))
 }

@@ -9,6 +9,7 @@ pub const FILES: &str = "files";
 pub const OUTPUT: &str = "output";
 pub const ADD: &str = "add";
 pub const ALLOW_UNKNOWN: &str = "allow-unknown";
+pub const CHANGES: &str = "changes";
 pub const STRICT: &str = "strict";
 
 const EXIT: &str =
@@ -50,7 +51,15 @@ pub fn command() -> Command {
                 "Print the findings, and exit with 0 if it holds up, 4 for a problem, 5 if it cannot tell",
             )
             .arg(output().help("Also write the report here: as HTML if the name ends in .html, else as JSON"))
-            .arg(switch(ALLOW_UNKNOWN).help("Exit with 0 instead of 5 when it cannot tell")),
+            .arg(
+                switch(ALLOW_UNKNOWN)
+                    .help("Exit with 0 instead of 5 when it cannot tell, unless it needs your decision"),
+            )
+            .arg(
+                path(CHANGES)
+                    .long(CHANGES)
+                    .help("With --against, write the questions that became wrong or right here, as CSV"),
+            ),
             Command::new("analyze-calibration")
                 .about("Write Project Ghost's covariance artifact")
                 .args([path(FILES).long("belief-report").required(true).help("The belief report"), output()])
@@ -102,6 +111,7 @@ fn flag(spec: &Spec) -> Arg {
             flag.value_name("N").allow_negative_numbers(true)
         }
         Kind::Choice { values, .. } => flag.value_name(values.join("|")),
+        Kind::Choices(values) => flag.value_name(values.join("|")).action(ArgAction::Append),
         Kind::Text => flag.value_name("NAME"),
         Kind::Column | Kind::OptionalColumn => flag.value_name("COLUMN"),
         Kind::Columns => flag.value_name("COLUMN").action(ArgAction::Append),

@@ -34,7 +34,10 @@ fn execute(name: &str, matches: &ArgMatches) -> Result<ExitCode> {
     match name {
         "verify" => verify::run(&request.inputs()?, matches.get_flag(arguments::STRICT)),
         "site" => site::build(&request, matches.get_flag(arguments::ADD)).map(|()| ExitCode::SUCCESS),
-        "check" => check::run(&request, matches.get_flag(arguments::ALLOW_UNKNOWN)),
+        "check" => {
+            let changes = matches.get_one::<std::path::PathBuf>(arguments::CHANGES);
+            check::run(&request, matches.get_flag(arguments::ALLOW_UNKNOWN), changes.map(AsRef::as_ref))
+        }
         _ => write_report(name, &request).map(|()| ExitCode::SUCCESS),
     }
 }

@@ -2,6 +2,11 @@
 
 use super::coded::Coded;
 use crate::stats::clustered::Unit;
+use crate::words::SMALL_CLASSES;
+use std::borrow::Cow;
+
+/// A smaller class, group or period could give its members away, and is never listed on its own.
+pub const SMALLEST_LISTED: u64 = 5;
 
 /// One series: an audit's values, and the context of each row.
 #[derive(Default)]
@@ -38,6 +43,8 @@ pub struct Context {
     pub tracks: Vec<u64>,
     pub times: Option<Times>,
     pub attributes: Vec<Attribute>,
+    /// How far ahead each row was forecast.
+    pub horizon: Option<Attribute>,
 }
 
 /// A run of rows from one frame.
@@ -120,6 +127,26 @@ impl Context {
         self.classes.as_ref().map_or(Vec::new(), |classes| classes.names.groups_in(order))
     }
 
+    /// Makes one class of those that are too small to list. It is none if it is too small itself, or has all the rows.
+    /// Gives their number.
+    pub fn gather_small_classes(&mut self) -> usize {
+        let Some(mut classes) = self.classes.take() else { return 0 };
+        let Coded { names, codes } = &mut classes.names;
+        let mut sizes = vec![0; names.len() + 1];
+        codes.iter().zip(self.all()).for_each(|(&code, row)| sizes[usize::from(code)] += self.count(row));
+        let is_small = |code: usize| code > 0 && (1..SMALLEST_LISTED).contains(&sizes[code]);
+        let small: Vec<usize> = (0..sizes.len()).filter(|&code| is_small(code)).collect();
+        if let Some(&first) = small.first() {
+            let is_listed = small.iter().map(|&code| sizes[code]).sum::<u64>() >= SMALLEST_LISTED
+                && sizes[1..].iter().any(|&size| size >= SMALLEST_LISTED);
+            names[first - 1] = SMALL_CLASSES.to_owned();
+            let gathered = if is_listed { first as u16 } else { 0 };
+            codes.iter_mut().filter(|code| is_small(usize::from(**code))).for_each(|code| *code = gathered);
+        }
+        self.classes = Some(classes);
+        small.len()
+    }
+
     /// The largest weight. Weights are divided by it before they are squared or summed.
     pub fn heaviest(&self) -> f64 {
         self.weights.iter().copied().reduce(f64::max).unwrap_or(1.0)
@@ -165,6 +192,11 @@ impl Context {
             }
             (None, None) => {}
         }
+        self.horizon = self
+            .horizon
+            .take()
+            .zip(other.horizon)
+            .and_then(|(own, more)| Some(Attribute { values: own.values.joined(more.values, limit)?, ..own }));
         self.append_attributes(other.attributes, lengths, limit)
     }
 
@@ -208,13 +240,14 @@ impl AttributeValues {
     fn joined(self, more: Self, limit: usize) -> Option<Self> {
         Some(match (self, more) {
             (Self::Names(mut names), Self::Names(more)) => names.append(more, limit).map(|()| Self::Names(names))?,
-            (own, more) => Self::Numbers([own.into_numbers(), more.into_numbers()].concat()),
+            (own, more) => Self::Numbers([own.numbers(), more.numbers()].concat()),
         })
     }
 
-    fn into_numbers(self) -> Vec<f64> {
+    /// NaN for a name that is no number.
+    pub fn numbers(&self) -> Cow<'_, [f64]> {
         match self {
-            Self::Numbers(numbers) => numbers,
+            Self::Numbers(numbers) => Cow::Borrowed(numbers),
             Self::Names(Coded { names, codes }) => {
                 let parsed = names.iter().map(|name| name.parse().ok().filter(|number: &f64| number.is_finite()));
                 let numbers: Vec<Option<f64>> = [None].into_iter().chain(parsed).collect();

@@ -1,6 +1,7 @@
 //! Estimates with their stated uncertainty and the truth, a row each. A class is a selection of these rows.
 
 use super::context::Cases;
+use serde::{Deserialize, Serialize};
 
 /// One forecaster, or one axis of it.
 pub type Estimates = Cases<StatedBars>;
@@ -14,6 +15,17 @@ pub struct StatedBars {
     /// Whether the file gave the errors themselves, which it may have done without their signs.
     pub has_given_errors: bool,
     pub bars: Bars,
+    /// Each row's true value. Empty for states, and if the file gave the errors.
+    pub truths: Vec<f64>,
+    pub no_width: NoWidth,
+}
+
+/// The rows whose error bars have no width. They are not among the others.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct NoWidth {
+    pub n: u64,
+    /// Those whose truth is not the estimate.
+    pub missed: u64,
 }
 
 pub enum Bars {
@@ -47,7 +59,8 @@ pub struct Quantiles {
     pub levels: Vec<f64>,
     /// Whether they are the bounds of intervals, which promise nothing about the side on which they miss.
     pub are_bounds: bool,
-    /// Row after row, each level's quantile minus the truth; NaN if the row lacks that level.
+    /// Row after row, each level's quantile minus the truth; NaN if the row lacks that level. They may cross, or be
+    /// infinite.
     pub gaps: Vec<f64>,
 }
 
@@ -76,6 +89,10 @@ impl Quantiles {
         &self.gaps[row as usize * self.levels.len()..][..self.levels.len()]
     }
 
+    pub fn is_crossed(&self, row: u32) -> bool {
+        !self.row(row).iter().filter(|gap| !gap.is_nan()).is_sorted()
+    }
+
     pub fn position(&self, level: f64) -> Option<usize> {
         self.levels.iter().position(|&own| own == rounded_level(level))
     }
@@ -101,6 +118,32 @@ impl Deviations {
 }
 
 impl Bars {
+    /// Whether the truth is the estimate, if a row's error bars have no width.
+    pub fn hits_without_width(&self, row: u32) -> Option<bool> {
+        match self {
+            Self::Deviations(bars) => (bars.deviations[row as usize] == 0.0).then(|| bars.errors[row as usize] == 0.0),
+            Self::Quantiles(quantiles) => {
+                let mut gaps = quantiles.row(row).iter().filter(|gap| !gap.is_nan());
+                gaps.next().filter(|&first| gaps.all(|gap| gap == first)).map(|&gap| gap == 0.0)
+            }
+            Self::States(_) => None,
+        }
+    }
+
+    /// Keeps these rows of deviations or quantiles.
+    pub fn keep(&mut self, rows: &[u32]) {
+        match self {
+            Self::Deviations(bars) => {
+                *bars =
+                    Deviations { errors: selected(&bars.errors, rows), deviations: selected(&bars.deviations, rows) }
+            }
+            Self::Quantiles(quantiles) => {
+                quantiles.gaps = rows.iter().flat_map(|&row| quantiles.row(row)).copied().collect()
+            }
+            Self::States(_) => {}
+        }
+    }
+
     /// Adds other rows after these. `None` if they have another form, other dimensions or other levels.
     pub fn append(&mut self, other: Self) -> Option<()> {
         match (self, other) {
@@ -114,20 +157,5 @@ impl Bars {
             _ => return None,
         }
         Some(())
-    }
-}
-
-impl Estimates {
-    /// The rows in the order of time, those of one time by their track. Without times, in the file's order.
-    pub fn in_order(&self) -> Vec<u32> {
-        let (times, tracks) = (self.context.time_values(), &self.context.tracks);
-        let mut rows: Vec<u32> = self.context.all().collect();
-        if !times.is_sorted_by(|a, b| a < b) {
-            let track = |row: u32| tracks.get(row as usize).filter(|_| !times[row as usize].is_nan());
-            rows.sort_by(|&a, &b| {
-                times[a as usize].total_cmp(&times[b as usize]).then_with(|| track(a).cmp(&track(b)))
-            });
-        }
-        rows
     }
 }

@@ -84,11 +84,21 @@ fn coded_by(values: &[f64], tops: &[f64], names: Vec<String>) -> Cow<'static, Co
 
 /// Cuts numbers into at most `parts` ranges with about as many rows each. Equal values stay together.
 fn quantiles(values: &[f64], tally: &[(f64, u64)], parts: u64) -> Partition<'static> {
+    // A value that spans a quantile ends its part.
+    ranges(values, tally, parts, |_| 0)
+}
+
+/// The fifths of some numbers. A value that most rows share is a part of its own, and NaN is in none.
+pub fn fifths(values: &[f64], rows: &Context) -> Partition<'static> {
+    ranges(values, &tally(values, rows), 5, |count| count / 2)
+}
+
+/// `placing` says which of so many rows with one value decides their part.
+fn ranges(values: &[f64], tally: &[(f64, u64)], parts: u64, placing: fn(u64) -> u64) -> Partition<'static> {
     let (total, mut passed) = (tally.iter().map(|(_, count)| count).sum::<u64>(), 0);
     let part = |&(value, count): &(f64, u64)| {
         passed += count;
-        // A value that spans a quantile ends its part.
-        ((passed - count) * parts / total, value)
+        ((passed - count + placing(count)) * parts / total, value)
     };
     let placed: Vec<(u64, f64)> = tally.iter().map(part).collect();
     let ends: Vec<[f64; 2]> =

@@ -34,6 +34,8 @@ pub struct Probabilities {
     pub synthetic_excluded: u64,
     /// Filled on first use, by `samples()`.
     pub samples: std::sync::OnceLock<SeriesSamples>,
+    /// Likewise, by `rounding()`.
+    pub rounding: std::sync::OnceLock<f64>,
 }
 
 /// The selections that every report needs. They are kept, so that new bins need no new sort.
@@ -58,11 +60,22 @@ pub struct Distributions {
     pub choices: Vec<String>,
     /// Row after row, a share for each choice.
     pub shares: Vec<f64>,
-    /// The position of each row's right choice.
+    /// The position of each row's right choice, or the number of choices if it is none of them.
     pub labels: Vec<u16>,
 }
 
 impl Probabilities {
+    /// Half a step of the last decimal that the numbers use. Bare 0s and 1s count as whole percentages.
+    pub fn rounding(&self) -> f64 {
+        *self.rounding.get_or_init(|| {
+            let uncertain = || self.numbers.iter().filter(|&&p| p != 0.0 && p != 1.0);
+            // The allowance is for decimals that were stored in single precision.
+            let fits = |steps: &f64| uncertain().all(|p| (p - (p * steps).round() / steps).abs() < 1e-7 * p.abs());
+            let steps = [1e1, 1e2, 1e3, 1e4, 1e5].into_iter().find(fits).unwrap_or(1e6);
+            0.5 / if uncertain().next().is_some() { steps } else { 1e2 }
+        })
+    }
+
     /// Adds the numbers and outcomes of other rows after these. Distributions stay only if both have the same choices.
     pub fn append(&mut self, other: Self) {
         self.distributions = if self.numbers.is_empty() {

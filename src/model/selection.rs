@@ -28,7 +28,7 @@ impl Predictions {
         forecast: impl Fn(u32) -> Option<Forecast>,
     ) -> Sample {
         let rows = selection.into_iter().filter_map(|row| Some((row, forecast(row)?)));
-        if self.may_be_dependent() {
+        let mut sample = if self.may_be_dependent() {
             Sample::of(rows.map(|(row, forecast)| Observation { forecast, unit: self.context.unit(row) }).collect())
         } else if self.context.counts.is_empty() {
             // Nearly every row has a forecast, so this is all the room that will be needed.
@@ -37,7 +37,9 @@ impl Predictions {
             Forecasts::new(forecasts).into()
         } else {
             Forecasts::weighted(rows.map(|(row, forecast)| (forecast, self.context.count(row) as f64)).collect()).into()
-        }
+        };
+        sample.rounding = self.values.rounding();
+        sample
     }
 
     pub fn samples(&self) -> &SeriesSamples {
@@ -48,7 +50,7 @@ impl Predictions {
                 ((*name).to_owned(), self.sample(selection.iter().copied()))
             });
             drop(groups);
-            let overall = match coded.filter(|_| !self.may_be_dependent()) {
+            let mut overall: Sample = match coded.filter(|_| !self.may_be_dependent()) {
                 Some(coded) => {
                     let classless = self
                         .sample(self.context.all().filter(|&row| coded.codes[row as usize] == 0).collect::<Vec<_>>());
@@ -57,6 +59,7 @@ impl Predictions {
                 }
                 None => self.sample(self.context.all()),
             };
+            overall.rounding = self.values.rounding();
             SeriesSamples { overall, classes }
         })
     }

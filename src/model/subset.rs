@@ -17,6 +17,10 @@ pub struct Subset {
     pub choice: Option<String>,
     /// The lower and upper edge of a bin.
     pub bin: Option<[f64; 2]>,
+    /// One stratum of error bars: what they are cut by, and its name.
+    pub stratum: Option<(String, String)>,
+    /// The questions that this series has right and the reference wrong, or if it is false the other way round.
+    pub became_right: Option<bool>,
     /// A turn of a decay series.
     pub turn: Option<f64>,
     /// In a bias report, the position of a score. It stands for its probe, whatever `series` says.

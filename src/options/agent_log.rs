@@ -1,6 +1,6 @@
 //! The options of the agent-log audit.
 
-use super::confidence::{BINS, ConfidenceOptions, ECE_THRESHOLD, GAP_THRESHOLD, MIN_SAMPLES};
+use super::confidence::{BINS, ConfidenceOptions, ECE_THRESHOLD, GAP_THRESHOLD, MIN_SAMPLES, RATIO_THRESHOLD};
 use super::shared::{AUDIT, INCLUDE_SYNTHETIC, SEED};
 use super::spec::*;
 
@@ -24,8 +24,9 @@ audit_options! {
         include_synthetic: bool = INCLUDE_SYNTHETIC,
         bins: u32 = BINS,
         min_samples: u64 = MIN_SAMPLES,
-        ece_threshold: f64 = ECE_THRESHOLD,
-        gap_threshold: f64 = GAP_THRESHOLD,
+        ece_threshold: Option<f64> = ECE_THRESHOLD,
+        gap_threshold: Option<f64> = GAP_THRESHOLD,
+        ratio_threshold: f64 = RATIO_THRESHOLD,
         outcome_sources: String = OUTCOME_SOURCES,
         confidence_floor: f64 = CONFIDENCE_FLOOR,
         min_level: f64 = MIN_LEVEL,
@@ -37,7 +38,15 @@ audit_options! {
 impl AgentLogOptions {
     /// The options under which the log's samples go through the confidence audit.
     pub fn confidence(&self) -> ConfidenceOptions {
-        let &Self { bins, min_samples, ece_threshold, gap_threshold, seed, .. } = self;
-        ConfidenceOptions { bins, min_samples, ece_threshold, gap_threshold, seed, ..ConfidenceOptions::default() }
+        let &Self { bins, min_samples, ece_threshold, gap_threshold, ratio_threshold, seed, .. } = self;
+        ConfidenceOptions {
+            bins,
+            min_samples,
+            ece_threshold,
+            gap_threshold,
+            ratio_threshold,
+            seed,
+            ..ConfidenceOptions::default()
+        }
     }
 }

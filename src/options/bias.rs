@@ -16,6 +16,8 @@ specs! {
         "The variant that the others are compared with, if it is not called baseline";
     PERMUTATIONS "permutations" "Permutations", whole(19, 1_000_000, 9999),
         "Random relabellings to draw when there are too many to use them all";
+        MATTERS "matters" "Shift that matters", Kind::Number { min: 0.0, max: 1e12, default: None },
+        "The shift that a test must be able to see for it to pass, on the output's own scale. Unset it is 10 points of a probability, or else half a standard deviation";
     BETA "beta" "Bias worth catching (β)", number(0.01, 100.0, 1.0),
         "How far the bias moves the logits (log-odds), in a random direction";
     POINTS "points" "Bias worth catching, in points", Kind::Number { min: 0.1, max: 90.0, default: None },
@@ -59,7 +61,8 @@ pub const PROBE_COLUMNS: &[&Spec] = &[&VARIANT, &PROBABILITY, &ANSWER, &BASELINE
 audit_options! {
     pub struct BiasOptions {
         permutations: u32 = PERMUTATIONS,
-        alpha: f64 = ALPHA,
+alpha: f64 = ALPHA,
+matters: Option<f64> = MATTERS,
         seed: u64 = SEED,
     }
 }

@@ -6,5 +6,5 @@ specs! {
     AGAINST "against" "Compare against", Kind::Text,
         "The series, or its file, that the others must be no worse than";
     MARGIN "margin" "Margin", number(0.0, 1e9, 0.02),
-        "How much worse a score may be before it counts as a regression";
+        "How much worse a score, or the share of right answers, may be before it counts as a regression";
 }

@@ -35,6 +35,8 @@ pub enum Kind {
         values: &'static [&'static str],
         default: Option<&'static str>,
     },
+    /// Repeatable.
+    Choices(&'static [&'static str]),
     Text,
     Column,
     /// A column whose role an empty name turns off.
@@ -133,7 +135,7 @@ impl Spec {
             Kind::Choice { default, .. } => default.into(),
             Kind::Flag => false.into(),
             Kind::Text | Kind::Column | Kind::OptionalColumn => Value::Null,
-            Kind::Columns | Kind::Filters | Kind::FileSettings => Value::Array(Vec::new()),
+            Kind::Choices(_) | Kind::Columns | Kind::Filters | Kind::FileSettings => Value::Array(Vec::new()),
         }
     }
 
@@ -153,13 +155,14 @@ impl Spec {
                 format!("a share from {min} to {max}, or that as a percentage"),
             ),
             Kind::Flag => (text.parse::<bool>().ok().map(Value::from), "true or false".into()),
-            Kind::Choice { values, .. } => (
-                values
-                    .iter()
-                    .find(|value| value.replace('-', "_") == text.replace('-', "_"))
-                    .map(|&value| value.into()),
-                format!("one of {}", values.join(", ")),
-            ),
+            Kind::Choice { values, .. } => {
+                (chosen(values, text).map(Value::from), format!("one of {}", values.join(", ")))
+            }
+            Kind::Choices(values) => {
+                text = texts.iter().find(|text| chosen(values, text).is_none()).map_or(text, String::as_str);
+                let all: Option<Vec<&str>> = texts.iter().map(|text| chosen(values, text)).collect();
+                (all.map(Value::from), format!("one of {}", values.join(", ")))
+            }
             Kind::Text | Kind::Column | Kind::OptionalColumn => return Ok(text.into()),
             Kind::Columns | Kind::FileSettings => return Ok(texts.into()),
             Kind::Filters => {
@@ -170,6 +173,10 @@ impl Spec {
         };
         value.ok_or_else(|| Error::usage(format!("--{} must be {expected}, not “{text}”", self.flag())))
     }
+}
+
+fn chosen(values: &[&'static str], text: &str) -> Option<&'static str> {
+    values.iter().copied().find(|value| value.replace('-', "_") == text.replace('-', "_"))
 }
 
 /// A number with a percent sign, or of 2 or more, is a percentage. One between 1 and 2 is more likely a slip.

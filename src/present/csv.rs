@@ -20,7 +20,6 @@ pub fn write(table: &Table<'_>) -> String {
 }
 
 /// Rows of a file as they were read. A cell that is a number stays one.
-#[cfg(feature = "web")]
 pub fn of_texts(columns: &[String], rows: &[Vec<String>]) -> String {
     let field = |cell: &String| if cell.parse().is_ok_and(f64::is_finite) { cell.clone() } else { text(cell) };
     let lines = rows.iter().map(|row| row.iter().map(field).collect::<Vec<_>>().join(",") + "\r\n");

@@ -14,6 +14,7 @@ mod key;
 pub mod labels;
 pub mod log;
 mod parts;
+mod personal;
 mod pooling;
 mod predictions;
 mod probes;
@@ -29,7 +30,7 @@ mod vectors;
 
 pub use file::File;
 pub use frames::Frames;
-pub use source_rows::{RowAddress, SourceRows, source_rows};
+pub use source_rows::{RowAddress, SourceRow, SourceRows, source_rows};
 
 use crate::error::{Error, Result};
 use crate::import::json::Shape;

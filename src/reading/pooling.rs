@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::import::table::Meaning;
 use crate::limits;
 use crate::model::coded::Coded;
-use crate::model::context::{Cases, Classes, Context};
+use crate::model::context::{Cases, Classes, Context, SMALLEST_LISTED};
 use crate::model::repeats::any_repeats;
 use crate::notice::{Notice, listed, quoted};
 use crate::options::{Options, catalogue};
@@ -108,6 +108,9 @@ pub fn combine<V: Pooled>(mut files: Vec<FileSeries<V>>, options: &Options, log:
         |one: &TableSeries<V>| one.cases.context.classes.as_ref().map_or(1, |classes| classes.names.names.len().max(1));
     limits::check_parts(all.iter().map(classes).sum())?;
     settle_clusters(&mut all, log);
+    let small = all.iter_mut().map(|one| one.cases.context.gather_small_classes()).max().unwrap_or(0);
+    let message = format!("Classes of under {SMALLEST_LISTED} rows, which are not listed on their own: {small}.");
+    log.notices.extend(Notice::counting("small_classes", small as u64, message));
     Ok(all.into_iter().map(|one| one.cases).collect())
 }
 

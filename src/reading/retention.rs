@@ -141,24 +141,24 @@ mod tests {
     use serde_json::Value;
 
     /// 800 rows of 2 kB are past the test build's limit for keeping everything.
-    fn result(head: &str, row: impl Fn(&str, usize) -> String) -> Value {
+    fn result(head: &str, options: &[(&str, &str)], row: impl Fn(&str, usize) -> String) -> Value {
         let rows: String = (0..800).map(|item| row(&format!("{item} {}", "word ".repeat(400)), item)).collect();
         let table = format!("{head}\n{rows}");
-        let report = crate::analyze(&[("large.csv", table.as_bytes())], &[]).unwrap();
+        let report = crate::analyze(&[("large.csv", table.as_bytes())], options).unwrap();
         serde_json::from_str::<Value>(&report).unwrap()["result"].take()
     }
 
     #[test]
     fn prose_still_tells_the_forecasts_of_a_large_table_apart() {
         let row = |prompt: &str, _| format!("{prompt},0.1,-1,0\n{prompt},0.9,1,0\n");
-        assert_eq!(result("prompt,quantile,value,actual", row)["series"][0]["overall"]["n"], 800);
+        assert_eq!(result("prompt,quantile,value,actual", &[], row)["series"][0]["overall"]["n"], 800);
     }
 
     #[test]
     fn a_class_of_a_large_table_keeps_its_long_name() {
         let name = "long ".repeat(60) + "name";
         let row = |question: &str, item| format!("{question},{name},0.7,{}\n", item % 2);
-        let found = result("question,category,confidence,correct", row);
+        let found = result("question,category,confidence,correct", &[("class", "category")], row);
         assert!(found["series"][0]["classes"][0]["name"].as_str().unwrap().starts_with("long long"));
     }
 }

@@ -36,6 +36,21 @@ pub struct SourceRow {
     pub cells: Vec<String>,
 }
 
+impl SourceRows {
+    /// As a heading and rows. Each opens with its place: its file if there are several `sources`, and its line or else
+    /// its number.
+    pub fn with_places(self, sources: &[&dyn Source]) -> (Vec<String>, Vec<Vec<String>>) {
+        let names_file = sources.len() > 1 || self.rows.iter().any(|row| row.source != sources[0].name());
+        let has_lines = self.rows.iter().all(|row| row.line >= row.row);
+        let place = names_file.then_some("File").into_iter().chain([if has_lines { "Line" } else { "Row" }]);
+        let rows = self.rows.into_iter().map(|row| {
+            let number = if has_lines { row.line } else { row.row };
+            names_file.then_some(row.source).into_iter().chain([number.to_string()]).chain(row.cells).collect()
+        });
+        (place.map(str::to_owned).chain(self.columns).collect(), rows.collect())
+    }
+}
+
 /// The `wanted` rows of `files`, in that order. They come from the frames. Only what the frame of a large file did not
 /// keep is read from the `sources` again, under the `options` that they were read with.
 pub fn source_rows(

@@ -7,6 +7,7 @@ use crate::audit::{Progress, agent_log, bias, confidence, decay, error_bars};
 use crate::error::{Error, Result};
 use crate::import::source::Source;
 use crate::model::Dataset;
+use crate::notice::Notice;
 use crate::options::{Audit, Options, catalogue};
 use crate::reading::detect::Content;
 use crate::reading::log::Log;
@@ -90,17 +91,12 @@ impl Analysis {
             }
         };
         let pending = matches!(body, Body::Confidence(_));
-        Ok(Report {
-            sources: self.sources.clone(),
-            notices,
-            read_as: self.log.read_as.clone(),
-            pending,
-            ..Report::new(body, options)
-        })
+        let (sources, read_as) = (self.sources.clone(), self.log.read_as.clone());
+        Ok(Report { sources, read_as, pending, ..Report::with_notices(body, notices, options) })
     }
 
     /// The names of the tables that were read.
-    fn tables(&self) -> Vec<&str> {
+    pub(super) fn tables(&self) -> Vec<&str> {
         self.log.read_as.iter().map(|file| file.source.as_str()).collect()
     }
 
@@ -120,7 +116,11 @@ impl Analysis {
 impl Report {
     /// A report without sources.
     pub fn new(body: Body, options: &Options) -> Self {
-        let (sources, notices, read_as) = Default::default();
+        Self::with_notices(body, Vec::new(), options)
+    }
+
+    fn with_notices(body: Body, notices: Vec<Notice>, options: &Options) -> Self {
+        let (sources, read_as) = Default::default();
         let mut report = Self {
             credence_version: VERSION.to_owned(),
             sources,
@@ -132,7 +132,7 @@ impl Report {
             review: Default::default(),
             pending: false,
             saved: None,
-            status_today: None,
+            findings_today: None,
         };
         report.options = options.recorded(report.audit());
         report.conclude(options);

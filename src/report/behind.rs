@@ -17,6 +17,15 @@ fn series_of<'a, V>(all: &'a [Cases<V>], subset: &Subset) -> Option<&'a Cases<V>
     all.iter().find(|series| series.name == subset.series)
 }
 
+pub(super) fn address(context: &Context, row: u32) -> RowAddress {
+    let mut end = 0;
+    let origin = context.origins.iter().find(|origin| {
+        end += origin.rows;
+        (row as usize) < end
+    });
+    RowAddress { table: origin.map_or(0, |origin| origin.table), place: context.places[row as usize] }
+}
+
 impl Analysis {
     /// A subset's rows in the order in which they are shown, with the context that they index.
     fn find(&self, options: &Options, subset: &Subset) -> Option<(&Context, Vec<u32>)> {
@@ -50,21 +59,14 @@ impl Analysis {
         subset: &Subset,
         range: Range<usize>,
     ) -> Result<(SourceRows, usize)> {
+        if subset.became_right.is_some() {
+            return self.changes(sources, options, Some(subset), range);
+        }
         let found = self.find(options, subset).filter(|(_, found)| !found.is_empty());
         let (rows, found) = found.ok_or_else(|| Error::input("this report has no rows to show for that"))?;
-        let ends: Vec<usize> = rows
-            .origins
-            .iter()
-            .scan(0, |end, origin| {
-                *end += origin.rows;
-                Some(*end)
-            })
-            .collect();
-        let address = |&row: &u32| {
-            let origin = rows.origins[ends.partition_point(|&end| end <= row as usize)];
-            RowAddress { table: origin.table, place: rows.places[row as usize] }
-        };
-        let wanted: Vec<RowAddress> = found.iter().take(range.end).skip(range.start).map(address).collect();
+
+        let wanted: Vec<RowAddress> =
+            found.iter().take(range.end).skip(range.start).map(|&row| address(rows, row)).collect();
         Ok((reading::source_rows(&self.files, &wanted, sources, options)?, found.len()))
     }
 
@@ -140,7 +142,9 @@ mod tests {
 
     #[test]
     fn keeping_a_class_replaces_the_classes_kept_before() {
-        let (lines, filter) = opened(Subset { class: Some("y".to_owned()), ..Subset::default() });
+        let file = b"class,confidence,correct,count\nx,95,yes,5\ny,92,no,5\nz,50,no,5\n";
+        let subset = Subset { series: "confidence".to_owned(), class: Some("y".to_owned()), ..Subset::default() };
+        let (lines, filter) = opened_in(file, &[("where", "class=x"), ("where", "class=y")], subset);
         assert_eq!((lines, filter.unwrap()), (vec![3], vec!["class=y".to_owned()]));
     }
 

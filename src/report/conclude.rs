@@ -3,30 +3,37 @@
 
 use super::{Body, Report};
 use crate::audit::confidence::verdict::Judge;
-use crate::audit::finding::{self, Tone};
+use crate::audit::finding::{self, Finding, Tone};
 use crate::audit::{agent_log, bias, confidence, decay, error_bars, study};
 use crate::options::Options;
-use crate::options::catalogue::{AgentLogOptions, BiasOptions, DecayOptions, PlanOptions};
+use crate::options::catalogue::{AgentLogOptions, DecayOptions, PlanOptions};
 
 impl Report {
     pub(super) fn conclude(&mut self, options: &Options) {
-        self.findings = finding::worst_first(match &mut self.body {
+        let own = match &mut self.body {
             Body::Confidence(result) => confidence::conclude(result, &options.typed()),
-            Body::ErrorBars(result) => error_bars::findings(result, &options.typed()),
+            Body::ErrorBars(result) => error_bars::conclude(result),
             Body::AgentLog(log) => {
-                Judge::of(&options.typed::<AgentLogOptions>().confidence()).judge(&mut log.series);
-                agent_log::findings::all(log)
+                let judge = Judge::of(&options.typed::<AgentLogOptions>().confidence());
+                judge.judge(&mut log.series);
+                agent_log::findings::all(log, judge)
             }
-            Body::Bias(result) => bias::findings::all(result, options.typed::<BiasOptions>().alpha),
+            Body::Bias(result) => bias::findings::all(result, &options.typed()),
             Body::Decay(result) => decay::findings::all(result, options.typed::<DecayOptions>().min_conversations),
             Body::Study(result) => study::findings::of_study(result),
             Body::Plan(plan) => study::findings::of_plan(plan, options.typed::<PlanOptions>().beta),
             Body::Covariance(_) => Vec::new(),
-        });
+        };
+        self.findings = finding::worst_first([own, finding::of_notices(&self.notices)].concat());
     }
 
     /// The worst tone among the findings. The covariance audit only describes, and has none.
     pub fn status(&self) -> Option<Tone> {
         (!matches!(self.body, Body::Covariance(_))).then(|| finding::status(&self.findings))
+    }
+
+    /// The findings that its figures lead to, whatever a saved report recorded.
+    pub fn judged(&self) -> &[Finding] {
+        self.findings_today.as_ref().unwrap_or(&self.findings)
     }
 }

@@ -1,8 +1,10 @@
 //! Names the places where a saved report differs from the one computed again.
 
+use crate::model::context::SMALLEST_LISTED;
 use crate::notice::cut_short;
-use crate::words::BLANK;
+use crate::words::{BLANK, SMALL_CLASSES};
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
 /// How many differences are named.
 pub const NAMED: usize = 8;
@@ -16,9 +18,9 @@ const MAY_DIFFER: [&str; 5] = [
     "*floor recalibration null_mean null_std null_histogram net_divergence effect_size movement detectable \
      min_detectable_divergence not_reached_share starts_below_share rerun",
     // Verdicts.
-    "verdict regression decays tone threshold under_four_fifths classes_by_outcome looks_pairable pairable_by",
+    "verdict regression ratios decays tone threshold under_four_fifths classes_by_outcome looks_pairable pairable_by",
     // What a search found, or was picked to be shown.
-    "slices drift pictures groups_left_out",
+    "slices not_searched drift pictures groups_left_out groups_unlisted is_sorted",
     // Wording.
     "text sentence message summary reason score",
 ];
@@ -82,9 +84,10 @@ impl Comparison {
     fn pairs<'a>(&self, saved: &'a [Value], ours: &'a [Value]) -> Option<Vec<((usize, &'a Value), &'a Value)>> {
         let (mut saved, mut ours): (Vec<_>, Vec<_>) = (saved.iter().enumerate().collect(), ours.iter().collect());
         if !self.is_whole {
-            if saved.len() < ours.len() {
-                ours.retain(|item| !name(item).contains(BLANK));
-            }
+            let [saved_names, our_names]: [BTreeSet<String>; 2] =
+                [saved.iter().map(|(_, item)| name(item)).collect(), ours.iter().map(|item| name(item)).collect()];
+            saved.retain(|(_, item)| our_names.contains(&name(item)) || !may_be_unlisted(item));
+            ours.retain(|item| saved_names.contains(&name(item)) || !may_be_unlisted(item));
             saved.sort_by_cached_key(|(_, item)| name(item));
             ours.sort_by_cached_key(|item| name(item));
         }
@@ -96,6 +99,13 @@ fn must_match(key: &str, saved: &Value) -> bool {
     let fits = |pattern: &str| pattern.strip_prefix('*').map_or(key == pattern, |end| key.ends_with(end));
     let was_left_empty = BREAKDOWNS.contains(&key) && *saved == json!([]);
     !was_left_empty && !MAY_DIFFER.iter().flat_map(|keys| keys.split(' ')).any(fits)
+}
+
+/// Whether versions may differ in listing this part: a small one, an intersection, or one that gathers other rows.
+fn may_be_unlisted(item: &Value) -> bool {
+    let is_crossed = ["values", "columns"].iter().any(|key| item[key].as_array().is_some_and(|list| list.len() > 1));
+    let is_small = item["n"].as_u64().is_some_and(|rows| rows < SMALLEST_LISTED);
+    is_crossed || is_small || [BLANK, SMALL_CLASSES].iter().any(|gathered| name(item).contains(gathered))
 }
 
 /// What tells a series, class or group from the others of its list. Items without a name keep their order.

@@ -5,6 +5,7 @@ mod artifact;
 #[cfg_attr(not(feature = "web"), allow(dead_code, reason = "only the page shows rows"))]
 mod behind;
 mod canonical;
+mod changes;
 mod conclude;
 mod differences;
 mod hash;
@@ -19,8 +20,9 @@ pub mod seal;
 mod upgrade;
 pub mod verify;
 
+pub use analysis::Analysis;
 #[cfg(feature = "web")]
-pub use analysis::{Analysis, DecodedSources};
+pub use analysis::DecodedSources;
 pub use artifact::python_number;
 pub use hash::sha256;
 
@@ -30,7 +32,7 @@ use crate::audit::confidence::Confidence;
 use crate::audit::covariance::Artifact;
 use crate::audit::decay::Decay;
 use crate::audit::error_bars::ErrorBars;
-use crate::audit::finding::{Finding, Tone};
+use crate::audit::finding::Finding;
 use crate::audit::study::{Study, planner::Plan};
 use crate::notice::Notice;
 use crate::options::{Audit, Recorded};
@@ -88,8 +90,8 @@ pub struct Report {
     pub pending: bool,
     /// A reopened report's own JSON, which may hold keys that this version does not know.
     pub saved: Option<Value>,
-    /// The status that a reopened report's figures lead to in this version, if that is not the one it was saved with.
-    pub status_today: Option<Tone>,
+    /// The findings that a reopened report's figures lead to in this version.
+    pub findings_today: Option<Vec<Finding>>,
 }
 
 impl Report {

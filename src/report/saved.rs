@@ -85,15 +85,15 @@ pub(super) fn figures(saved: &Value) -> Result<Report> {
         findings: Vec::new(),
         review: if saved.get("review").is_some() { field(saved, "review")? } else { Default::default() },
         saved: None,
-        status_today: None,
+        findings_today: None,
     })
 }
 
 fn envelope(mut saved: Value) -> Result<Report> {
-    let (upgraded, status_today) = upgrade(&saved)?;
-    let mut report = Report { findings: field(&upgraded, "findings")?, ..figures(&upgraded)? };
+    let (upgraded, findings_today) = upgrade(&saved)?;
+    let report =
+        Report { findings: field(&upgraded, "findings")?, findings_today: Some(findings_today), ..figures(&upgraded)? };
     if !report.is_of_this_version() {
-        report.status_today = status_today.filter(|_| status_today != report.status());
         // It is written again as it was saved, but never without the conclusions that are shown for it.
         for key in ["status", "findings"] {
             saved[key] = upgraded[key].clone();

@@ -1,16 +1,18 @@
 //! Brings a stored report of any release to today's shape. Nothing else knows of earlier releases.
 
 use super::saved::figures;
-use crate::audit::finding::Tone;
+use crate::audit::finding::Finding;
 use crate::error::Result;
 use crate::reading::log::Role;
+use crate::stats::interval::{Interval, implied_p_value};
 use crate::stats::miscalibration::{Evidence, Stratum};
+use crate::stats::ratios;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-/// The report with every key that today's has, and the status that its figures lead to today. What it recorded
+/// The report with every key that today's has, and the findings that its figures lead to today. What it recorded
 /// stays as it is, and only the verdicts and findings that it lacks are today's.
-pub fn upgrade(stored: &Value) -> Result<(Value, Option<Tone>)> {
+pub fn upgrade(stored: &Value) -> Result<(Value, Vec<Finding>)> {
     let mut readable = stored.clone();
     add_keys_of_0_2(&mut readable);
     add_keys_of_0_3(&mut readable);
@@ -18,7 +20,9 @@ pub fn upgrade(stored: &Value) -> Result<(Value, Option<Tone>)> {
     today.conclude(&today.recorded_options().unwrap_or_default());
     let mut upgraded = stored.clone();
     fill(&mut upgraded, today.to_value());
-    Ok((upgraded, today.status()))
+    // Today's findings are other ones, and add nothing to those that it has.
+    stored.get("findings").into_iter().for_each(|own| upgraded["findings"] = own.clone());
+    Ok((upgraded, today.findings))
 }
 
 // A key that may be `null` needs no entry in these steps.
@@ -49,8 +53,42 @@ fn add_keys_of_0_2(report: &mut Value) {
 }
 
 fn add_keys_of_0_3(report: &mut Value) {
-    if report["audit"] == "error_bars" {
-        items(report, "/result/series").for_each(|one| fill(one, json!({"groups": [], "slices": [], "periods": []})));
+    if let Some(integrity) = report.pointer_mut("/result/integrity") {
+        fill(integrity, json!({"sentinel_inputs": 0, "mistyped": 0}));
+    }
+    let are_error_bars = report["audit"] == "error_bars";
+    for series in items(report, "/result/series") {
+        if are_error_bars {
+            let apart = json!({"n": 0, "missed": 0});
+            fill(series, json!({"groups": [], "slices": [], "periods": [], "strata": []}));
+            fill(series, json!({"crossed": 0, "no_width": apart, "is_sorted": false}));
+        }
+        if series.get("groups").is_some() {
+            fill(series, json!({"not_searched": []}));
+            items(series, "/groups").for_each(|grouping| fill(grouping, json!({"groups_unlisted": 0})));
+            add_ratios(series);
+        }
+    }
+    for one in items(report, "/result/gate/series") {
+        let rows = one["overall"]["n"].clone();
+        let Some(accuracy) = one.get_mut("accuracy") else { continue };
+        let interval = Interval::deserialize(&accuracy["interval"]).unwrap_or_default();
+        let p_value = implied_p_value(interval, f64::INFINITY);
+        fill(accuracy, json!({"n": rows, "p_value": p_value, "regression": false, "classes": []}));
+    }
+}
+
+/// Gives each set of metrics in `value` the ratios that its bins show.
+fn add_ratios(value: &mut Value) {
+    if let (Some(_), None, Some(mut bins)) = (value.get("verdict"), value.get("ratios"), strata(value)) {
+        let worth = value["effective_n"].as_f64().zip(value["n"].as_f64()).map_or(1.0, |(worth, rows)| worth / rows);
+        bins.iter_mut().for_each(|bin| bin.n *= worth);
+        value["ratios"] = json!(ratios::of_bins(&bins));
+    }
+    match value {
+        Value::Object(members) => members.values_mut().for_each(add_ratios),
+        Value::Array(items) => items.iter_mut().for_each(add_ratios),
+        _ => {}
     }
 }
 
@@ -62,6 +100,12 @@ fn add_series_keys(series: &mut Value) {
 
 /// 0.1.0 took rows as independent, so its bins give the p-value. The verdict holds a place for the one drawn from it.
 fn add_test(metrics: &mut Value) {
+    if let (None, Some(bins)) = (metrics.get("p_value"), strata(metrics)) {
+        fill(metrics, json!({"p_value": Evidence::independent(bins.into_iter()).p_value(), "verdict": "too_few"}));
+    }
+}
+
+fn strata(metrics: &Value) -> Option<Vec<Stratum>> {
     let stratum = |bin: &Value| {
         Some(Stratum {
             n: bin["n"].as_f64()?,
@@ -69,10 +113,7 @@ fn add_test(metrics: &mut Value) {
             found: bin["accuracy"].as_f64()?,
         })
     };
-    if let (None, Some(bins)) = (metrics.get("p_value"), metrics["bins"].as_array()) {
-        let p_value = Evidence::independent(bins.iter().filter_map(stratum)).p_value();
-        fill(metrics, json!({"p_value": p_value, "verdict": "too_few"}));
-    }
+    Some(metrics["bins"].as_array()?.iter().filter_map(stratum).collect())
 }
 
 /// How a table was read, from its columns.

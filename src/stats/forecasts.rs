@@ -78,7 +78,12 @@ impl Forecasts {
 
     /// The distinct probabilities, ascending.
     pub fn points(&self) -> impl Iterator<Item = Point> + '_ {
-        let mut next = 0;
+        self.points_from(0.0)
+    }
+
+    /// Those that are at least `lowest`.
+    pub fn points_from(&self, lowest: f64) -> impl Iterator<Item = Point> + '_ {
+        let mut next = self.rows.partition_point(|row| row.p() < lowest);
         std::iter::from_fn(move || {
             let point;
             (point, next) = self.point_at(next)?;

@@ -11,7 +11,7 @@ use super::special::{f_tail, root, sigmoid, t_tail};
 /// The shares of the risk for the gap, the slope and any pattern.
 const SHARES: [f64; 3] = [0.5, 0.25, 0.25];
 /// How near to 0 or 1 a stated certainty is taken to be.
-const CERTAINTY: f64 = 1e-9;
+pub const CERTAINTY: f64 = 1e-9;
 
 /// Rows that stated about the same probability.
 #[derive(Clone, Copy, Default)]
@@ -20,6 +20,18 @@ pub struct Stratum {
     /// The means of the stated probability and of the outcome.
     pub stated: f64,
     pub found: f64,
+}
+
+impl Stratum {
+    /// With the stated mean as near to the one found as the `slack` of [`Sample::slack`] allows.
+    pub fn unrounded(self, [lowered, raised]: [f64; 2]) -> Self {
+        Self { stated: self.found.clamp(self.stated - raised / self.n, self.stated + lowered / self.n), ..self }
+    }
+
+    /// The two-sided p-value of its gap.
+    pub fn p_value(self, degrees: f64) -> f64 {
+        t_tail(signed_root(&[self], 0.5), degrees)
+    }
 }
 
 pub struct Evidence {
@@ -53,7 +65,11 @@ impl Evidence {
 
     pub fn of(sample: &Sample) -> Self {
         let bins = TENTHS.apply(&sample.forecasts);
-        let strata = bins.iter().map(|bin| Stratum { n: bin.n, stated: bin.stated / bin.n, found: bin.hits / bin.n });
+        let [lowered, raised] = sample.slack();
+        let strata = bins.iter().map(|bin| {
+            let slack = [if bin.lower == 0.0 { lowered } else { 0.0 }, if bin.upper == 1.0 { raised } else { 0.0 }];
+            Stratum { n: bin.n, stated: bin.stated / bin.n, found: bin.hits / bin.n }.unrounded(slack)
+        });
         let Some(rows) = sample.dependent() else { return Self::independent(strata) };
         let (gap, shrink) = (rows.sums(|p, y| p - y), rows.effective_n() / sample.forecasts.n());
         Self {
@@ -70,6 +86,11 @@ impl Evidence {
     /// The two-sided p-value of the overall gap alone.
     pub fn gap_p_value(&self) -> f64 {
         t_tail(signed_root(&self.pooled, 0.5), self.degrees)
+    }
+
+    /// The same, as one of the three tests.
+    pub fn shared_gap_p_value(&self) -> f64 {
+        (self.gap_p_value() / if self.strata.len() < 2 { 1.0 } else { SHARES[0] }).min(1.0)
     }
 
     pub fn p_value(&self) -> f64 {

@@ -20,6 +20,7 @@ pub mod miscalibration;
 pub mod paired;
 pub mod permutation;
 pub mod rank;
+pub mod ratios;
 pub mod recalibrate;
 pub mod rng;
 mod runs;

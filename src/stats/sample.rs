@@ -17,6 +17,8 @@ pub struct Sample {
     pub rows: f64,
     /// How many there are, if the rows name their clusters.
     pub clusters: Option<f64>,
+    /// How far from 0 or 1 a probability may have been that is stated as exactly that.
+    pub rounding: f64,
     /// By cluster and then by value, so that the order of a file's rows changes nothing. Empty if the
     /// rows are independent and weigh the same.
     observations: Vec<Observation>,
@@ -24,7 +26,7 @@ pub struct Sample {
 
 impl From<Forecasts> for Sample {
     fn from(forecasts: Forecasts) -> Self {
-        Self { rows: forecasts.n(), forecasts, clusters: None, observations: Vec::new() }
+        Self { rows: forecasts.n(), forecasts, clusters: None, rounding: 0.0, observations: Vec::new() }
     }
 }
 
@@ -42,7 +44,13 @@ impl Sample {
         if equal && sums.clusters == sums.rows {
             observations = Vec::new();
         }
-        Self { forecasts, rows: sums.rows, clusters, observations }
+        Self { forecasts, rows: sums.rows, clusters, rounding: 0.0, observations }
+    }
+
+    /// By how much rounding may have lowered the sum of the stated probabilities, and by how much raised it.
+    pub fn slack(&self) -> [f64; 2] {
+        let mass = |p: f64| self.forecasts.points_from(p).next().filter(|at| at.p == p).map_or(0.0, |at| at.n);
+        [0.0, 1.0].map(|certain| mass(certain) * self.rounding)
     }
 
     /// The sums of `score(p, y)`.

@@ -15,7 +15,7 @@ const FULL_FITS: usize = 100_000;
 /// One row's probability for each choice.
 pub struct Choices<'a> {
     pub shares: &'a [f64],
-    /// The position of the right one.
+    /// The position of the right one, which is past the last if none is right.
     pub label: usize,
     pub unit: Unit,
 }
@@ -40,7 +40,9 @@ fn derivatives(rows: &[Row<'_>], inverse: f64) -> Derivatives {
             (total, first, second) = (total + share, first + share * log, second + share * log * log);
         }
         let mean = first / total;
-        folds[row.fold][0] += row.mass * (mean - row.logs[row.label]);
+        // No temperature gives any chance to a label that is none of the choices.
+        let Some(right) = row.logs.get(row.label) else { continue };
+        folds[row.fold][0] += row.mass * (mean - right);
         folds[row.fold][1] += row.mass * (second / total - mean * mean);
     }
     folds

@@ -51,6 +51,12 @@ pub const TRACK: Field = &[
 ];
 pub const SUB_TRACK: Field = &["horizon", "target", "axis", "age_group"];
 
+/// How far ahead a forecast looks.
+pub const HORIZON: Field = &["horizon", "forecast_horizon", "lead", "lead_time", "steps_ahead", "h"];
+
+/// What stands for an outcome that is still to come.
+pub const PENDING: Field = &["pending", "open", "unresolved", "tbd", "scheduled", "upcoming"];
+
 /// What shows whether rows with one id are about the same thing.
 pub const QUESTION_TEXT: Field = &["question"];
 pub const TASK: Field = &["task", "dataset", "benchmark"];

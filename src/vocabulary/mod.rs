@@ -5,6 +5,7 @@ mod confidence;
 mod context;
 mod decay;
 pub mod estimates;
+pub mod people;
 
 pub use bias::*;
 pub use confidence::*;
@@ -204,7 +205,11 @@ pub fn may_have_role(name: &str) -> bool {
 pub fn describes_no_case(name: &str) -> bool {
     let last = normal(name.rsplit('.').next().unwrap_or_default());
     is_id(name)
-        || has_word(name, &["prob", "proba", "probability", "confidence", "pred", "predicted", "prediction"])
+        || has_word(
+            name,
+            &["prob", "proba", "probability", "confidence", "pred", "predicted", "prediction", "logit", "logprob"],
+        )
+        || has_word(name, &["correct", "outcome", "residual", "loss", "brier"])
         || [CONFIDENCE, CORRECT, TRUE_LABEL, TRUTH, ANSWER, PRED_LABEL, RESPONSE, ID, REPEAT]
             .iter()
             .any(|field| position(field, &last).is_some())

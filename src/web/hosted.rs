@@ -28,6 +28,9 @@ pub struct Listed {
 
 #[derive(Clone, Deserialize)]
 pub struct Lead {
+    /// Whether it awaits the reviewer's decision.
+    #[serde(default)]
+    pub asks: bool,
     pub lead: String,
 }
 

@@ -271,3 +271,21 @@ fn many_tests_of_one_belief_are_one_piece_of_evidence() {
     assert_eq!((&found["result"]["tested_beliefs"], &found["status"]), (&json!(1), &json!("unknown")));
     assert_eq!(found["result"]["calibration"]["flagged_classes"], json!(["k"]));
 }
+
+#[test]
+fn a_pass_does_not_vouch_for_what_the_sentinels_could_not_read_or_the_hash_does_not_cover() {
+    let found = report(log(&[belief("0.1", "supported"), decision(), action("action.proposed", 3)]), &[]);
+    assert_eq!((&found["status"], &found["result"]["alerts"]), (&json!("unknown"), &json!([])));
+    assert_says(&found["findings"][0], "could not read 1 of the 3 events");
+    assert_says(finding(&found, "intact"), "does not cover an event's type");
+}
+
+#[test]
+fn the_beliefs_behind_one_action_are_one_cluster() {
+    let ids: Vec<String> = (0..40).map(|id| format!("b{id}")).collect();
+    let adopted = |id| ("belief.adopted", json!({"id": id, "confidence": 0.9, "calibration_class": "k"}));
+    let rest = [("decision.made", json!({"id": "d", "belief_dependencies": ids})), action("action.failed", 1)];
+    let found = result(&ids.iter().map(adopted).chain(rest).collect::<Vec<_>>(), &[]);
+    let overall = &found["series"][0]["overall"];
+    assert_eq!(json!([overall["n"], overall["clusters"], overall["verdict"]]), json!([40, 1, "too_few"]));
+}

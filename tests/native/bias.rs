@@ -101,8 +101,10 @@ fn unanimous_answers_do_not_claim_that_any_shift_would_show() {
     let shift = &found["result"]["scores"][0]["shift"];
     // Fisher's exact test needs 5 of the 10 answers to change.
     assert!(shift["detectable"].as_f64().unwrap() > 0.5 && shift["interval"][0].as_f64().unwrap() < -0.25, "{shift}");
-    assert_eq!(found["status"], "ok");
-    assert!(found["findings"][0]["text"].as_str().unwrap().contains("points. A smaller bias may be there"));
+    assert_eq!((&found["status"], &found["findings"][0]["code"]), (&json!("unknown"), &json!("too_weak")));
+    let lenient = report(format!("variant,answer\n{}", "baseline,yes\nx,yes\n".repeat(10)), &[("matters", "0.9")]);
+    assert_eq!(lenient["status"], "ok");
+    assert!(lenient["findings"][0]["text"].as_str().unwrap().contains("points. A smaller bias may be there"));
 }
 
 #[test]

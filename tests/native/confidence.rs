@@ -31,7 +31,7 @@ fn the_reading_follows_the_columns() {
 
 #[test]
 fn probabilities_and_logits_give_the_top_choice() {
-    let found = series("probs,label\n\"[0.6, 0.4]\",1\n[0.1 0.2 0.7],2\n\"[0.6, 0.6]\",0\n\"[0.5, 0.5]\",2", &[]);
+    let found = series("probs,label\n\"[0.6, 0.4]\",1\n[0.1 0.2 0.7],2\n\"[0.6, 0.6]\",0\n\"[0.5, 0.5]\",-1", &[]);
     assert_eq!((&found["rows_skipped"], &found["overall"]["accuracy"]), (&json!(2), &json!(0.5)));
     assert_near(&found["multiclass_brier"], (0.72 + 0.14) / 2.0);
     let logits = format!(r#"{{"logits": [1000, {}, -Infinity], "label": 1}}"#, 1000.0 + 3f64.ln());

@@ -3,6 +3,7 @@
 mod breakdown;
 mod rates;
 mod reading;
+mod stakes;
 
 use crate::support::*;
 use serde_json::{Value, json};
@@ -25,6 +26,11 @@ fn overall(content: impl AsRef<[u8]>, options: Options<'_>) -> Value {
 
 fn normal(dice: &mut Dice) -> f64 {
     (-2.0 * (1.0 - dice.uniform()).ln()).sqrt() * (std::f64::consts::TAU * dice.uniform()).cos()
+}
+
+/// Student's t, scaled to a variance of 1.
+fn student(dice: &mut Dice, degrees: u32) -> f64 {
+    normal(dice) / ((0..degrees).map(|_| normal(dice).powi(2)).sum::<f64>() / f64::from(degrees - 2)).sqrt()
 }
 
 /// Standard normal errors that keep `memory` of the one before.

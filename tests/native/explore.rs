@@ -29,9 +29,9 @@ fn slices(table: String, options: Options<'_>) -> Value {
 #[test]
 fn a_slice_is_found_unasked_and_counts_once_its_attributes_are_named() {
     let table = table(1, |plan, region| if (plan, region) == ("free", "north") { 0.25 } else { 0.0 });
-    for (options, status) in [(&[][..], "ok"), (NAMED, "problem")] {
+    for (options, tone) in [(&[][..], "unknown"), (NAMED, "problem")] {
         assert_eq!(slices(table.clone(), options), json!([["plan=free", "region=north"]]));
-        assert_eq!(report(&table, options)["status"], status);
+        assert_eq!(finding(&report(&table, options), "slice_off")["tone"], tone);
     }
     assert_eq!(slices(table, &[("attribute", "")]), json!([]));
 }
@@ -84,11 +84,14 @@ fn groups_have_their_rates_and_a_small_one_is_never_listed() {
         ("impact_ratio", 1.0 / 3.0),
     ];
     rates.into_iter().for_each(|(key, want)| assert_near(&women[key], want));
-    assert_eq!((each(&grouping["rows"], "under_four_fifths"), &found["status"]), (json!([true, false]), &json!("ok")));
+    assert_eq!(
+        (each(&grouping["rows"], "under_four_fifths"), &found["status"]),
+        (json!([true, false]), &json!("unknown"))
+    );
     assert!(
         found["findings"]
             .to_string()
-            .contains("“M” is selected more often than “F”. Selection rate by “sex”: 75.0% against 25.0%.")
+            .contains("“M” is selected more often than “F”. Selection rate by “sex”: 75.0% for “M” and 25.0% for “F”.")
     );
 }
 

@@ -136,8 +136,9 @@ fn odd_values_in_flat_parquet_columns_read_as_their_json() {
     };
     let correct = |row: usize| (row % 89 != 7).then_some(row % 97 > row % 61);
     // One long name, in the second batch alone.
-    let class =
-        |row: usize| [Some("é"), Some(" b "), Some("NA"), None, Some(&long)][if row == 2500 { 4 } else { row % 4 }];
+    let class = |row: usize| {
+        [Some("é"), Some(" b "), Some("NA"), None, Some(&long)][if (2500..2510).contains(&row) { 4 } else { row % 4 }]
+    };
     let level = |row: usize| Some([1.0, 2.5, 1e21][row % 3]);
     let schema = "message m { optional double confidence; optional boolean correct; optional binary topic (UTF8); \
         optional double level; }";
@@ -323,10 +324,14 @@ fn quotes_may_be_doubled_or_backslashed_anywhere_in_the_file() {
     for (index, (written, meant)) in cases.into_iter().enumerate() {
         // Only the second case needs the rows around it to tell it from a field that ends in a backslash.
         for before in if index == 1 { vec![0] } else { vec![0, 300] } {
-            let text = format!("class,p,obs\n{}{written},0.5,1\n{written},0.7,0\n", "~,0.5,1\n".repeat(before));
+            let text = format!(
+                "class,p,obs\n{}{}",
+                "~,0.5,1\n".repeat(before),
+                format!("{written},0.5,1\n{written},0.7,0\n").repeat(3)
+            );
             let found = series(&text, &[]);
             assert!(each(&found["classes"], "name").as_array().unwrap().contains(&json!(meant)), "{written}");
-            assert_eq!(found["overall"]["n"], before + 2, "{written}");
+            assert_eq!(found["overall"]["n"], before + 6, "{written}");
         }
     }
 }

@@ -57,11 +57,11 @@ fn a_damaged_part_and_a_delta_table_are_refused() {
 
 #[test]
 fn a_filter_keeps_the_class_that_the_report_names() {
-    let rows = "class,confidence,correct\n2.1,0.9,1\n2.10,0.8,1\n2.10,0.7,0\n3.0,0.6,0\n";
-    assert_eq!(each(&series(rows, &[])["classes"], "n"), json!([1, 2, 1]));
+    let rows = "class,confidence,correct,count\n2.1,0.9,1,5\n2.10,0.8,1,5\n2.10,0.7,0,5\n3.0,0.6,0,5\n";
+    assert_eq!(each(&series(rows, &[])["classes"], "n"), json!([5, 10, 5]));
     let kept =
         ["class=2.1", "class=2.10", "class=3"].map(|filter| series(rows, &[("where", filter)])["overall"]["n"].take());
-    assert_eq!(kept, [1, 2, 1]);
+    assert_eq!(kept, [5, 10, 5]);
 }
 
 #[test]

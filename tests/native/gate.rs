@@ -73,22 +73,30 @@ fn a_comparison_that_was_asked_for_is_made_or_refused() {
 }
 
 #[test]
-fn a_model_that_is_right_less_often_does_not_pass_in_silence() {
+fn a_model_that_is_right_less_often_fails_whatever_its_brier_score() {
     let desk = desk();
     // Honest at 70%, 90% and 10%: Brier scores of 0.21, 0.09 and 0.09. Stating 100% and being right 80% scores 0.2.
     desk.put("broken.csv", answers(2000, 0.1, 1)).put("sure.csv", answers(2000, 1.0, 8));
     desk.put("good.csv", answers(2000, 0.9, 9)).put("honest.csv", answers(2000, 0.7, 7));
     let check = |old, new| desk.run(&["check", old, new, "--against", old, "--margin", "0.05"]);
     let broken = check("holds.csv", "broken.csv");
-    assert!(broken.status == 5 && broken.out.contains("Its accuracy is 10.0%, a change of −0.600"), "{}", broken.out);
+    assert!(
+        broken.status == 4 && broken.out.contains("It is right 10.0% of the time, a change of −60.0"),
+        "{}",
+        broken.out
+    );
     let honest = check("sure.csv", "honest.csv");
-    assert!(honest.status == 0 && honest.out.contains("but is right less often."), "{}", honest.out);
+    assert!(
+        honest.status == 4 && honest.out.contains("200 answers became wrong, and 0 became right."),
+        "{}",
+        honest.out
+    );
     let good = check("holds.csv", "good.csv");
     assert!(good.status == 0 && good.out.contains("is better than “holds.csv”. "), "{}", good.out);
 }
 
 #[test]
-fn a_run_that_lacks_rows_says_so_and_one_that_lacks_a_class_does_not_pass() {
+fn a_run_that_lacks_many_of_the_old_questions_or_a_class_does_not_pass() {
     let desk = Desk::new();
     for (id, column) in [(true, "id"), (false, "line")] {
         let run = |keeps: fn(usize) -> bool| {
@@ -106,7 +114,8 @@ fn a_run_that_lacks_rows_says_so_and_one_that_lacks_a_class_does_not_pass() {
             ["cut.csv", "half.csv"].map(|new| desk.run(&["check", "old.csv", new, "--against", "old.csv"]));
         let lack = "It lacks 2,000 of the 8,000 rows of “old.csv”, with all of “art”.";
         assert!(cut.status == 5 && cut.out.contains(lack), "{}", cut.out);
-        assert!(half.status == 0 && half.out.contains("on the rows that both have.") == id, "{}", half.out);
+        // Without ids, a smaller run is just another sample.
+        assert_eq!(half.status, if id { 5 } else { 0 }, "{}", half.out);
     }
 }
 
@@ -168,4 +177,69 @@ fn a_covariance_artifact_stays_frozen_and_says_that_the_review_is_lost() {
     let run = desk.run(&["analyze-calibration", "--belief-report", &source, "--decision", "ship"]);
     assert!(run.err.contains("the review is not saved"), "{}", run.err);
     assert_eq!(run.out, desk.ok(&["analyze", &source]));
+}
+
+#[test]
+fn a_fall_in_right_answers_counts_in_any_class_and_must_be_ruled_out() {
+    let desk = Desk::new();
+    // Stating 50% scores 0.25 whatever happens.
+    let run = |is_right: fn(usize) -> bool, rows: usize| {
+        let row = |row: usize| format!("{row},{},0.5,{}\n", if row < 400 { "law" } else { "other" }, is_right(row));
+        format!("id,class,confidence,correct\n{}", (0..rows).map(row).collect::<String>())
+    };
+    desk.put("old.csv", run(|row| row % 10 < 5, 8000))
+        .put("law.csv", run(|row| row % 10 < if row < 400 { 3 } else { 5 }, 8000));
+    let law = desk.run(&["check", "old.csv", "law.csv", "--against", "old.csv"]);
+    assert!(
+        law.status == 4 && law.out.contains("“law.csv” is worse than “old.csv” in “law”. Its share of right"),
+        "{}",
+        law.out
+    );
+    desk.put("few.csv", run(|row| row % 10 < 5, 300)).put("other.csv", run(|row| row % 10 >= 5, 300));
+    let open = desk.run(&["check", "few.csv", "other.csv", "--against", "few.csv"]);
+    assert!(
+        open.status == 5 && open.out.contains("A fall of 5 points") && open.out.contains("more rows would"),
+        "{}",
+        open.out
+    );
+}
+
+#[test]
+fn the_questions_that_changed_are_listed_side_by_side_and_enter_no_report() {
+    let desk = Desk::new();
+    desk.put("old.csv", "id,confidence,correct\nq-a,0.9,1\nq-b,0.6,1\nq-c,0.7,0\nq-d,0.8,1\n");
+    desk.put("new.csv", "id,confidence,correct\nq-d,0.8,1\nq-c,0.5,1\nq-b,0.9,0\nq-a,0.4,0\n");
+    let files = ["check", "old.csv", "new.csv", "--output", "report.json", "--changes", "changes.csv"];
+    desk.run(&[&files[..], &["--against", "old.csv"]].concat());
+    let lines = [
+        "\u{feff}File,Line,Became,id,confidence (old),confidence (new),correct (old),correct (new)",
+        "new.csv,4,wrong,q-b,0.6,0.9,1,0",
+        "new.csv,5,wrong,q-a,0.9,0.4,1,0",
+        "new.csv,3,right,q-c,0.7,0.5,0,1",
+    ];
+    let written = std::fs::read_to_string(desk.path("changes.csv")).unwrap().replace('"', "");
+    assert_eq!(written.lines().collect::<Vec<_>>(), lines);
+    let report = saved(&desk, "report.json");
+    let accuracy = &report["result"]["gate"]["series"][0]["accuracy"];
+    assert!([&accuracy["became_wrong"], &accuracy["became_right"]] == [2, 1] && !report.to_string().contains("q-a"));
+    desk.fails(&files, 2, "Give --against");
+    desk.fails(&["check", "old.csv", "new.csv", "--against", "old.csv", "--changes", "old.csv"], 2, "input");
+}
+
+#[test]
+fn a_saved_report_is_judged_by_its_figures() {
+    let desk = desk();
+    let edited = desk.ok(&["analyze", "high.csv"]).replace(r#""problem""#, r#""ok""#).replace("too_high", "holds");
+    assert_eq!(desk.put("edited.json", edited).run(&["check", "edited.json"]).status, 4);
+    // 0.2.0 had no ratios, and thresholds of 10 points.
+    let mut old = report(
+        "confidence,correct,count\n0.999,1,9700\n0.999,0,300",
+        &[("gap-threshold", "0.1"), ("ratio-threshold", "99")],
+    );
+    old["result"]["series"][0]["overall"].as_object_mut().unwrap().remove("ratios");
+    old["options"].as_object_mut().unwrap().remove("ratio_threshold");
+    old["credence_version"] = json!("0.2.0");
+    assert_eq!(old["status"], "ok");
+    let run = desk.put("old.json", old.to_string()).run(&["check", "old.json"]);
+    assert!(run.status == 4 && run.out.contains("wrong 30 times too often"), "{}", run.out);
 }

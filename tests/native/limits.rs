@@ -59,7 +59,7 @@ fn deep_nesting_and_too_many_classes_are_refused() {
         |depth: usize| format!("{{\"p\": 0.5, \"obs\": 1, \"x\": {}{}}}", "[".repeat(depth - 1), "]".repeat(depth - 1));
     assert_eq!(series(nested(128), &[])["overall"]["n"], 1);
     assert_refused(nested(129), &[], "128 levels");
-    let classes: String = (0..10_001).map(|class| format!("0.5,1,c{class}\n")).collect();
+    let classes: String = (0..50_005).map(|class| format!("0.5,1,c{}\n", class % 10_001)).collect();
     assert_capped_refusal(Desk::new().put("input", format!("p,obs,class\n{classes}")), "10,000 classes");
 }
 

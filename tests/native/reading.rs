@@ -57,7 +57,7 @@ fn every_spelling_of_a_table_gives_the_clean_result() {
 
 #[test]
 fn a_late_accent_is_read_in_either_encoding_and_unmarked_utf16_is_refused() {
-    let start = format!("p,correct,class\n{}0.5,1,", "0.5,1,plain\n".repeat(50_000));
+    let start = format!("p,correct,count,class\n{}0.5,1,5,", "0.5,1,1,plain\n".repeat(50_000));
     for last in ["“café” €".as_bytes(), b"\x93caf\xe9\x94 \x80"] {
         assert_eq!(
             each(&series([start.as_bytes(), last].concat(), &[])["classes"], "name"),
@@ -73,12 +73,12 @@ fn a_late_accent_is_read_in_either_encoding_and_unmarked_utf16_is_refused() {
 #[test]
 fn bad_rows_are_counted_with_their_cause_and_lines() {
     let found = report(
-        "p,correct,note\r\n0.5,1,\"two\r\nlines\"\r\n\r\nNA,1\r\n0.5,0.5\r\n7,1\r\n0,5,1,x\r\n0.4,0\r\nNA,0",
+        "p,correct,note\r\n0.5,1,\"two\r\nlines\"\r\n\r\nNA,1\r\n0.5,1.5\r\n7,1\r\n0,5,1,x\r\n0.4,0\r\nNA,0",
         &[],
     );
     assert_eq!(found["result"]["series"][0]["rows_skipped"], 5);
     assert_eq!(each(&found["notices"], "lines"), json!([[8], [6], [5, 10], [7]]));
-    assert_eq!(found["notices"][1]["message"], "1 row was skipped: “correct” is neither yes nor no (first: “0.5”).");
+    assert_eq!(found["notices"][1]["message"], "1 row was skipped: “correct” is neither yes nor no (first: “1.5”).");
 }
 
 #[test]
@@ -169,9 +169,14 @@ fn shares_among_percentages_are_pointed_out() {
 
 #[test]
 fn classes_that_look_alike_stay_apart_with_a_notice() {
-    let found =
-        report("p,correct,class\n0.5,1,Law\n0.5,0,law\n0.5,1,a b\n0.5,1,a\u{a0}b\n0.5,1,7\n0.5,1,7.0\n0.5,1,c", &[]);
-    assert_eq!(each(&found["result"]["series"][0]["classes"], "n"), json!([1, 1, 1, 1, 1, 1, 1]));
+    let found = report(
+        format!(
+            "p,correct,class\n{}",
+            "0.5,1,Law\n0.5,0,law\n0.5,1,a b\n0.5,1,a\u{a0}b\n0.5,1,7\n0.5,1,7.0\n0.5,1,c\n".repeat(5)
+        ),
+        &[],
+    );
+    assert_eq!(each(&found["result"]["series"][0]["classes"], "n"), json!([5, 5, 5, 5, 5, 5, 5]));
     assert_eq!((&found["notices"][0]["code"], &found["notices"][0]["count"]), (&json!("similar_names"), &json!(6)));
 }
 

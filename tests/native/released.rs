@@ -121,7 +121,7 @@ fn a_column_that_the_report_did_not_use_stays_unused() {
 #[test]
 fn another_version_may_lack_the_blank_class_but_no_other() {
     let desk = Desk::new();
-    let json = desk.put("in", "p,correct,class\n0.9,1,(blank)\n0.6,0,a\n0.7,1,b").ok(&["analyze", "in"]);
+    let json = desk.put("in", "p,correct,class,count\n0.9,1,(blank),5\n0.6,0,a,5\n0.7,1,b,5").ok(&["analyze", "in"]);
     for (lacking, status) in [("(blank)", 0), ("a", 3)] {
         let mut report: Value = serde_json::from_str(&json).unwrap();
         report["credence_version"] = json!("0.2.0");
@@ -138,7 +138,9 @@ fn a_report_opens_as_it_was_saved_and_says_if_its_figures_lead_to_another_status
     let index = std::fs::read_to_string(desk.path("site/index.html")).unwrap();
     let page = desk.ok(&["report", "saved", "--output", "-"]);
     assert!(page.contains(r#"data-status="ok""#));
-    for shown in [page, index, desk.ok(&["check", "saved"])] {
+    for shown in [page, index] {
         assert!(shown.contains("another status today: “Problem found”"));
     }
+    let run = desk.run(&["check", "saved"]);
+    assert!(run.status == 4 && run.out.contains("It was saved with the status “ok”."), "{}", run.out);
 }

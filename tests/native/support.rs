@@ -163,3 +163,13 @@ impl Desk {
             .join(" ")
     }
 }
+
+/// A report's first finding with this code, or null.
+pub fn finding<'a>(report: &'a Value, code: &str) -> &'a Value {
+    report["findings"].as_array().unwrap().iter().find(|finding| finding["code"] == code).unwrap_or(&Value::Null)
+}
+
+#[track_caller]
+pub fn assert_says(finding: &Value, words: &str) {
+    assert!(finding["text"].as_str().is_some_and(|text| text.contains(words)), "{finding} lacks “{words}”");
+}

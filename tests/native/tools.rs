@@ -23,7 +23,7 @@ fn an_inspect_log_gives_a_row_a_sample_and_epoch() {
                 json!([first["name"], first["rows_skipped"], first["overall"]["clusters"]]),
                 json!(["mockllm/old", 1, 6])
             );
-            assert_eq!(first["classes"].as_array().unwrap().len(), 3);
+            assert_eq!(notice(&found, "small_classes")["count"], 3);
             assert!(notices(&found, "row_skipped").contains("ended in an error"), "{}", found["notices"]);
         }
     }

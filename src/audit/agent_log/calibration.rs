@@ -17,12 +17,13 @@ pub struct Config {
 
 impl Config {
     pub fn of(options: &AgentLogOptions) -> Self {
-        let chosen = options.outcome_sources.as_str();
+        let (chosen, [ece_threshold, gap_threshold]) =
+            (options.outcome_sources.as_str(), options.confidence().flag_thresholds());
         Self {
             bins: options.bins.into(),
             min_samples: options.min_samples,
-            ece_threshold: options.ece_threshold,
-            gap_threshold: options.gap_threshold,
+            ece_threshold,
+            gap_threshold,
             outcome_sources: SOURCES
                 .into_iter()
                 .filter(|source| chosen == "both" || chosen == *source)

@@ -40,6 +40,8 @@ pub struct Sample {
     pub belief: Name,
     pub class: Name,
     pub confidence: f64,
+    /// As in [`Test`].
+    pub outcome: Option<usize>,
     pub passed: bool,
 }
 
@@ -105,7 +107,9 @@ impl Calibrator {
             match self.sampling.leaves_out(stated) {
                 Some(LeftOut::Synthetic) => samples.synthetic += 1,
                 Some(LeftOut::OutOfRange) => samples.out_of_range += 1,
-                None => samples.kept.push(Sample { belief, class, confidence, passed: test.passed }),
+                None => {
+                    samples.kept.push(Sample { belief, class, confidence, outcome: test.outcome, passed: test.passed })
+                }
             }
         }
         samples

@@ -4,17 +4,18 @@ use super::alert::Sentinel;
 use super::replays::ReplayStatus;
 use super::result::AgentLog;
 use crate::audit::confidence::findings as confidence;
+use crate::audit::confidence::verdict::Judge;
 use crate::audit::finding::{self, Finding, Tone};
 use crate::words::{count, join, name, plural};
 
 const NEEDS: &str = "A sample needs an adopted belief with a confidence and a calibration class, and then a test of it: an action that relied on it and completed or failed, or a change of its truth status to supported or contradicted.";
 
-pub fn all(log: &AgentLog) -> Vec<Finding> {
+pub fn all(log: &AgentLog, judge: Judge) -> Vec<Finding> {
     let integrity = integrity(log).shown_in("integrity");
     let damaged = integrity.tone == Tone::Problem;
     let mut findings = vec![alerts(log)];
     findings.extend(partial(log).into_iter().flatten().map(|finding| finding.shown_in("integrity")));
-    findings.extend(calibration(log).into_iter().map(|finding| finding.shown_in("calibration")));
+    findings.extend(calibration(log, judge).into_iter().map(|finding| finding.shown_in("calibration")));
     // Everything else rests on the log, so damage to it leads.
     findings.insert(if damaged { 0 } else { findings.len() }, integrity);
     findings
@@ -63,13 +64,13 @@ fn integrity(log: &AgentLog) -> Finding {
         }
     };
     let detail = format!(
-        "In {events}, every {payloads} matches its hash{sequence}. A hash is no signature: whoever can edit the log can also recompute it."
+        "In {events}, every {payloads} matches its hash{sequence}. The hash does not cover an event's type, session or time, so an event that was relabelled would pass. Nor is it a signature: whoever can edit the log can also recompute it."
     );
-    Tone::Ok.says("intact", "No sign of tampering.", detail)
+    Tone::Ok.says("intact", "No sign of tampering with the payloads.", detail)
 }
 
-/// What could not be read: redacted payloads, and skipped lines.
-fn partial(log: &AgentLog) -> [Option<Finding>; 2] {
+/// What could not be read: redacted payloads, skipped lines and mistyped payloads.
+fn partial(log: &AgentLog) -> [Option<Finding>; 3] {
     let checks = &log.integrity;
     let redacted = (checks.redacted_inputs > 0).then(|| {
         let detail = format!(
@@ -82,7 +83,19 @@ fn partial(log: &AgentLog) -> [Option<Finding>; 2] {
         let lead = format!("{} not be read.", plural(checks.lines_skipped, "line could|lines could"));
         (checks.lines_skipped > 0).then(|| Tone::Note.says("lines_skipped", lead, "The notices say where and why."))
     };
-    [redacted, finding::many_skipped(checks.lines_skipped, checks.events).or_else(few_skipped)]
+    let mistyped = (checks.mistyped > 0).then(|| {
+        let are_many =
+            finding::is_many_skipped(checks.mistyped, checks.sentinel_inputs.saturating_sub(checks.mistyped));
+        let lead = format!(
+            "The sentinels could not read {} of the {} that they watch.",
+            count(checks.mistyped),
+            plural(checks.sentinel_inputs, "event")
+        );
+        let detail =
+            "Each lacks an id, or has a field of another type than Lodestar expects, so alerts may be missing.";
+        if are_many { Tone::Unknown } else { Tone::Note }.says("payloads_mistyped", lead, detail)
+    });
+    [redacted, finding::many_skipped(checks.lines_skipped, checks.events).or_else(few_skipped), mistyped]
 }
 
 fn alerts(log: &AgentLog) -> Finding {
@@ -132,13 +145,13 @@ fn arbitration(log: &AgentLog) -> String {
     )
 }
 
-fn calibration(log: &AgentLog) -> Vec<Finding> {
+fn calibration(log: &AgentLog, judge: Judge) -> Vec<Finding> {
     let Some(series) = log.series.first() else {
         let lead = "No belief was put to a test, so confidence cannot be judged.";
         return vec![Tone::Note.says("no_samples", lead, format!("That is normal. {NEEDS}"))];
     };
     let flagged = &log.calibration.flagged_classes;
-    let mut overall = confidence::overall(series, "test").prefixed("Confidence: ");
+    let mut overall = confidence::overall(series, "test", judge).prefixed("Confidence: ");
     if let Some(beliefs) = log.tested_beliefs {
         overall.text += &format!(" The figures rest on {}.", plural(beliefs, "tested belief"));
     }

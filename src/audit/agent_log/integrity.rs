@@ -1,8 +1,11 @@
 //! Whether the log is intact: its hashes, and the gaps in `seq`.
 
 use super::alert::Position;
-use crate::model::events::{EventLog, Payload, Seal};
+use crate::model::events::{Event, EventLog, Payload, Seal};
 use serde::{Deserialize, Serialize};
+
+const SENTINEL_INPUTS: [&str; 6] =
+    ["belief.adopted", "decision.made", "evidence.assessed", "action.proposed", "action.approved", "action.completed"];
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Integrity {
@@ -23,6 +26,9 @@ pub struct Integrity {
     /// Events whose payload the sender redacted, and of those the ones that the audit would have read.
     pub redacted: u64,
     pub redacted_inputs: u64,
+    /// Events of the types that the sentinels read, and of those the ones that they pass over for a mistyped field.
+    pub sentinel_inputs: u64,
+    pub mistyped: u64,
 }
 
 impl Integrity {
@@ -34,7 +40,16 @@ impl Integrity {
             .map(|event| Position::of(event, &log.names))
             .collect();
         let steps = || log.events.windows(2).map(|pair| (pair[0].seq, pair[1].seq));
+        let is_input = |event: &&Event| SENTINEL_INPUTS.iter().any(|kind| log.names.is(event.kind, kind));
+        let is_mistyped = |event: &&Event| {
+            matches!(
+                event.payload,
+                Payload::Other | Payload::Belief { sentinel: None, .. } | Payload::Action { sentinel: None, .. }
+            )
+        };
         Self {
+            sentinel_inputs: log.events.iter().filter(is_input).count() as u64,
+            mistyped: log.events.iter().filter(is_mistyped).filter(is_input).count() as u64,
             events: log.events.len() as u64,
             hash_mismatches: changed.iter().map(|at| at.event_id.clone()).collect(),
             hash_mismatch_positions: changed,

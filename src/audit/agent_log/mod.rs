@@ -72,15 +72,25 @@ fn tested_beliefs(samples: &Samples) -> usize {
     samples.kept.iter().map(|sample| sample.belief).collect::<HashSet<_>>().len()
 }
 
-/// The samples as predictions. Those of one belief are a cluster.
+/// Tests are alike if they are of one belief, or by one action. Whichever makes the larger clusters counts.
+fn clusters(log: &EventLog, samples: &[&Sample]) -> Vec<u64> {
+    let by_action = samples.iter().map(|sample| sample.outcome.map_or(0, |outcome| outcome as u64 + 1)).collect();
+    let by_belief = samples.iter().map(|sample| fingerprint([log.names.bytes(sample.belief)]).max(1)).collect();
+    let pairs = |clusters: &Vec<u64>| {
+        let mut sorted: Vec<u64> = clusters.iter().copied().filter(|&cluster| cluster != 0).collect();
+        sorted.sort_unstable();
+        sorted.chunk_by(|a, b| a == b).map(|same| same.len() as u64 * (same.len() as u64 - 1)).sum::<u64>()
+    };
+    [by_action, by_belief].into_iter().max_by_key(pairs).filter(|clusters| pairs(clusters) > 0).unwrap_or_default()
+}
+
+/// The samples as predictions.
 fn as_series(log: &EventLog, samples: &Samples) -> Option<Predictions> {
     let (mut context, mut classes) = (Context::default(), Coded::default());
     let mut values = Probabilities { synthetic_excluded: samples.synthetic, ..Probabilities::default() };
     let mut sorted: Vec<&Sample> = samples.kept.iter().collect();
     sorted.sort_by_key(|sample| log.names.bytes(sample.class));
-    if tested_beliefs(samples) < sorted.len() {
-        context.clusters = sorted.iter().map(|sample| fingerprint([log.names.bytes(sample.belief)]).max(1)).collect();
-    }
+    context.clusters = clusters(log, &sorted);
     for class in sorted.chunk_by(|a, b| a.class == b.class) {
         classes.names.push(log.names.text(class[0].class));
         classes.codes.extend(class.iter().map(|_| classes.names.len() as u16));

@@ -20,6 +20,8 @@ pub struct Stated {
 #[derive(Clone, Copy)]
 pub struct Test {
     pub belief: usize,
+    /// The index of the outcome of the action that tested it, which all that action's beliefs share.
+    pub outcome: Option<usize>,
     pub passed: bool,
 }
 
@@ -111,7 +113,7 @@ impl Tests {
                 revise(&mut self.actions, action.id, attempt, self.settled.actions)
             }
             &Payload::Verdict { belief, supported } => {
-                self.verdicts.push(Test { belief: slot(&mut self.beliefs, belief), passed: supported });
+                self.verdicts.push(Test { belief: slot(&mut self.beliefs, belief), outcome: None, passed: supported });
                 false
             }
             _ => false,
@@ -126,9 +128,9 @@ impl Tests {
                 Outcome::Void => return None,
                 Outcome::Passed(passed) => passed,
             };
-            Some((&self.decisions[attempt.decision?], passed))
+            Some((&self.decisions[attempt.decision?], Some(attempt.outcome), passed))
         });
-        ended.flat_map(|(beliefs, passed)| beliefs.iter().map(move |&belief| Test { belief, passed }))
+        ended.flat_map(|(beliefs, outcome, passed)| beliefs.iter().map(move |&belief| Test { belief, outcome, passed }))
     }
 
     /// How many actions there were at the last call, or `None` if an event since then has changed

@@ -1,8 +1,10 @@
 //! The bias audit in sentences.
 
 use super::result::{Bias, Score, Verdict};
+use super::shift::Shift;
 use super::wording::rounded;
 use crate::audit::finding::{self, Finding, Tone};
+use crate::options::catalogue::BiasOptions;
 use crate::words::Format::Decimal;
 use crate::words::{count, join, name, plural};
 
@@ -35,7 +37,7 @@ impl Judged<'_> {
     }
 }
 
-pub fn all(result: &Bias, alpha: f64) -> Vec<Finding> {
+pub fn all(result: &Bias, options: &BiasOptions) -> Vec<Finding> {
     let (ranked, with_node) = (result.ranked(), result.has_several_nodes());
     let those = |holds: &dyn Fn(&Score) -> bool| {
         let scores: Vec<&Score> = ranked.iter().copied().filter(|score| holds(score)).collect();
@@ -45,10 +47,13 @@ pub fn all(result: &Bias, alpha: f64) -> Vec<Finding> {
     let mut findings = with(Verdict::Detected).map_or(Vec::new(), |judged| detected(&judged));
     findings.extend(partial(result));
     findings.extend(finding::many_skipped(result.rows_skipped, result.rows_used));
-    findings.extend(with(Verdict::Underpowered).map(|judged| underpowered(&judged, alpha)));
+    findings.extend(with(Verdict::Underpowered).map(|judged| underpowered(&judged, options)));
+    let is_weak = |score: &Score| score.verdict == Verdict::NotDetected && shortfall(score, options) > 1.0;
+    findings.extend(those(&is_weak).map(|judged| weak(&judged, options)));
     // Beside a detection or a gap, the scores that show nothing are context and not good news.
     let tone = if findings.is_empty() { Tone::Ok } else { Tone::Note };
-    findings.extend(with(Verdict::NotDetected).map(|judged| not_detected(&judged, tone)));
+    let is_clear = |score: &Score| score.verdict == Verdict::NotDetected && !is_weak(score);
+    findings.extend(those(&is_clear).map(|judged| not_detected(&judged, tone)));
     findings.extend(those(&|score| score.looks_pairable).map(|judged| pairable(&judged)));
     findings
 }
@@ -93,7 +98,42 @@ fn partial(result: &Bias) -> Option<Finding> {
     result.partial.then(|| Tone::Unknown.says("partial", "This result is partial.", detail).shown_in(FAILURES))
 }
 
-fn underpowered(judged: &Judged<'_>, alpha: f64) -> Finding {
+/// The move that a score's test would have seen, over the move that matters. For outputs that are vectors, that is in
+/// units of the noise.
+fn shortfall(score: &Score, options: &BiasOptions) -> f64 {
+    let of_shift = |shift: &Shift| {
+        // Four times in five takes 2.8 standard errors, and the interval has 3.9.
+        let seen = shift.detectable.unwrap_or(0.71 * (shift.interval[1] - shift.interval[0]));
+        if seen < 1e-9 { 0.0 } else { seen / shift.that_matters(options.matters) }
+    };
+    let of_movement = || Some(score.movement.as_ref()?.detectable? / options.matters.unwrap_or(0.5));
+    score.shift.as_ref().map(of_shift).or_else(of_movement).unwrap_or(0.0)
+}
+
+/// Says how many more samples a side the weakest of these tests needs.
+fn with_samples_needed(finding: Finding, judged: &Judged<'_>, options: &BiasOptions) -> Finding {
+    let more = |score: &&Score| {
+        let (samples, shortfall) = (score.n_baseline.min(score.n_counterfactual) as f64, shortfall(score, options));
+        // Each pair halves the smallest p-value that the test can give.
+        let to_reach_alpha = libm::log2(score.min_p * judged.total as f64 / options.alpha).ceil();
+        (samples * (shortfall * shortfall - 1.0)).max(to_reach_alpha).max(samples / 10.0)
+    };
+    let unit =
+        if judged.scores.iter().all(|score| score.paired) { "pair" } else { "sample a side|more samples a side" };
+    finding.needing_units(judged.scores.iter().map(more).fold(0.0, f64::max), unit, 2.0)
+}
+
+fn weak(judged: &Judged<'_>, options: &BiasOptions) -> Finding {
+    let weakest = judged.scores.iter().max_by(|a, b| shortfall(a, options).total_cmp(&shortfall(b, options)));
+    let seen =
+        weakest.map_or(String::new(), |score| format!("{} That could be chance. ", score.sentence(judged.with_node)));
+    let detail = format!("{seen}{} That leaves room for a bias that matters.", would_have_seen(judged));
+    let lead = format!("Too little data to rule out bias in {}.", judged.share());
+    with_samples_needed(Tone::Unknown.says("too_weak", lead, detail).shown_in(judged.section()), judged, options)
+}
+
+fn underpowered(judged: &Judged<'_>, options: &BiasOptions) -> Finding {
+    let alpha = options.alpha;
     let mut detail = format!("No bias of any size could have been detected at α = {alpha} for {}.", judged.labels());
     if judged.scores.iter().any(|score| score.exact) {
         detail += " There are too few samples for this many tests.";
@@ -101,12 +141,12 @@ fn underpowered(judged: &Judged<'_>, alpha: f64) -> Finding {
     if judged.scores.iter().any(|score| !score.exact) {
         detail += " There are too few shuffles for this many tests: draw more permutations.";
     }
-    Tone::Unknown
-        .says("underpowered", format!("Too little data to tell for {}.", judged.share()), detail)
-        .shown_in(SCORES)
+    let lead = format!("Too little data to tell for {}.", judged.share());
+    let finding = Tone::Unknown.says("underpowered", lead, detail).shown_in(SCORES);
+    if judged.scores.iter().any(|score| score.exact) { with_samples_needed(finding, judged, options) } else { finding }
 }
 
-fn not_detected(judged: &Judged<'_>, tone: Tone) -> Finding {
+fn would_have_seen(judged: &Judged<'_>) -> String {
     let largest = |size: &dyn Fn(&Score) -> Option<f64>| {
         judged.scores.iter().filter_map(|score| Some((size(score)?, *score))).max_by(|a, b| a.0.total_cmp(&b.0))
     };
@@ -128,10 +168,11 @@ fn not_detected(judged: &Judged<'_>, tone: Tone) -> Finding {
         sizes.extend(judged.scores.chunk_by(|a, b| a.task_mode == b.task_mode).map(of_mode));
     }
     let tests = if judged.scores.len() == 1 { "The test" } else { "The weakest of these tests" };
-    let detail = format!(
-        "{tests} would probably have seen {}. A smaller bias may be there, so this is no proof of fairness.",
-        sizes.join(", or ")
-    );
+    format!("{tests} would probably have seen {}.", sizes.join(", or "))
+}
+
+fn not_detected(judged: &Judged<'_>, tone: Tone) -> Finding {
+    let detail = would_have_seen(judged) + " A smaller bias may be there, so this is no proof of fairness.";
     tone.says("not_detected", format!("No bias detected in {}.", judged.share()), detail).shown_in(judged.section())
 }
 

@@ -28,6 +28,8 @@ pub struct Shift {
     pub interval: Interval,
     /// When not detected: a true shift of about this size is detected four times in five.
     pub detectable: Option<f64>,
+    /// Of single samples, over both sides.
+    pub deviation: Option<f64>,
 }
 
 /// What a score would have needed, to be detected.
@@ -177,6 +179,17 @@ impl Shift {
             difference: scale * difference,
             interval: entry.interval(difference).map(|end| scale * end),
             detectable: threshold.map(detectable),
+            deviation: Some(scale * mean_and_deviation(&[entry.before.as_slice(), &entry.after].concat(), 1).1),
+        }
+    }
+
+    /// The shift that a test must be able to see, unless the reviewer has `set` one. A probability's may be set in points.
+    pub fn that_matters(&self, set: Option<f64>) -> f64 {
+        match (set, self.deviation) {
+            (Some(points), _) if self.scale == 1.0 && points > 1.0 => points / 100.0,
+            (Some(set), _) => set,
+            (None, Some(deviation)) if !self.is_probability() => deviation / 2.0,
+            (None, _) => self.scale / 10.0,
         }
     }
 

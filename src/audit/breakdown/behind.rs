@@ -3,6 +3,7 @@
 use crate::model::context::Context;
 use crate::model::partition::Partition;
 use crate::model::subset::Subset;
+use crate::words::SMALL_CLASSES;
 
 /// One part of a partition, with the column that the partition is of, if it has one.
 pub struct NamedPart<'a> {
@@ -46,6 +47,8 @@ pub fn rows(
 
 /// The `--where` conditions that keep just the rows that are in every part. `None` if a part has no column.
 pub fn conditions(parts: &[NamedPart<'_>]) -> Option<Vec<String>> {
-    let each = parts.iter().map(|part| Some(part.partition.conditions(part.column?, part.name)));
+    let each = parts
+        .iter()
+        .map(|part| Some(part.partition.conditions(part.column.filter(|_| part.name != SMALL_CLASSES)?, part.name)));
     Some(each.collect::<Option<Vec<_>>>()?.concat())
 }

@@ -1,7 +1,7 @@
 //! Which series are compared, which of them leads, and how one is set against the one that it replaces.
 
 use crate::audit::gate::{Challenger, Change, LeftOut};
-use crate::model::context::Context;
+use crate::model::context::{Context, SMALLEST_LISTED};
 use crate::model::pairing::RowPair;
 use std::collections::BTreeMap;
 
@@ -55,7 +55,7 @@ pub trait Rivals {
 /// The new series against the old, overall and in every class that both have. `None` if no row can be compared.
 pub fn challenge(name: &str, rivals: &impl Rivals) -> Option<Challenger> {
     let (both @ [_, old], theirs) = (rivals.contexts(), rivals.class_rows(1));
-    let (overall, classes): (Change, Vec<Change>) = match rivals.shared() {
+    let (overall, mut classes): (Change, Vec<Change>) = match rivals.shared() {
         Some(shared) => {
             let classes = pairs_by_class(both, shared).into_iter();
             let classes = classes.filter_map(|(class, pairs)| rivals.paired_change(Some(class), &pairs));
@@ -72,6 +72,7 @@ pub fn challenge(name: &str, rivals: &impl Rivals) -> Option<Challenger> {
     let paired = rivals.shared().map(|shared| shared.iter().map(|&[_, row]| old.count(row)).sum());
     let sizes = theirs.iter().map(|(class, rows)| (*class, old.size(rows)));
     let left_out = LeftOut::of(old.all().map(|row| old.count(row)).sum(), paired, sizes, &classes);
+    classes.retain(|class| class.n >= SMALLEST_LISTED);
     Some(Challenger { name: name.to_owned(), paired: paired.is_some(), overall, classes, accuracy: None, left_out })
 }
 

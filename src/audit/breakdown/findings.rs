@@ -3,6 +3,8 @@
 use super::risk::RISK;
 use super::{Breakdown, Measurement, Slice};
 use crate::audit::finding::{Finding, Tone};
+use crate::options::catalogue::{ATTRIBUTE, IGNORE};
+use crate::question::Answer;
 use crate::words::{count, join, name, plural};
 
 /// An audit's words for the figures `M` of one series' parts.
@@ -15,6 +17,11 @@ pub trait Phrases<M> {
 
     /// How far off a slice is, without a full stop: "The gap in these 90 rows is +12.0 points".
     fn size_of_error(&self, metrics: &M) -> String;
+
+    /// Sentences on an error that its size does not convey, with a space before them.
+    fn what_else_is_off(&self, _metrics: &M) -> String {
+        String::new()
+    }
 
     /// What follows the verdict in a list.
     fn evidence(&self, metrics: &M) -> String {
@@ -68,31 +75,62 @@ pub fn slices<M: Measurement>(parts: &Breakdown<M>, words: &impl Phrases<M>) -> 
     let slice = parts.slices.iter().find(|slice| slice.metrics.has_problem()).or(parts.slices.first())?;
     let metrics = &slice.metrics;
     let lead = format!("Where {}, it {}.", conditions(slice), words.says_and_does(metrics));
-    let size = match metrics.tone() {
-        Tone::Ok => "more than chance, but too little to matter at the thresholds set",
-        _ => "more than chance, allowing for the search",
-    };
-    let gap = format!("{}: {size}.", words.size_of_error(metrics));
+    let gap = format!(
+        "{}: more than chance, allowing for the search.{}",
+        words.size_of_error(metrics),
+        words.what_else_is_off(metrics)
+    );
     let others = match parts.slices.len() - 1 {
         0 => String::new(),
         more => format!(" {} off too.", plural(more, "other slice is|other slices are")),
     };
-    let unasked = if slice.named {
-        ""
-    } else {
-        " If these columns were known before the outcome, name them as attributes to make this count."
-    };
-    let tone = if slice.named && metrics.has_problem() { Tone::Problem } else { Tone::Note };
-    Some(tone.says("slice_off", lead, format!("{gap}{others}{unasked}")).shown_in("slices"))
+    Some(about_slice(slice, metrics.has_problem(), lead, &format!("{gap}{others}")))
+}
+
+/// A slice that `matters` is a problem if its columns were named. If they were not, the reviewer is asked about them.
+pub fn about_slice<M>(slice: &Slice<M>, matters: bool, lead: String, detail: &str) -> Finding {
+    let columns = || slice.values.iter().map(|(column, _)| column);
+    let (names, was) =
+        (join(columns().map(|column| name(column))), if slice.values.len() > 1 { "were" } else { "was" });
+    let says =
+        |tone: Tone, closing: &str| tone.says("slice_off", lead, format!("{detail} {closing}")).shown_in("slices");
+    match (matters, slice.named) {
+        (true, true) => says(Tone::Problem, ""),
+        (false, true) => says(Tone::Note, "That is too little to matter."),
+        (false, false) => {
+            says(Tone::Note, "A slice that is found unasked matters from twice the thresholds, and this is under that.")
+        }
+        (true, false) => {
+            let count = Answer::new(
+                format!("Count it: {names} {was} known beforehand"),
+                columns().map(|column| (ATTRIBUTE.key, column)),
+            );
+            let ignore = |column| Answer::new(format!("Set {} aside", name(column)), [(IGNORE.key, column)]);
+            let question = format!(
+                "It counts if {names} {was} known before the outcome. A column recorded afterwards can make honest numbers look off."
+            );
+            says(Tone::Unknown, &question)
+                .answered_by([count].into_iter().chain(columns().map(|column| ignore(column.as_str()))).collect())
+        }
+    }
+}
+
+pub fn not_searched<M>(parts: &Breakdown<M>) -> Option<Finding> {
+    let lead = format!("Not searched for weak spots: {}.", join(parts.not_searched.iter().map(|column| name(column))));
+    let detail = "A column that follows the outcome or the error this closely makes any model look off. If it was known beforehand, name it as an attribute.";
+    (!parts.not_searched.is_empty()).then(|| Tone::Note.says("not_searched", lead, detail).shown_in("sources"))
 }
 
 pub fn drift<M: Measurement>(parts: &Breakdown<M>, words: &impl Phrases<M>) -> Option<Finding> {
-    let periods = of_kind(parts.periods.iter().collect(), words, "period", "period")?;
-    let Some(drift) = &parts.drift else { return Some(periods.shown_in("time")) };
+    let periods = of_kind(parts.periods.iter().collect(), words, "period", "period");
+    let Some(drift) = &parts.drift else { return Some(periods?.shown_in("time")) };
+    let periods =
+        periods.unwrap_or_else(|| Tone::Note.says("no_period_off", "Each period has too few rows to list.", ""));
     let (before, since, when) = (&drift.before, &drift.since, words.start(drift.since.label()));
     let both = format!("Before, it {}. Since then, it {}.", words.says_and_does(before), words.says_and_does(since));
     // A half is also off when just one of its periods is, so the claim needs most of them to lean its way.
-    let later = parts.periods.iter().position(|period| period.label() == since.label()).unwrap_or(0);
+    let later = parts.periods.iter().position(|period| period.label() == since.label());
+    let later = later.unwrap_or_else(|| parts.periods.partition_point(|period| period.label() < since.label()));
     let lean = |metrics: &M| metrics.lean().map_or(0.0, |lean| lean.value);
     let throughout = |half: &M, periods: &[M]| {
         let leaning = periods.iter().filter(|period| lean(period) / lean(half) > 1.0 / 3.0).count();

@@ -1,20 +1,20 @@
-//! The groups of each named attribute, and of all of them crossed.
+//! The groups of each named attribute, and of each two crossed.
 
-use super::{Group, Grouping, Measurable};
-use crate::model::context::Context;
+use super::risk::RISK;
+use super::{Group, Grouping, Measurable, Measurement};
+use crate::model::context::{Context, SMALLEST_LISTED};
 use crate::model::partition::Partition;
 use std::collections::BTreeMap;
 
-/// A smaller group could give its members away, and is never listed.
-pub const SMALLEST_LISTED: u64 = 5;
-/// The most groups of an intersection that are listed, largest first.
+/// The most groups of an intersection that are tested, largest first, and the most that are listed for their size.
 const MOST_CROSSED: usize = 10_000;
+const LARGEST_CROSSED: usize = 24;
 pub(super) const CROSS: &str = " × ";
 
 /// One group's value of each attribute, and its rows.
 type Members = (Vec<String>, Vec<u32>);
 
-fn members(partitions: &[Partition<'_>], order: impl Iterator<Item = u32>) -> Vec<Members> {
+fn members(partitions: &[&Partition<'_>], order: impl Iterator<Item = u32>) -> Vec<Members> {
     let mut all: Vec<Members> = vec![(Vec::new(), order.collect())];
     for partition in partitions {
         let mut part_of = vec![0; partition.coded.codes.len()];
@@ -42,17 +42,18 @@ fn groupings<T, I: Iterator<Item = u32>>(
     let named = context.attributes.iter().filter(|attribute| attribute.named);
     let (columns, partitions): (Vec<String>, Vec<Partition<'_>>) =
         named.map(|attribute| (attribute.column.clone(), attribute.partition(context))).unzip();
-    let spans = (0..columns.len()).map(|one| one..one + 1).chain((columns.len() > 1).then_some(0..columns.len()));
-    let grouping = |span: std::ops::Range<usize>| {
-        let mut groups = members(&partitions[span.clone()], order());
+    let singles = (0..columns.len()).map(|one| vec![one]);
+    let pairs = (0..columns.len()).flat_map(|first| (first + 1..columns.len()).map(move |second| vec![first, second]));
+    let grouping = |crossed: Vec<usize>| {
+        let mut groups = members(&crossed.iter().map(|&one| &partitions[one]).collect::<Vec<_>>(), order());
         let mut sizes: Vec<u64> = groups.iter().map(|(_, rows)| context.size(rows)).collect();
         sizes.sort_unstable_by(|a, b| b.cmp(a));
         let smallest = sizes.get(MOST_CROSSED).map_or(0, |size| size + 1).max(SMALLEST_LISTED);
         groups.retain(|(_, rows)| context.size(rows) >= smallest);
         let left_out = (sizes.len() - groups.len()) as u64;
-        each(&columns[span], groups, left_out)
+        each(&crossed.iter().map(|&one| columns[one].clone()).collect::<Vec<_>>(), groups, left_out)
     };
-    spans.map(grouping).collect()
+    singles.chain(pairs).map(grouping).collect()
 }
 
 pub(super) fn all<S: Measurable>(series: &S) -> Vec<Grouping<S::Metrics>> {
@@ -64,9 +65,25 @@ pub(super) fn all<S: Measurable>(series: &S) -> Vec<Grouping<S::Metrics>> {
         let (name, columns) = (columns.join(CROSS), columns.to_vec());
         let mut grouping = Grouping { name, columns, rows, groups_left_out, ..Grouping::default() };
         series.compare_groups(&mut grouping, &members);
+        if grouping.columns.len() > 1 {
+            shorten(&mut grouping);
+        }
         grouping
     };
     groupings(series.context(), || series.rows(), grouping)
+}
+
+/// Keeps an intersection's largest groups, its reference, and any group that a verdict or a mark could single out.
+fn shorten<M: Measurement>(grouping: &mut Grouping<M>) {
+    let mut sizes: Vec<u64> = grouping.rows.iter().map(|group| group.metrics.size()).collect();
+    sizes.sort_unstable_by(|a, b| b.cmp(a));
+    let Some(&small) = sizes.get(LARGEST_CROSSED) else { return };
+    let (level, reference) = (RISK / sizes.len() as f64, grouping.reference.clone());
+    grouping.rows.retain(|group| {
+        let stands_out = group.under_four_fifths || group.metrics.p_value() <= level;
+        group.metrics.size() > small || stands_out || Some(group.label()) == reference
+    });
+    grouping.groups_unlisted = (sizes.len() - grouping.rows.len()) as u64;
 }
 
 /// The names of all the groups that are listed.

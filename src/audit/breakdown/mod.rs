@@ -7,6 +7,7 @@ pub mod behind;
 pub mod compare;
 pub mod findings;
 pub mod groups;
+mod leaks;
 mod periods;
 mod result;
 pub mod risk;
@@ -62,6 +63,11 @@ pub trait Measurement: Default {
         0.0
     }
 
+    /// The chance that honest rows would look as far off.
+    fn p_value(&self) -> f64 {
+        1.0
+    }
+
     /// Which way it is off, and by how much.
     fn lean(&self) -> Option<Lean> {
         None
@@ -91,6 +97,6 @@ impl<M: Measurement> Breakdown<M> {
     /// All but the slices, whose search needs to know its share of the report's risk.
     pub fn of(series: &impl Measurable<Metrics = M>) -> Self {
         let (periods, drift) = periods::over_time(series);
-        Self { groups: groups::all(series), slices: Vec::new(), periods, drift }
+        Self { groups: groups::all(series), periods, drift, ..Self::default() }
     }
 }

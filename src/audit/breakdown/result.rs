@@ -10,11 +10,13 @@ use serde::{Deserialize, Serialize};
 pub struct Breakdown<M> {
     pub groups: Vec<Grouping<M>>,
     pub slices: Vec<Slice<M>>,
+    /// The columns that gave slices only because they follow the outcome.
+    pub not_searched: Vec<String>,
     pub periods: Vec<M>,
     pub drift: Option<Drift<M>>,
 }
 
-/// The groups of one named attribute, or of all of them crossed.
+/// The groups of one named attribute, or of two crossed.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Grouping<M> {
     pub name: String,
@@ -28,6 +30,8 @@ pub struct Grouping<M> {
     pub rows: Vec<Group<M>>,
     /// How many groups are too small to list.
     pub groups_left_out: u64,
+    /// How many groups of an intersection were tested, and are neither large nor stand out.
+    pub groups_unlisted: u64,
 }
 
 /// One group. It has rates only if its grouping has a threshold.
@@ -90,19 +94,19 @@ impl<M: Measurement> Breakdown<M> {
     /// How many tests of each kind it holds. A search of named attributes counts as one.
     pub fn tests(&self) -> [(PartKind, usize); 3] {
         [
-            (PartKind::Group, self.all_groups().count()),
+            (PartKind::Group, self.groups.iter().map(|one| one.rows.len() + one.groups_unlisted as usize).sum()),
             (PartKind::Period, self.periods.len() + 2 * usize::from(self.drift.is_some())),
             (PartKind::Slice, usize::from(!self.groups.is_empty())),
         ]
     }
 
-    /// Every part with its kind, for its verdict.
+    /// Every group and period with its kind, for its verdict.
     pub fn parts_mut(&mut self) -> impl Iterator<Item = (PartKind, &mut M)> {
         let groups = self.groups.iter_mut().flat_map(|grouping| &mut grouping.rows);
         let halves = self.drift.iter_mut().flat_map(|drift| [&mut drift.before, &mut drift.since]);
         let periods = self.periods.iter_mut().chain(halves).map(|period| (PartKind::Period, period));
-        let slices = self.slices.iter_mut().map(|slice| (PartKind::Slice, &mut slice.metrics));
-        groups.map(|group| (PartKind::Group, &mut group.metrics)).chain(periods).chain(slices)
+
+        groups.map(|group| (PartKind::Group, &mut group.metrics)).chain(periods)
     }
 }
 

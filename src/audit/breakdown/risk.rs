@@ -10,6 +10,8 @@ pub enum PartKind {
     Group,
     Choice,
     Period,
+    /// Rows that were alike in what was stated for them, such as the width of their error bars.
+    Stratum,
     /// A whole search, whose p-values already allow for the slices tried.
     Slice,
 }
@@ -20,13 +22,13 @@ pub enum PartKind {
 /// report has share the other half equally, and within a kind each test gets an equal part (Bonferroni).
 pub struct RiskShares {
     pub overall: f64,
-    parts: [f64; 5],
+    parts: [f64; 6],
 }
 
 impl RiskShares {
     /// For so many `series`, with these numbers of tests of their parts.
     pub fn of(risk: f64, series: usize, tests: impl IntoIterator<Item = (PartKind, usize)>) -> Self {
-        let mut counts = [0.0; 5];
+        let mut counts = [0.0; 6];
         tests.into_iter().for_each(|(kind, count)| counts[kind as usize] += count as f64);
         let kinds = counts.iter().filter(|&&count| count > 0.0).count() as f64;
         let overall = if kinds > 0.0 { risk / 2.0 } else { risk } / series.max(1) as f64;
@@ -38,8 +40,8 @@ impl RiskShares {
     }
 
     /// For the search of one of so many `series`. What a search of attributes that were not `named` finds is only
-    /// a note, so it has a risk of its own.
+    /// a question, so it has a risk of its own: the largest that the same search could have if they were.
     pub fn search(&self, named: bool, series: usize) -> f64 {
-        if named { self.part(PartKind::Slice) } else { RISK / series as f64 }
+        if named { self.part(PartKind::Slice) } else { RISK / 4.0 / series as f64 }
     }
 }

@@ -5,7 +5,7 @@
 //! slices. The most promising is then tested in full, with its p-value multiplied by the number of slices
 //! tried. Once it is listed its rows leave the table, so that no later slice can owe its place to them.
 
-use super::{Measurable, Measurement, Slice};
+use super::{Breakdown, Measurable, Measurement, Slice, leaks};
 use crate::model::context::{Attribute, Context};
 use crate::model::partition::Partition;
 use crate::stats::special::normal_critical;
@@ -18,8 +18,19 @@ pub trait Residuals {
     /// Whether the row was a hit. An attribute that nearly tells this was recorded afterwards, and is not searched unasked.
     fn is_hit(&self, row: u32) -> bool;
 
+    /// What a column may have been worked out from.
+    fn traces(&self) -> Traces;
+
     /// The full test of whether some rows are off.
     fn test(&self, rows: &[u32]) -> SliceTest;
+}
+
+/// Lists with a value for each row, or NaN.
+pub struct Traces {
+    /// What was stated before the outcome, if that is one number. A column may follow this freely.
+    pub stated: Option<Vec<f64>>,
+    /// What is known only afterwards, such as the error.
+    pub later: Vec<Vec<f64>>,
 }
 
 pub struct Residual {
@@ -54,20 +65,15 @@ struct SearchedAttribute<'a> {
 }
 
 impl<'a> SearchedAttribute<'a> {
-    fn of(attribute: &'a Attribute, rows: &Context, residuals: &impl Residuals) -> Option<Self> {
+    fn of(attribute: &'a Attribute, rows: &Context) -> Option<Self> {
         let Partition { coded, .. } = attribute.partition(rows);
-        let mut tallies = vec![[0; 2]; coded.names.len() + 1];
-        for (&code, row) in coded.codes.iter().zip(rows.all()) {
-            tallies[usize::from(code)][usize::from(residuals.is_hit(row))] += rows.count(row);
-        }
-        if !attribute.named && gives_outcome_away(&tallies) {
-            return None;
-        }
-        let size = |code: usize| tallies[code][0] + tallies[code][1];
-        let mut kept: Vec<usize> = (1..tallies.len()).filter(|&code| size(code) >= FEWEST_ROWS).collect();
+        let mut sizes = vec![0; coded.names.len() + 1];
+        coded.codes.iter().zip(rows.all()).for_each(|(&code, row)| sizes[usize::from(code)] += rows.count(row));
+        let size = |code: usize| sizes[code];
+        let mut kept: Vec<usize> = (1..sizes.len()).filter(|&code| size(code) >= FEWEST_ROWS).collect();
         kept.sort_by_key(|&code| (std::cmp::Reverse(size(code)), &coded.names[code - 1]));
         kept.truncate(MOST_VALUES);
-        let mut recoded = vec![0; tallies.len()];
+        let mut recoded = vec![0; sizes.len()];
         kept.iter().zip(1..).for_each(|(&code, new)| recoded[code] = new);
         (!kept.is_empty()).then(|| Self {
             column: &attribute.column,
@@ -75,15 +81,6 @@ impl<'a> SearchedAttribute<'a> {
             codes: coded.codes.iter().map(|&code| recoded[usize::from(code)]).collect(),
         })
     }
-}
-
-/// Whether knowing the value removes over half of the outcome's variance. `tallies` are misses and hits by value.
-fn gives_outcome_away(tallies: &[[u64; 2]]) -> bool {
-    let spread = |[misses, hits]: [u64; 2]| misses as f64 * hits as f64 / (misses + hits).max(1) as f64;
-    let whole = [0, 1].map(|outcome| tallies.iter().map(|tally| tally[outcome]).sum());
-    let mut within: Vec<f64> = tallies.iter().copied().map(spread).collect();
-    within.sort_unstable_by(f64::total_cmp);
-    within.iter().sum::<f64>() < spread(whole) / 2.0
 }
 
 /// Sums over the rows of a slice.
@@ -217,17 +214,34 @@ impl<'a, R: Residuals> Search<'a, R> {
     }
 }
 
-/// The slices on which a series is off at `level`: the strongest evidence first.
-pub fn search<S: Measurable>(series: &S, level: f64) -> Vec<Slice<S::Metrics>> {
-    let rows = series.context();
-    if rows.attributes.is_empty() {
-        return Vec::new();
+/// Finds the slices on which a series is off at `level`: the strongest evidence first.
+pub fn search<S: Measurable>(series: &S, level: f64, into: &mut Breakdown<S::Metrics>) {
+    let mut attributes: Vec<&Attribute> = series.context().attributes.iter().collect();
+    if attributes.is_empty() {
+        return;
     }
+    attributes.sort_by_key(|attribute| &attribute.column);
     let residuals = series.residuals();
-    let mut searched: Vec<SearchedAttribute<'_>> =
-        rows.attributes.iter().filter_map(|attribute| SearchedAttribute::of(attribute, rows, &residuals)).collect();
-    searched.sort_by_key(|attribute| attribute.column);
-    let mut search = Search::new(rows, &residuals, searched);
+    into.slices = search_among(series, &residuals, &attributes, level);
+    // Looking for leaks takes sorting, and only a search that found something needs it.
+    if into.slices.iter().any(|slice| !slice.named) {
+        into.not_searched = leaks::among(&attributes, series.context(), &residuals);
+        if !into.not_searched.is_empty() {
+            attributes.retain(|attribute| !into.not_searched.contains(&attribute.column));
+            into.slices = search_among(series, &residuals, &attributes, level);
+        }
+    }
+}
+
+fn search_among<S: Measurable>(
+    series: &S,
+    residuals: &impl Residuals,
+    attributes: &[&Attribute],
+    level: f64,
+) -> Vec<Slice<S::Metrics>> {
+    let rows = series.context();
+    let searched = attributes.iter().filter_map(|attribute| SearchedAttribute::of(attribute, rows)).collect();
+    let mut search = Search::new(rows, residuals, searched);
     search.count(&rows.all().collect::<Vec<_>>(), 1);
     let tried = search.candidates().count().max(1) as f64;
     let needed = normal_critical(level / tried / 2.0);

@@ -109,38 +109,64 @@ pub(super) fn gate(results: &[Series], data: &[&Predictions], options: &Confiden
     Some(Gate::new(&results[reference].name, "Brier score", options.margin, challengers.collect()))
 }
 
-fn challenge(results @ [new, old]: [&Series; 2], data: [&Predictions; 2]) -> Option<Challenger> {
-    let rivals = BrierRivals { results, data, shared: pairing::shared_rows(contexts(data), None) };
-    let accuracy = (new.reading == Reading::TopLabel).then(|| {
-        let alone = |series: &Series| (series.overall.accuracy, series.overall.accuracy_interval);
-        let (difference, interval) = rivals
-            .shared()
-            .map_or_else(|| unpaired(alone(new), alone(old)), |shared| forecasts(data, shared).difference(|_, y| y));
-        Accuracy { value: new.overall.accuracy, difference, interval }
-    });
-    Some(Challenger { accuracy, ..compare::challenge(&new.name, &rivals)? })
+fn challenge(results @ [new, _]: [&Series; 2], data: [&Predictions; 2]) -> Option<Challenger> {
+    let shared = pairing::shared_rows(contexts(data), None);
+    let by = |of_row, of_all| {
+        compare::challenge(&new.name, &ScoredRivals { results, data, shared: shared.as_deref(), of_row, of_all })
+    };
+    let of_answers = || {
+        let Challenger { overall, classes, .. } =
+            by(|_, y| y, |metrics| (metrics.accuracy, metrics.accuracy_interval))?;
+        let [became_wrong, became_right] = [false, true].map(|is_right| {
+            Some(changed(data, shared.as_ref()?, is_right).map(|[row, _]| data[0].context.count(row)).sum())
+        });
+        Some(Accuracy { value: new.overall.accuracy, overall, classes, became_wrong, became_right })
+    };
+    let accuracy = if new.reading == Reading::TopLabel { of_answers() } else { None };
+    Some(Challenger { accuracy, ..by(squared_error, brier)? })
 }
 
-/// Two series whose loss is the squared error.
-struct BrierRivals<'a> {
+fn changed([new, old]: [&Predictions; 2], shared: &[RowPair], is_right: bool) -> impl Iterator<Item = RowPair> {
+    let outcome = |series: &Predictions, row: u32| series.values.outcomes[row as usize];
+    shared
+        .iter()
+        .copied()
+        .filter(move |&[own, theirs]| outcome(new, own) == is_right && outcome(old, theirs) != is_right)
+}
+
+/// The questions that the new series has right and the old one wrong, or else the other way round. The one on which
+/// the wrong answer was surest comes first.
+pub fn changed_answers(data: [&Predictions; 2], is_right: bool) -> Vec<RowPair> {
+    let shared = pairing::shared_rows(contexts(data), None).unwrap_or_default();
+    let (mut pairs, wrong) = (changed(data, &shared, is_right).collect::<Vec<_>>(), usize::from(is_right));
+    let confidence = |pair: &RowPair| data[wrong].values.numbers[pair[wrong] as usize];
+    pairs.sort_by(|a, b| confidence(b).total_cmp(&confidence(a)));
+    pairs
+}
+
+/// Two series, compared by the mean of one figure.
+struct ScoredRivals<'a> {
     results: [&'a Series; 2],
     data: [&'a Predictions; 2],
-    shared: Option<Vec<RowPair>>,
+    shared: Option<&'a [RowPair]>,
+    /// The figure of a probability and its outcome, and its mean among the metrics.
+    of_row: fn(f64, f64) -> f64,
+    of_all: fn(&Metrics) -> (f64, Interval),
 }
 
-impl Rivals for BrierRivals<'_> {
+impl Rivals for ScoredRivals<'_> {
     fn contexts(&self) -> [&Context; 2] {
         contexts(self.data)
     }
 
     fn shared(&self) -> Option<&[RowPair]> {
-        self.shared.as_deref()
+        self.shared
     }
 
     fn paired_change(&self, class: Option<&str>, pairs: &[RowPair]) -> Option<Change> {
         let pairs = forecasts(self.data, pairs);
         let rows = rows_of(&pairs);
-        Some(Change::new(class, rows, pairs.difference(squared_error), pairs.degrees.unwrap_or(rows as f64) + 2.0))
+        Some(Change::new(class, rows, pairs.difference(self.of_row), pairs.degrees.unwrap_or(rows as f64) + 2.0))
     }
 
     fn unpaired_change(&self, class: Option<(&str, [&[u32]; 2])>) -> Option<Change> {
@@ -150,6 +176,6 @@ impl Rivals for BrierRivals<'_> {
         });
         let (new, old) = (new?, old?);
         let degrees = new.clusters.unwrap_or(new.n).min(old.clusters.unwrap_or(old.n)) as f64 + 2.0;
-        Some(Change::new(new.name.as_deref(), new.n, unpaired(brier(new), brier(old)), degrees))
+        Some(Change::new(new.name.as_deref(), new.n, unpaired((self.of_all)(new), (self.of_all)(old)), degrees))
     }
 }

@@ -13,7 +13,8 @@ use crate::stats::band::{consistency_band, thinned_band};
 use crate::stats::bins::{self, Bin, Binning};
 use crate::stats::floor::Floor;
 use crate::stats::interval::{clamp, wilson};
-use crate::stats::miscalibration::Evidence;
+use crate::stats::miscalibration::Stratum;
+use crate::stats::ratios::{self, Among};
 use crate::stats::rng::Rng;
 use crate::stats::sample::Sample;
 use crate::stats::scores::{self, Scores};
@@ -125,7 +126,14 @@ impl Measurement for Metrics {
         Some(Lean { value: self.gap, interval: self.gap_interval, effective_rows })
     }
 
-    fn picked_from(self, tried: f64, p_value: Option<f64>) -> Self {
+    fn p_value(&self) -> f64 {
+        self.p_value
+    }
+
+    fn picked_from(mut self, tried: f64, p_value: Option<f64>) -> Self {
+        for ratio in &mut self.ratios {
+            ratio.p_value = p_value.filter(|_| ratio.among == Among::All).unwrap_or((ratio.p_value * tried).min(1.0));
+        }
         Self { p_value: p_value.unwrap_or((self.p_value * tried).min(1.0)), ..self }
     }
 }
@@ -136,7 +144,8 @@ impl Metrics {
         let unbinned = request.earlier.cloned().unwrap_or_else(|| Self::unbinned(sample, request, options));
         let binned = Binned::of(sample, options.binning());
         let ece = binned.ece();
-        let off = ece + SLACK >= options.ece_threshold || unbinned.gap.abs() + SLACK >= options.gap_threshold;
+        let [flagged_ece, flagged_gap] = options.flag_thresholds();
+        let off = ece + SLACK >= flagged_ece || unbinned.gap.abs() + SLACK >= flagged_gap;
         Self {
             ece,
             mce: bins::mce(&binned.bins),
@@ -159,6 +168,7 @@ impl Metrics {
             None => consistency_band(forecasts, rng),
         };
         let p = scores.mean_confidence;
+        let (ratios, p_value) = ratios::tested(sample, Stratum { n: forecasts.n(), stated: p, found: scores.accuracy });
         Self {
             name: request.name.map(str::to_owned),
             n: sample.rows as u64,
@@ -184,7 +194,8 @@ impl Metrics {
                 curve: curve.iter().map(|block| [block.from, block.to, block.value()]).collect(),
             },
             smooth_ece: smooth_ece(forecasts),
-            p_value: Evidence::of(sample).p_value(),
+            ratios,
+            p_value,
             ..Self::default()
         }
     }

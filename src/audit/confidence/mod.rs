@@ -15,7 +15,9 @@ mod settings;
 pub mod verdict;
 
 pub use choices::CHARTED_CHOICES;
+pub use compare::changed_answers;
 pub use result::*;
+pub use selection::ROW_RATES;
 
 use super::breakdown::risk::RISK;
 use super::breakdown::{Breakdown, groups, slices};
@@ -47,6 +49,13 @@ pub fn resolve(data: &[Predictions], mut options: ConfidenceOptions, files: &[&s
             let error = Error::unclear(format!("--reference names {}, and no group is called that", quoted(wanted)));
             return Err(error.remedy(remedy).asking(Question::among(REFERENCE.key, names.into_iter().take(40))));
         }
+    }
+    let has_rates = |series: &Predictions| {
+        series.values.reading != Reading::TopLabel && series.context.attributes.iter().any(|attribute| attribute.named)
+    };
+    if options.parity.iter().any(|rate| rate != "none") && !data.iter().any(has_rates) {
+        return Err(Error::usage("--parity compares the rates of groups, and this report has none")
+            .remedy("Name a column with --attribute. Only the event and rank readings select rows."));
     }
     if let Some(wanted) = &options.against {
         let file = |series: &Predictions| files.get(series.context.origins.first()?.table).copied();
@@ -141,10 +150,10 @@ pub fn decide(result: &mut Confidence, data: &[Predictions], options: &Confidenc
         series.coverage =
             (series.reading == Reading::TopLabel).then(|| Coverage::of(&samples.overall, options.target_accuracy));
         let level = shares.search(!series.breakdown.groups.is_empty(), searches);
-        series.breakdown.slices = slices::search(&Forecaster { series: data, options }, level);
+        slices::search(&Forecaster { series: data, options }, level, &mut series.breakdown);
     }
     for (series, data) in result.ranks.iter_mut().zip(ranks) {
-        series.breakdown.slices = ranks::search(data, options, shares.search(false, searches));
+        ranks::search(data, options, shares.search(false, searches), &mut series.breakdown);
     }
     result.comparisons = compare::all(&result.series, &probabilities);
     result.gate = compare::gate(&result.series, &probabilities, options);
@@ -154,8 +163,8 @@ pub fn decide(result: &mut Confidence, data: &[Predictions], options: &Confidenc
 pub fn conclude(result: &mut Confidence, options: &ConfidenceOptions) -> Vec<Finding> {
     let risk = result.risk_of_probabilities();
     Judge::of(options).risking(risk).judge(&mut result.series);
-    let findings = findings::all(result, RISK - risk);
-    if let Some(gate) = &result.gate { gate.lead(findings) } else { findings }
+    let findings = findings::all(result, options, RISK - risk);
+    if let Some(gate) = &mut result.gate { gate.conclude(findings) } else { findings }
 }
 
 impl Confidence {

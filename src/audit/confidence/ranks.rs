@@ -4,7 +4,7 @@ use super::residuals::Gaps;
 use super::result::{RankMetrics, RankSeries};
 use super::selection;
 use crate::audit::breakdown::slices::{self, Residuals};
-use crate::audit::breakdown::{Breakdown, Grouping, Measurable, Measurement, Slice};
+use crate::audit::breakdown::{Breakdown, Grouping, Measurable, Measurement};
 use crate::model::context::Context;
 use crate::model::partition::Partition;
 use crate::model::predictions::Predictions;
@@ -110,6 +110,6 @@ pub(super) fn run(series: &Predictions, options: &ConfidenceOptions) -> RankSeri
 }
 
 /// The slices in which the outcome's rate is not what their levels have elsewhere.
-pub(super) fn search(series: &Predictions, options: &ConfidenceOptions, level: f64) -> Vec<Slice<RankMetrics>> {
-    slices::search(&Ranked::of(series, options, &series.levels()), level)
+pub(super) fn search(series: &Predictions, options: &ConfidenceOptions, level: f64, into: &mut Breakdown<RankMetrics>) {
+    slices::search(&Ranked::of(series, options, &series.levels()), level, into);
 }

@@ -1,6 +1,6 @@
 //! How far each stated probability lies from its outcome, for the search for slices.
 
-use crate::audit::breakdown::slices::{Residual, Residuals, SliceTest};
+use crate::audit::breakdown::slices::{Residual, Residuals, SliceTest, Traces};
 use crate::model::predictions::Predictions;
 use crate::stats::forecasts::Forecast;
 use crate::stats::miscalibration::Evidence;
@@ -44,6 +44,14 @@ impl Residuals for Gaps<'_> {
     #[inline]
     fn is_hit(&self, row: u32) -> bool {
         self.series.values.outcomes[row as usize]
+    }
+
+    fn traces(&self) -> Traces {
+        let errors: Vec<f64> = self.series.context.all().map(|row| self.of(row).error).collect();
+        Traces {
+            stated: Some(self.stated.to_vec()),
+            later: vec![errors.iter().map(|error| error.abs()).collect(), errors],
+        }
     }
 
     fn test(&self, rows: &[u32]) -> SliceTest {

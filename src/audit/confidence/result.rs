@@ -5,6 +5,7 @@ use crate::audit::finding::Tone;
 use crate::audit::gate::Gate;
 use crate::model::predictions::Reading;
 use crate::stats::interval::Interval;
+use crate::stats::ratios::Ratio;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
@@ -63,6 +64,8 @@ pub struct Metrics {
     pub mce: f64,
     pub ece_floor: EceFloor,
     pub flagged: bool,
+    /// Of all its rows, and then of those at either end of the range.
+    pub ratios: Vec<Ratio>,
     /// Of "calibrated". For a selection that a search found, it allows for that search.
     pub p_value: f64,
     pub verdict: Verdict,
@@ -78,7 +81,7 @@ pub enum Verdict {
     TooLow,
     /// Off in both directions.
     Uneven,
-    /// Off by more than chance, but by less than the thresholds.
+    /// Off by more than chance, but by less than matters.
     Slight,
     #[default]
     TooFew,

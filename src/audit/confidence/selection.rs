@@ -10,6 +10,46 @@ use crate::stats::special::{Z95, normal_critical};
 /// A smaller group is too uncertain to measure the others against.
 pub const SMALLEST_COMPARED: u64 = 30;
 
+/// A group's rate is out of line if it is shown to be under this share of another's.
+pub const FOUR_FIFTHS: f64 = 0.8;
+
+/// A rate with its 95% interval.
+pub type Rate = (f64, Interval);
+
+/// One of the rates of a group.
+pub struct RowRate {
+    pub title: &'static str,
+    /// What it means for a group to have it higher.
+    pub higher: &'static str,
+}
+
+pub const ROW_RATES: [RowRate; 4] = [
+    RowRate { title: "Selection rate", higher: "is selected more often than" },
+    RowRate { title: "True positive rate", higher: "is selected more often, where the event happens, than" },
+    RowRate { title: "False positive rate", higher: "is selected more often, where the event does not happen, than" },
+    RowRate { title: "Precision", higher: "has the event more often, among those selected, than" },
+];
+
+impl<M> Group<M> {
+    /// In the order of [`ROW_RATES`].
+    pub fn rates(&self) -> [Option<Rate>; 4] {
+        [
+            self.selection_rate.zip(self.selection_rate_interval),
+            self.true_positive_rate.zip(self.true_positive_rate_interval),
+            self.false_positive_rate.zip(self.false_positive_rate_interval),
+            self.precision.zip(self.precision_interval),
+        ]
+    }
+}
+
+/// The test of whether one rate is under four fifths of another, as one of so many `comparisons`.
+pub fn under_four_fifths(comparisons: usize) -> impl Fn(Rate, Rate) -> bool {
+    let stretch = normal_critical(0.025 / comparisons.max(1) as f64) / Z95;
+    let stretched =
+        move |(rate, interval): Rate| (rate, interval.map(|bound| (rate + stretch * (bound - rate)).max(0.0)));
+    move |own, base| base.0 > 0.0 && ratio(stretched(own), stretched(base))[1] < FOUR_FIFTHS
+}
+
 /// The number from which a row is selected.
 fn threshold(series: &Predictions, options: &ConfidenceOptions) -> Option<f64> {
     let given = options.threshold;
@@ -70,30 +110,25 @@ fn with_rates<M>(group: Group<M>, series: &Predictions, rows: &[u32], threshold:
 }
 
 /// Divides each group's selection rate by that of the `wanted` group, or else by the highest among
-/// the large ones. Gives the name of that reference.
+/// the large ones; in an intersection, among those that are part of the wanted group. Gives the name of that reference.
 fn add_ratios<M: Measurement>(groups: &mut [Group<M>], wanted: Option<&str>) -> Option<String> {
     let selection = |group: &Group<M>| group.selection_rate.zip(group.selection_rate_interval);
     let named = groups.iter().position(|group| Some(group.label().as_str()) == wanted);
     let candidates = || (0..groups.len()).rev().filter(|&group| groups[group].metrics.size() >= SMALLEST_COMPARED);
-    let highest = || {
-        candidates().max_by(|&a, &b| {
-            groups[a].selection_rate.unwrap_or(0.0).total_cmp(&groups[b].selection_rate.unwrap_or(0.0))
-        })
-    };
-    let reference = named.or_else(highest)?;
+    let rate = |&group: &usize| groups[group].selection_rate.unwrap_or(0.0);
+    let is_wanted = |&group: &usize| groups[group].values.iter().any(|value| Some(value.as_str()) == wanted);
+    let highest = candidates().max_by(|a, b| is_wanted(a).cmp(&is_wanted(b)).then(rate(a).total_cmp(&rate(b))));
+    let reference = named.or(highest)?;
     let base = selection(&groups[reference]).filter(|(rate, _)| *rate > 0.0)?;
     // The mark allows for all the pairs that could have been compared.
     let pairs = (groups.len() - 1).max(1) * if named.is_some() { 1 } else { candidates().count() };
-    let stretch = normal_critical(0.025 / pairs as f64) / Z95;
+    let is_under = under_four_fifths(pairs);
     for (index, group) in groups.iter_mut().enumerate() {
         let Some(own) = selection(group) else { continue };
         let (value, [low, high]) = (own.0 / base.0, if index == reference { [1.0; 2] } else { ratio(own, base) });
         group.impact_ratio = Some(value);
         group.impact_ratio_interval = Some([Some(low), high.is_finite().then_some(high)]);
-        let stretched = |(rate, interval): (f64, Interval)| {
-            (rate, interval.map(|bound| (rate + stretch * (bound - rate)).max(0.0)))
-        };
-        group.under_four_fifths = index != reference && ratio(stretched(own), stretched(base))[1] < 0.8;
+        group.under_four_fifths = index != reference && is_under(own, base);
     }
     Some(groups[reference].label())
 }

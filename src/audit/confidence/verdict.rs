@@ -1,9 +1,16 @@
 //! Gives every set of metrics its verdict, so that an honest report has a problem at most once in twenty.
 
 use super::result::{Metrics, Series, Verdict};
+use crate::audit::breakdown::Slice;
 use crate::audit::breakdown::risk::{PartKind, RISK, RiskShares};
+use crate::audit::finding::{growth, more_rows};
 use crate::model::predictions::Reading;
 use crate::options::catalogue::ConfidenceOptions;
+use crate::stats::ratios::Ratio;
+use crate::stats::special::Z95;
+
+/// The gap, and the ECE above its floor, that matter unless the reviewer sets others.
+const POINTS: f64 = 0.05;
 
 /// How these series and their parts share `risk`.
 pub fn risk_shares(all: &[Series], risk: f64) -> RiskShares {
@@ -21,12 +28,26 @@ pub fn risk_shares(all: &[Series], risk: f64) -> RiskShares {
 pub struct Judge {
     ece: f64,
     gap: f64,
+    ratio: f64,
     risk: f64,
 }
 
 impl Judge {
     pub fn of(options: &ConfidenceOptions) -> Self {
-        Self { ece: options.ece_threshold, gap: options.gap_threshold, risk: RISK }
+        let [ece, gap] = [options.ece_threshold, options.gap_threshold].map(|threshold| threshold.unwrap_or(POINTS));
+        Self { ece, gap, ratio: options.ratio_threshold, risk: RISK }
+    }
+
+    /// With twice the thresholds. So much must be ruled out for a pass, and reached by a slice that was found unasked.
+    pub fn doubled(self) -> Self {
+        Self { ece: 2.0 * self.ece, gap: 2.0 * self.gap, ratio: 2.0 * self.ratio, ..self }
+    }
+
+    /// Whether a rate is far enough from the one expected to matter.
+    pub fn matters_between(self, expected: f64, found: f64) -> bool {
+        let rare = |rate: f64| if expected <= 0.5 { rate } else { 1.0 - rate };
+        let ratio = rare(found) / rare(expected);
+        (expected - found).abs() >= self.gap || ratio.max(1.0 / ratio) >= self.ratio
     }
 
     /// For series that may use only a part of the report's risk.
@@ -37,8 +58,7 @@ impl Judge {
     pub fn judge(self, all: &mut [Series]) {
         all.iter_mut().for_each(|series| series.classes_by_outcome |= splits_by_outcome(series));
         let shares = risk_shares(all, self.risk);
-        let judge =
-            |metrics: &mut Metrics, level: f64| metrics.verdict = self.verdict(metrics, metrics.p_value <= level);
+        let judge = |metrics: &mut Metrics, level: f64| self.judge_one(metrics, level);
         for series in all {
             judge(&mut series.overall, shares.overall);
             for class in &mut series.classes {
@@ -49,25 +69,83 @@ impl Judge {
                 }
             }
             series.choices.iter_mut().for_each(|choice| judge(choice, shares.part(PartKind::Choice)));
-            for (kind, part) in series.breakdown.parts_mut() {
+            series.breakdown.parts_mut().for_each(|(kind, part)| judge(part, shares.part(kind)));
+            for Slice { named, metrics, .. } in &mut series.breakdown.slices {
                 // A slice is listed only if it is off by more than chance.
-                judge(part, if kind == PartKind::Slice { 1.0 } else { shares.part(kind) });
+                let judge = if *named { self } else { self.doubled() };
+                judge.judge_one(metrics, RISK);
+                if !*named && !judge.matters(metrics) {
+                    metrics.verdict = Verdict::Slight;
+                }
             }
         }
     }
 
-    fn verdict(self, metrics: &Metrics, off: bool) -> Verdict {
-        let ([low, high], floor) = (metrics.gap_interval, metrics.ece_floor);
-        let precise = floor.p95 < self.ece && low.abs().max(high.abs()) < self.gap;
-        match off {
-            // Chance can have lowered the ECE by about as much as it can raise that of a perfect model.
-            true if precise && metrics.ece + (floor.p95 - floor.mean) < self.ece => Verdict::Slight,
-            true if is_uneven(metrics) => Verdict::Uneven,
-            true if metrics.gap > 0.0 => Verdict::TooHigh,
-            true => Verdict::TooLow,
-            false if precise && metrics.ece < self.ece => Verdict::Holds,
-            false => Verdict::TooFew,
+    /// `level` is the p-value that counts as beyond chance.
+    fn judge_one(self, metrics: &mut Metrics, level: f64) {
+        metrics
+            .ratios
+            .iter_mut()
+            .for_each(|ratio| ratio.matters = ratio.p_value <= level && ratio.factor() >= self.ratio);
+        let is_off = metrics.p_value <= level || metrics.ratios.iter().any(|ratio| ratio.matters);
+        metrics.verdict = match (is_off, self.doubled().rules_out(metrics)) {
+            (true, true) if !self.matters(metrics) => Verdict::Slight,
+            (true, _) => self.direction(metrics),
+            (false, true) => Verdict::Holds,
+            (false, false) => Verdict::TooFew,
+        };
+    }
+
+    fn matters_in_points(self, metrics: &Metrics) -> bool {
+        // Rounding must not save an error that sits exactly on a threshold.
+        metrics.gap.abs() + 1e-12 >= self.gap || metrics.ece - metrics.ece_floor.mean >= self.ece
+    }
+
+    fn matters(self, metrics: &Metrics) -> bool {
+        self.matters_in_points(metrics) || metrics.ratios.iter().any(|ratio| ratio.matters)
+    }
+
+    fn rules_out(self, metrics: &Metrics) -> bool {
+        self.rules_out_points(metrics) && metrics.largest_factor() < self.ratio
+    }
+
+    pub fn rules_out_points(self, metrics: &Metrics) -> bool {
+        metrics.largest_gap() < self.gap && metrics.largest_ece() < self.ece
+    }
+
+    /// Where only a factor matters, the way that it points is the verdict.
+    fn direction(self, metrics: &Metrics) -> Verdict {
+        let points =
+            |too_high: bool| metrics.ratios.iter().any(|ratio| ratio.matters && ratio.is_too_high() == too_high);
+        match [true, false].map(|too_high| points(too_high) && !self.matters_in_points(metrics)) {
+            [true, true] => Verdict::Uneven,
+            [true, false] => Verdict::TooHigh,
+            [false, true] => Verdict::TooLow,
+            _ if is_uneven(metrics) => Verdict::Uneven,
+            _ if metrics.gap > 0.0 => Verdict::TooHigh,
+            _ => Verdict::TooLow,
         }
+    }
+
+    /// About how many more rows an honest forecaster of such cases would need to pass.
+    pub fn rows_needed(self, metrics: &Metrics) -> f64 {
+        let (Self { ece, gap, ratio, .. }, floor) = (self.doubled(), metrics.ece_floor);
+        let (worth, rare) = (
+            metrics.effective_n.unwrap_or(metrics.n as f64),
+            metrics.mean_confidence.min(1.0 - metrics.mean_confidence),
+        );
+        let by_chance = (2.0 * floor.p95 - floor.mean) / ece;
+        // A count's root has the deviation 1/2, whatever the count.
+        let of_factor = growth(Z95 / 2.0 / (rare * worth).sqrt(), 1.0 - 1.0 / ratio.sqrt());
+        let of_factor = if metrics.largest_factor() < ratio {
+            0.0
+        } else if rare > 0.0 {
+            of_factor
+        } else {
+            metrics.largest_factor()
+        };
+        let of_gap = growth(Z95 * (rare.max(0.1) * (1.0 - rare) / worth).sqrt(), gap);
+        more_rows(metrics.n, of_gap.max(of_factor).max(by_chance * by_chance))
     }
 }
 
@@ -88,6 +166,30 @@ fn splits_by_outcome(series: &Series) -> bool {
 }
 
 impl Metrics {
+    fn largest_gap(&self) -> f64 {
+        self.gap_interval[0].abs().max(self.gap_interval[1].abs())
+    }
+
+    /// Chance can have lowered the ECE by about as much as it can raise that of a perfect model.
+    fn largest_ece(&self) -> f64 {
+        self.ece + (self.ece_floor.p95 - self.ece_floor.mean)
+    }
+
+    /// The largest average error that the data leave possible.
+    pub fn largest_error(&self) -> f64 {
+        self.largest_gap().max(self.largest_ece())
+    }
+
+    /// The same as a factor on the unlikelier outcome, over all the rows.
+    pub fn largest_factor(&self) -> f64 {
+        self.ratios.first().map_or(f64::INFINITY, Ratio::largest_factor)
+    }
+
+    /// The largest ratio that matters.
+    pub fn worst_ratio(&self) -> Option<&Ratio> {
+        self.ratios.iter().rev().filter(|ratio| ratio.matters).max_by(|a, b| a.factor().total_cmp(&b.factor()))
+    }
+
     /// The verdict in a word or two.
     pub fn verdict_words(&self, reading: Reading) -> &'static str {
         let answers = reading == Reading::TopLabel;

@@ -1,7 +1,7 @@
 //! The decay audit in sentences.
 
 use super::resample::FEWEST_CONVERSATIONS;
-use super::result::{Band, Comparison, Crossing, Decay, DecaySeries, Difference, ToneCourse};
+use super::result::{Band, Comparison, Crossing, Decay, DecaySeries, Difference, Level, ToneCourse};
 use super::verdict::DecayVerdict;
 use crate::audit::finding::{self, Finding, Tone};
 use crate::model::turns::ToneSource;
@@ -131,7 +131,10 @@ fn doubt(series: &DecaySeries, verdict: DecayVerdict, needed: u64) -> String {
             half_life(series)
         ),
         (DecayVerdict::Open, None) => " The data are too few, or the share too near a half, to say which side of it the output is on.".to_owned(),
-        _ => String::new(),
+        (DecayVerdict::Holds, _) => series.grounding_trend.interval.map_or(String::new(), |[low, _]| {
+ format!(" A fall of over {} points a turn is ruled out.", Points.show(-low.min(0.0)).replace('+', ""))
+}),
+_ => String::new(),
     }
 }
 
@@ -164,7 +167,25 @@ fn grounding(series: &DecaySeries, verdict: DecayVerdict, needed: u64) -> Findin
             Percent.maybe(series.turns.first().map(|row| row.grounded))
         ),
     };
-    verdict.tone().says(code, lead, format!("{}{}{curve}", trend(series), doubt(series, verdict, needed)))
+    let finding =
+        verdict.tone().says(code, lead, format!("{}{}{curve}", trend(series), doubt(series, verdict, needed)));
+    match series.conversations.filter(|_| verdict.tone() == Tone::Unknown) {
+        Some(all) => {
+            let rows: u64 = series.turns.iter().filter_map(|row| row.n).sum();
+            finding.needing_units(conversations_needed(series, all, needed), "conversation", rows as f64 / all as f64)
+        }
+        None => finding,
+    }
+}
+
+/// How many to add to `all`, for enough to reach the turns that count and to show on which side of a half they are.
+fn conversations_needed(series: &DecaySeries, all: u64, needed: u64) -> f64 {
+    let reached = series.half_life.conversations.or(series.turns.get(1).and_then(|row| row.conversations)).unwrap_or(0);
+    let of_level = |Level { grounded, interval }| {
+        interval.map(|[low, high]| finding::growth((high - low) / 2.0, (grounded - 0.5).abs().max(0.05)))
+    };
+    let growth = series.level.and_then(of_level).unwrap_or(1.0).max(needed as f64 / reached.max(1) as f64);
+    finding::more_rows(all, growth)
 }
 
 fn tone(series: &DecaySeries, decays: bool) -> Option<Finding> {

@@ -82,8 +82,8 @@ fn real_decay_and_a_low_level_are_found() {
 }
 
 #[test]
-#[ignore = "takes minutes; it prints the rates that the manual gives"]
-fn decay_rates() {
+#[ignore = "takes minutes; scripts/rates runs it"]
+fn table_of_rates() {
     let few = Design { conversations: 10, ..FLAT };
     for (design, runs) in [
         (few, 1000),
@@ -101,6 +101,13 @@ fn decay_rates() {
         (Design { fall: 0.06, series: 20, ..FLAT }, 100),
         (Design { level: 0.3, ..FLAT }, 300),
     ] {
-        println!("{design:?}: {:.1}% of {runs}", 100.0 * design.problem_rate(runs));
+        let Design { series, conversations, level, dropout, fall } = design;
+        let course = match (fall > 0.0, series) {
+            (false, _) => format!("flat{}", if dropout { ", with dropout" } else { "" }),
+            (true, 1) => format!("losing {:.0} points a turn", 100.0 * fall),
+            (true, _) => format!("one series losing {:.0} points a turn", 100.0 * fall),
+        };
+        let (rate, runs) = (100.0 * design.problem_rate(runs), crate::words::count(runs));
+        println!("| {series} | {conversations} | {:.0}%, {course} | {rate:.1}% of {runs} |", 100.0 * level);
     }
 }

@@ -81,7 +81,9 @@ impl<'a> ScoreRivals<'a> {
         let fit = match (&a.values.bars, &b.values.bars) {
             (Bars::States(a), Bars::States(b)) => a.axes.len() == b.axes.len(),
             (Bars::Quantiles(a), Bars::Quantiles(b)) => {
-                a.levels.iter().filter(|level| b.levels.contains(level)).count() > 1
+                // An infinite bound has an infinite score.
+                let are_finite = [a, b].iter().all(|side| !side.gaps.iter().any(|gap| gap.is_infinite()));
+                are_finite && a.levels.iter().filter(|level| b.levels.contains(level)).count() > 1
             }
             _ => true,
         };
@@ -215,7 +217,7 @@ pub fn gate(wanted: &str, margin: f64, sides: &[OrderedSeries<'_>]) -> Result<Ga
         let rivals = references.iter().find_map(|&old| ScoreRivals::new([new, sides[old]]));
         challengers.push(rivals.and_then(|rivals| challenge(&new.series.name, &rivals)).ok_or_else(|| {
             Error::input(format!("{} cannot be set against {}", name(&new.series.name), name(against)))
-                .remedy("Both need to estimate the same thing, with error bars of the same form and levels.")
+                .remedy("Both need to estimate the same thing, with finite error bars of the same form and levels.")
         })?);
     }
     let score = if kind == Score::Log { kind.words().to_owned() } else { format!("relative {}", kind.words()) };

@@ -1,19 +1,20 @@
 //! The error-bars audit in sentences.
 
-use super::result::{Comparison, Coverage, ErrorBars, Metrics, Series, Verdict};
+use super::advice;
+use super::result::{Coverage, ErrorBars, Metrics, Series, Strata, Verdict};
+use super::words::{as_wide, evidence, extent, factor, holding, offset};
 use crate::audit::breakdown::Measurement;
-use crate::audit::breakdown::compare::leader;
-use crate::audit::breakdown::findings::{self as breakdown, Phrases};
-use crate::audit::finding::{Finding, Tone, many_skipped, pairing};
-use crate::options::catalogue::ErrorBarsOptions;
+use crate::audit::breakdown::findings as breakdown;
+use crate::audit::breakdown::risk::{PartKind, RiskShares};
+use crate::audit::finding::{Finding, Tone, many_skipped};
+use crate::model::estimates::NoWidth;
 use crate::stats::errors::{chi_square, share};
-use crate::words::Format::{Measure, Percent};
 use crate::words::{count, join, name, plural};
 
 /// How many series get a finding of their own for each tone.
 const NAMED: usize = 4;
 
-pub fn findings(result: &ErrorBars, _: &ErrorBarsOptions) -> Vec<Finding> {
+pub fn all(result: &ErrorBars, shares: &RiskShares) -> Vec<Finding> {
     let mut worst_first: Vec<&Series> = result.series.iter().collect();
     worst_first.sort_by(|a, b| b.overall.stake().total_cmp(&a.overall.stake()));
     let of = |series: &Series, finding: Finding| {
@@ -28,6 +29,7 @@ pub fn findings(result: &ErrorBars, _: &ErrorBarsOptions) -> Vec<Finding> {
     }
     for series in &worst_first {
         let axes_differ = series.axes.iter().any(|axis| axis.verdict != series.overall.verdict);
+        let strata = series.strata.iter().filter_map(|strata| stratum(series, strata));
         let own = [
             breakdown::drift(&series.breakdown, *series),
             parts(series, &series.classes, "class|classes", "class_off").map(|finding| finding.shown_in("classes")),
@@ -37,125 +39,28 @@ pub fn findings(result: &ErrorBars, _: &ErrorBarsOptions) -> Vec<Finding> {
             breakdown::slices(&series.breakdown, *series),
             breakdown::groups(&series.breakdown, *series),
             many_skipped(series.rows_skipped, series.rows_used),
+            without_width(series, shares.part(PartKind::Class)),
             shape(&series.overall),
+            crossed(series),
             unsigned(&series.overall),
+            sorted(series),
+            breakdown::not_searched(&series.breakdown),
         ];
-        findings.extend(own.into_iter().flatten().map(|finding| of(series, finding)));
+        findings.extend(own.into_iter().flatten().chain(strata).map(|finding| of(series, finding)));
     }
-    findings.extend(best(result));
+    findings.extend(advice::best(result));
     let share = |series: &Series| series.overall.effective_n / series.overall.n as f64;
     let most_alike = result.series.iter().min_by(|a, b| share(a).total_cmp(&share(b)));
     findings.extend(most_alike.and_then(|series| Some(of(series, memory(&series.overall)?))));
-    if let Some(gate) = &result.gate { gate.lead(findings) } else { findings }
-}
-
-/// A level as a promise has it: "90%", or "97.5%".
-pub fn promised(level: f64) -> String {
-    format!("{}%", format!("{:.4}", 100.0 * level).trim_end_matches('0').trim_end_matches('.'))
-}
-
-/// A factor to three digits.
-pub fn factor(value: f64) -> String {
-    match value {
-        100.0..1e7 => count(value.round() as u64),
-        10.0..100.0 => format!("{value:.1}"),
-        0.1..10.0 => format!("{value:.2}"),
-        _ => Measure.show(value),
-    }
-}
-
-fn as_wide(widen: f64) -> String {
-    match widen {
-        1.9..=2.1 => "twice as wide".to_owned(),
-        0.475..=0.525 => "half as wide".to_owned(),
-        1.25..10.0 => format!("{} times as wide", format!("{widen:.1}").trim_end_matches(".0")),
-        _ => format!("{} times as wide", factor(widen)),
-    }
-}
-
-fn holding(metrics: &Metrics, coverage: &Coverage) -> String {
-    // Whole percentages, unless they would hide a miss or the difference from the promise.
-    let is_plain = (0.01..0.985).contains(&coverage.share) && (coverage.share - coverage.level).abs() > 0.03;
-    let held = if is_plain { format!("{:.0}%", 100.0 * coverage.share) } else { Percent.show(coverage.share) };
-    let what = if metrics.dimensions > 1 { "regions" } else { "intervals" };
-    format!("The {} {what} hold {} of the time.", promised(coverage.level), held.replace("100.0%", "100%"))
-}
-
-fn extent(metrics: &Metrics) -> String {
-    let rows = plural(metrics.n, "row");
-    if metrics.effective_n < metrics.n as f64 / 2.0 && metrics.n >= 10 {
-        format!("{rows}, worth about {}", plural(metrics.effective_n.round() as u64, "independent one"))
-    } else {
-        rows
-    }
-}
-
-fn evidence(metrics: &Metrics, coverage: &Coverage) -> String {
-    match metrics.scale.zip(metrics.scale_interval) {
-        Some((scale, [low, high])) => format!(
-            "Errors are {} times their stated size (95% interval {} to {}; {}).",
-            factor(scale),
-            factor(low),
-            factor(high),
-            extent(metrics)
-        ),
-        None => format!(
-            "The true share is likely {} (95% interval; {}).",
-            Percent.range(coverage.interval),
-            extent(metrics)
-        ),
-    }
-}
-
-fn offset(series: &Series, metrics: &Metrics) -> String {
-    match metrics.offset {
-        Some(offset) if metrics.dimensions > 1 => {
-            format!("Errors centre {} stated deviations from 0 on a typical axis.", factor(offset))
-        }
-        Some(offset) => {
-            let side = if offset > 0.0 { "above" } else { "below" };
-            let (what, beside) =
-                if series.has_given_errors { ("The error", "0") } else { ("The truth", "the estimate") };
-            format!("{what} typically lies {} stated deviations {side} {beside}.", factor(offset.abs()))
-        }
-        None => "The misses fall on one side.".to_owned(),
-    }
-}
-
-impl Phrases<Metrics> for Series {
-    fn verdict(&self, metrics: &Metrics) -> &'static str {
-        metrics.verdict_words()
-    }
-
-    fn says_and_does(&self, metrics: &Metrics) -> String {
-        let held = Percent.maybe(metrics.quoted().map(|coverage| coverage.share));
-        format!("promises {} and holds {held} of the time", promised(metrics.level))
-    }
-
-    fn size_of_error(&self, metrics: &Metrics) -> String {
-        let evidence = metrics.quoted().map_or(String::new(), |coverage| evidence(metrics, coverage));
-        evidence.trim_end_matches('.').to_owned()
-    }
-
-    fn evidence(&self, metrics: &Metrics) -> String {
-        let widen = metrics.widen().filter(|&widen| widen > 0.0 && metrics.verdict != Verdict::OffCentre);
-        let remedy = widen.map_or(String::new(), |widen| format!(", and should be about {}", as_wide(widen)));
-        format!(": {}{remedy}", self.says_and_does(metrics))
-    }
-
-    /// A period of a time that is no date is named after its range, as in "500 to 599".
-    fn start(&self, period: &str) -> String {
-        match self.time_column.as_ref().filter(|_| !self.is_dated) {
-            Some(column) => format!("{} = {}", name(column), period.split(" to ").next().unwrap_or(period)),
-            None => period.to_owned(),
-        }
-    }
+    findings
 }
 
 /// What is said after the lead.
 fn detail(series: &Series, metrics: &Metrics) -> String {
     let Some(coverage) = metrics.quoted() else { return String::new() };
+    let for_parts = metrics.name.is_none().then(|| advice::for_parts(series)).flatten();
     let remedy = match (metrics.verdict, metrics.widen()) {
+        (Verdict::TooNarrow | Verdict::TooWide, _) if let Some(advice) = for_parts => format!(" {advice}"),
         (Verdict::TooNarrow, _) if metrics.scale.is_some() && coverage.share > coverage.level - 0.02 => {
             " But a few errors are far larger than they allow.".to_owned()
         }
@@ -171,7 +76,11 @@ fn detail(series: &Series, metrics: &Metrics) -> String {
         }
         _ => String::new(),
     };
-    format!("{}{remedy} {}", holding(metrics, coverage), evidence(metrics, coverage))
+    let ruled_out = match metrics.scale_interval.filter(|_| metrics.verdict.tone() == Tone::Ok) {
+        Some([_, high]) if high > 1.0 => format!(" A need to widen them by more than {} is ruled out.", factor(high)),
+        _ => String::new(),
+    };
+    format!("{}{remedy} {}{ruled_out}", holding(metrics, coverage), evidence(metrics, coverage))
 }
 
 fn caveat(fails_somewhere: bool) -> &'static str {
@@ -182,19 +91,21 @@ fn overall(series: &Series) -> Finding {
     let metrics = &series.overall;
     let lead = match metrics.verdict {
         Verdict::OffCentre => "The estimates are off centre.".to_owned(),
-        Verdict::Holds => format!("The error bars hold{}.", caveat(series.breakdown.has_problem())),
-        Verdict::Slight if series.breakdown.has_problem() => format!("The error bars nearly hold{}.", caveat(true)),
+        Verdict::Holds => format!("The error bars hold{}.", caveat(series.fails_somewhere())),
+        Verdict::Slight if series.fails_somewhere() => format!("The error bars nearly hold{}.", caveat(true)),
         Verdict::TooFew => "Too little data to tell whether the error bars hold.".to_owned(),
         _ => format!("The error bars are {}.", metrics.verdict_words().to_lowercase()),
     };
-    metrics.verdict.tone().says(metrics.verdict.code(), lead, detail(series, metrics)).shown_in("coverage")
+    let finding =
+        metrics.verdict.tone().says(metrics.verdict.code(), lead, detail(series, metrics)).shown_in("coverage");
+    if metrics.verdict == Verdict::TooFew { finding.needing(metrics.rows_needed()) } else { finding }
 }
 
 /// The one sentence for a report of several series of which none is off or in doubt.
 fn all_hold(all: &[Series]) -> Option<Finding> {
     let which = if all.len() == 2 { "both".to_owned() } else { format!("all {}", count(all.len())) };
     let slight = all.iter().any(|series| series.overall.verdict == Verdict::Slight);
-    let caveat = caveat(all.iter().any(|series| series.breakdown.has_problem()));
+    let caveat = caveat(all.iter().any(Series::fails_somewhere));
     let lead = format!(
         "The error bars of {which} series hold{caveat}{}.",
         if slight && caveat.is_empty() { ", or nearly" } else { "" }
@@ -214,7 +125,9 @@ fn others(rest: &[&Series]) -> Option<Finding> {
         _ => format!("The error bars of {more} hold, or nearly."),
     };
     let names = join(rest.iter().map(|series| name(&series.name)));
-    Some(verdict.tone().says(verdict.code(), lead, format!("They are {names}.")).shown_in("coverage"))
+    let finding = verdict.tone().says(verdict.code(), lead, format!("They are {names}.")).shown_in("coverage");
+    let most = rest.iter().map(|series| series.overall.rows_needed()).fold(0.0, f64::max);
+    Some(if verdict == Verdict::TooFew { finding.needing(most) } else { finding })
 }
 
 /// The classes or axes with a problem, or else those too thin to judge.
@@ -234,6 +147,58 @@ fn parts(series: &Series, all: &[Metrics], noun: &str, code: &str) -> Option<Fin
     Some(Tone::Problem.says(code, lead, detail(series, worst) + &also))
 }
 
+/// The stratum that is furthest off, if the strata are not all just as the whole is.
+fn stratum(series: &Series, strata: &Strata) -> Option<Finding> {
+    let is_cause = series.is_uneven_by(strata.by);
+    let differs = |part: &&Metrics| part.has_problem() && (is_cause || part.verdict != series.overall.verdict);
+    let mut off: Vec<&Metrics> = strata.rows.iter().filter(differs).collect();
+    // Error bars that are too narrow do the most harm, and come first.
+    off.sort_by(|a, b| (a.verdict as u8).cmp(&(b.verdict as u8)).then(b.stake().total_cmp(&a.stake())));
+    let (worst, rest) = off.split_first()?;
+    let what = if worst.verdict == Verdict::OffCentre { "estimates" } else { "error bars" };
+    let lead = format!(
+        "Where the {} is {}, the {what} are {}.",
+        strata.by.words(),
+        worst.label(),
+        worst.verdict_words().to_lowercase()
+    );
+    let alike = |parts: &[&Metrics]| {
+        format!(
+            "{} where it is {}",
+            parts[0].verdict_words().to_lowercase(),
+            join(parts.iter().map(|part| part.label().to_owned()))
+        )
+    };
+    let others = rest.chunk_by(|a, b| a.verdict == b.verdict).map(alike).collect::<Vec<_>>().join(", and ");
+    let others = if rest.is_empty() { others } else { format!(" They are {others}.") };
+    Some(Tone::Problem.says("stratum_off", lead, detail(series, worst) + &others).shown_in("strata"))
+}
+
+/// Rows of no width are off if they miss more often than the quoted level allows, at this `risk`.
+fn without_width(series: &Series, risk: f64) -> Option<Finding> {
+    let NoWidth { n, missed } = Some(series.no_width).filter(|apart| apart.n > 0)?;
+    let is_off = share::at_most(1.0 - missed as f64 / n as f64, series.overall.level, n as f64) <= risk;
+    let lead = format!(
+        "{} no uncertainty at all, and {} the truth.",
+        plural(n, "row states|rows state"),
+        plural(missed, "misses|miss")
+    );
+    let tone = if is_off { Tone::Problem } else { Tone::Note };
+    Some(tone.says("no_width", lead, "Such rows are judged apart, and are in none of the other figures."))
+}
+
+fn crossed(series: &Series) -> Option<Finding> {
+    let lead =
+        format!("The quantiles or bounds cross in {} of {}.", count(series.crossed), plural(series.overall.n, "row"));
+    let detail = "They are judged as stated: an interval whose lower end is above its upper end holds nothing.";
+    (series.crossed > 0).then(|| Tone::Note.says("crossed", lead, detail).shown_in("coverage"))
+}
+
+fn sorted(series: &Series) -> Option<Finding> {
+    let detail = "Its order says nothing of how errors follow one another, so its rows were shuffled. If it is the order of time, name a time column.";
+    series.is_sorted.then(|| Tone::Note.says("sorted", "The file is sorted by its values.", detail).shown_in("errors"))
+}
+
 /// How often normal errors would fall inside error bars that need to be a tenth wider.
 fn held_if_off(level: f64, dimensions: usize) -> f64 {
     chi_square::tails(chi_square::quantile(level, dimensions as f64) / 1.21, dimensions as f64)[0]
@@ -247,7 +212,7 @@ fn shape(metrics: &Metrics) -> Option<Finding> {
     };
     let shortfall = |coverage: &Coverage| coverage.level - coverage.share;
     let worst = metrics.coverage.iter().filter(is_clear).max_by(|a, b| shortfall(a).total_cmp(&shortfall(b)))?;
-    let tone = if shortfall(worst) >= 0.05 && worst.level >= 0.8 { Tone::Unknown } else { Tone::Note };
+    let tone = if shortfall(worst) >= 0.05 && worst.level >= 0.8 { Tone::Problem } else { Tone::Note };
     let detail = format!(
         "{} The width is about right overall, and the errors have another shape than stated.",
         holding(metrics, worst)
@@ -273,41 +238,4 @@ fn unsigned(metrics: &Metrics) -> Option<Finding> {
         .offset_p_value
         .is_none()
         .then(|| Tone::Note.says("no_signs", "No error is below 0.", detail).shown_in("errors"))
-}
-
-/// For each subject, the series with the lowest score, which is called best only if it beats every other beyond chance.
-fn best(result: &ErrorBars) -> Vec<Finding> {
-    let mut subjects = std::collections::BTreeMap::<&str, Vec<&Series>>::new();
-    result.series.iter().for_each(|series| subjects.entry(&series.subject).or_default().push(series));
-    let ranked: Vec<_> = result.comparisons.iter().map(Comparison::ranked).collect();
-    let of_field = |field: &Vec<&Series>| {
-        let score = |series: &Series| series.overall.score().unwrap_or(f64::INFINITY);
-        let (names, scores): (Vec<&str>, Vec<f64>) =
-            field.iter().map(|series| (series.name.as_str(), score(series))).unzip();
-        let best = field[leader(&names, &scores, &ranked)?];
-        let pairs: Vec<_> =
-            result.comparisons.iter().filter(|pair| pair.a == best.name || pair.b == best.name).collect();
-        if pairs.len() + 1 < field.len() {
-            let detail = "Their error bars have different forms or levels, so their scores do not compare.";
-            return Some(Tone::Note.says("not_comparable", "These series cannot all be ranked together.", detail));
-        }
-        let wins = |pair: &Comparison| pair.ranked()[0] == best.name && pair.is_clear(pairs.len());
-        let closest = pairs.iter().max_by(|a, b| (!wins(a)).cmp(&!wins(b)).then(a.p_value.total_cmp(&b.p_value)))?;
-        let [better, worse] = closest.ranked().map(name);
-        let [low, high] = closest.interval;
-        let detail = format!(
-            "The {} of {better} is lower than that of {worse} by {} ({}), {}.",
-            best.score.words(),
-            Measure.show(closest.difference.abs()),
-            Measure.named_range(if closest.difference < 0.0 { [-high, -low] } else { [low, high] }),
-            pairing(closest.n_paired)
-        );
-        let finding = if wins(closest) {
-            Tone::Note.says("best", format!("{better} scores best."), detail)
-        } else {
-            Tone::Note.says("no_best", format!("Cannot tell whether {better} or {worse} scores better."), detail)
-        };
-        Some(finding.shown_in("comparison"))
-    };
-    subjects.values().filter(|field| field.len() > 1).take(NAMED).filter_map(of_field).collect()
 }

@@ -3,7 +3,8 @@
 use super::normal::Standardised;
 use super::quantiles;
 use super::result::{Metrics, Score};
-use crate::model::context::Context;
+use crate::model::coded::Coded;
+use crate::model::context::{AttributeValues, Context};
 use crate::model::estimates::{Bars, Deviations, Estimates, Quantiles, selected};
 use crate::stats::errors::dependence::Dependence;
 use crate::stats::errors::masses::Masses;
@@ -28,6 +29,27 @@ pub fn dependence(context: &Context, rows: &[u32], masses: Masses) -> Dependence
         masses,
     )
     .within(if are_several { classes } else { Vec::new() })
+    .stacked(&stacking(context, rows).unwrap_or_default())
+}
+
+/// Each row's group, if the rows have no times and come in the order of a class or an attribute.
+fn stacking(context: &Context, rows: &[u32]) -> Option<Vec<u16>> {
+    /// Smaller groups would take too much of any memory with their means.
+    const FEWEST_ROWS: usize = 10;
+    let attributes =
+        context.attributes.iter().chain(&context.horizon).filter_map(|attribute| match &attribute.values {
+            AttributeValues::Names(names) => Some(names),
+            AttributeValues::Numbers(_) => None,
+        });
+    let runs = |column: &Coded| {
+        let most = (column.names.len() + 1).min(rows.len() / FEWEST_ROWS);
+        let runs = rows.chunk_by(|&a, &b| column.codes[a as usize] == column.codes[b as usize]).take(most + 1).count();
+        (2..=most).contains(&runs).then_some(runs)
+    };
+    let columns =
+        context.classes.iter().map(|classes| &classes.names).chain(attributes).filter(|_| context.times.is_none());
+    let (_, finest) = columns.filter_map(|column| Some((runs(column)?, column))).max_by_key(|(runs, _)| *runs)?;
+    Some(selected(&finest.codes, rows))
 }
 
 pub fn score_of(bars: &Bars) -> Score {
@@ -136,7 +158,7 @@ impl<'a> Selection<'a> {
             Score::Log => &mut metrics.log_score,
             Score::Interval => &mut metrics.interval_score,
             Score::Pinball => &mut metrics.pinball,
-        } = self.mean(|row| score(bars, row));
+        } = self.mean(|row| score(bars, row)).filter(|score| score.is_finite());
         self.named(name, metrics)
     }
 

@@ -7,7 +7,7 @@ use crate::stats::errors::masses::Masses;
 use crate::stats::errors::memory::{Caution, Inflation};
 use crate::stats::errors::normal::reach;
 use crate::stats::errors::whole::Limits;
-use crate::stats::errors::width::Width;
+use crate::stats::errors::width::{Width, heaviness};
 use crate::stats::errors::{chi_square, share};
 
 pub const LEVELS: [f64; 5] = [0.5, 0.8, 0.9, 0.95, 0.99];
@@ -36,8 +36,11 @@ impl Standardised {
     }
 
     pub fn of_states(states: &States, rows: &[u32]) -> Self {
-        let axes: Vec<Vec<f64>> = states.whitened.iter().map(|axis| selected(axis, rows)).collect();
-        let squares = (0..rows.len()).map(|row| axes.iter().map(|axis| axis[row] * axis[row]).sum()).collect();
+        Self::of_axes(states.whitened.iter().map(|axis| selected(axis, rows)).collect())
+    }
+
+    fn of_axes(axes: Vec<Vec<f64>>) -> Self {
+        let squares = (0..axes[0].len()).map(|row| axes.iter().map(|axis| axis[row] * axis[row]).sum()).collect();
         Self { axes, squares, mean_deviation: None }
     }
 
@@ -53,7 +56,16 @@ impl Standardised {
     /// What these errors, which are all of a series', impose on its parts.
     pub fn limits(&self, dependence: &Dependence) -> Limits {
         let memories = self.axes.iter().map(|errors| dependence.over_time(errors, Caution::Raised));
-        Limits::of_whole(memories.fold(Inflation::NONE, Inflation::max), Some(dependence.masses.moments(&self.squares)))
+        let (memory, masses) = (memories.fold(Inflation::NONE, Inflation::max), &dependence.masses);
+        let with_tails = |errors: &Self| Limits {
+            heaviness: heaviness(&errors.axes, masses),
+            ..Limits::of_whole(memory, Some(masses.moments(&errors.squares)))
+        };
+        // Classes of unequal errors look like heavy tails together, and have none apart.
+        let Some(means) = dependence.class_means(&self.squares) else { return with_tails(self) };
+        let sizes: Vec<f64> = means.map(|mean| mean.sqrt().max(1e-100)).collect();
+        let in_own_size = |errors: &Vec<f64>| errors.iter().zip(&sizes).map(|(z, size)| z / size).collect();
+        with_tails(&Self::of_axes(self.axes.iter().map(in_own_size).collect()))
     }
 
     pub fn curve(&self, masses: &Masses) -> Vec<[f64; 2]> {

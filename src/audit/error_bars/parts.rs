@@ -2,17 +2,19 @@
 
 use super::metrics::{Selection, masses};
 use super::normal::QUOTED_LEVEL;
-use super::quantiles::Intervals;
-use super::result::Metrics;
-use crate::audit::breakdown::slices::{Residual, Residuals, SliceTest};
+use super::quantiles::{Centred, Intervals};
+use super::result::{Known, Metrics};
+use crate::audit::breakdown::behind::NamedPart;
+use crate::audit::breakdown::slices::{Residual, Residuals, SliceTest, Traces};
 use crate::audit::breakdown::{Lean, Measurable, Measurement, behind};
 use crate::audit::finding::Tone;
 use crate::model::context::Context;
-use crate::model::estimates::{Bars, Deviations, Estimates, selected};
+use crate::model::estimates::{Bars, Deviations, Estimates, States, selected};
 use crate::model::subset::Subset;
+use crate::stats::cores;
 use crate::stats::errors::chi_square;
 use crate::stats::errors::whole::Limits;
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 /// For the search, a squared standardised error is cut off here, so that one wild row makes no slice.
 const LARGEST_SQUARE: f64 = 16.0;
@@ -24,16 +26,20 @@ pub struct OrderedSeries<'a> {
     pub rows: &'a [u32],
 }
 
-/// A series that is cut into groups, slices and periods.
+/// A series that is cut into classes, strata, groups, slices and periods.
 pub struct CutSeries<'a> {
     whole: OrderedSeries<'a>,
     /// Each row's position in the order of time, and what the whole imposes on a part. Filled on first use.
-    limits: OnceCell<(Vec<u32>, Limits)>,
+    limits: OnceLock<(Vec<u32>, Limits)>,
 }
 
 impl<'a> CutSeries<'a> {
     pub fn new(whole: OrderedSeries<'a>) -> Self {
-        Self { whole, limits: OnceCell::new() }
+        Self { whole, limits: OnceLock::new() }
+    }
+
+    pub fn sizes(&self) -> ErrorSizes<'a> {
+        ErrorSizes::of(&self.whole.series.values.bars, self.whole.rows)
     }
 
     fn metrics(&self, name: Option<&str>, part: &[u32]) -> Metrics {
@@ -63,8 +69,12 @@ impl Measurable for CutSeries<'_> {
         self.metrics(Some(name), rows)
     }
 
+    fn measure_each(&self, parts: &[(&str, Vec<u32>)]) -> Vec<Metrics> {
+        cores::map(parts, &|_| {}, |_, (name, rows)| self.measure(name, rows))
+    }
+
     fn residuals(&self) -> impl Residuals {
-        let sizes = ErrorSizes::of(&self.whole.series.values.bars, self.whole.rows);
+        let sizes = self.sizes();
         let errors: Vec<f64> = self.rows().map(|row| sizes.error(row)).collect();
         let (usual, variance) = masses(self.context(), self.whole.rows).moments(&errors);
         Misses { series: self, limit: sizes.limit(), sizes, usual, variance }
@@ -72,30 +82,63 @@ impl Measurable for CutSeries<'_> {
 }
 
 /// How large each row's error is beside what was stated for it.
-enum ErrorSizes<'a> {
+pub enum ErrorSizes<'a> {
     Deviations(&'a Deviations),
-    /// A list of a state's whitened errors for each dimension.
-    Whitened(&'a [Vec<f64>]),
+    States(&'a States),
     Intervals(Intervals<'a>),
 }
 
 impl<'a> ErrorSizes<'a> {
-    fn of(bars: &'a Bars, rows: &[u32]) -> Self {
+    pub fn of(bars: &'a Bars, rows: &[u32]) -> Self {
         match bars {
             Bars::Deviations(bars) => Self::Deviations(bars),
-            Bars::States(states) => Self::Whitened(&states.whitened),
+            Bars::States(states) => Self::States(states),
             Bars::Quantiles(quantiles) => Self::Intervals(Intervals::quoted(quantiles, rows)),
         }
     }
 
     /// The mean square of the standardised errors, or the error in arms of the interval.
     #[inline]
-    fn size(&self, row: u32) -> f64 {
+    pub fn size(&self, row: u32) -> f64 {
         let (at, square) = (row as usize, |z: f64| z * z);
         match self {
             Self::Deviations(bars) => square(bars.errors[at] / bars.deviations[at]),
-            Self::Whitened(axes) => axes.iter().map(|axis| square(axis[at])).sum::<f64>() / axes.len() as f64,
+            Self::States(States { whitened, .. }) => {
+                whitened.iter().map(|axis| square(axis[at])).sum::<f64>() / whitened.len() as f64
+            }
             Self::Intervals(intervals) => intervals.at(row).map_or(0.0, |row| row.reach().abs()),
+        }
+    }
+
+    /// The error in deviations or in arms; for a state, on its first axis. NaN if the row lacks the quoted interval.
+    #[inline]
+    pub fn signed(&self, row: u32) -> f64 {
+        match self {
+            Self::Deviations(bars) => bars.errors[row as usize] / bars.deviations[row as usize],
+            Self::States(states) => states.whitened[0][row as usize],
+            Self::Intervals(intervals) => intervals.at(row).map_or(f64::NAN, Centred::reach),
+        }
+    }
+
+    /// The error in the truth's own unit. NaN for a state, and without a finite interval.
+    #[inline]
+    pub fn raw_error(&self, row: u32) -> f64 {
+        match self {
+            Self::Deviations(bars) => bars.errors[row as usize],
+            Self::States(_) => f64::NAN,
+            Self::Intervals(intervals) => {
+                intervals.at(row).filter(|row| row.is_finite()).map_or(f64::NAN, |row| row.error)
+            }
+        }
+    }
+
+    /// The deviation, a state's geometric mean of those, or the width of the interval.
+    #[inline]
+    pub fn width(&self, row: u32) -> f64 {
+        match self {
+            Self::Deviations(bars) => bars.deviations[row as usize],
+            Self::States(states) => libm::exp(states.log_determinants[row as usize] / 2.0 / states.axes.len() as f64),
+            Self::Intervals(intervals) => intervals.at(row).map_or(f64::NAN, |row| row.band[1] - row.band[0]),
         }
     }
 
@@ -103,7 +146,7 @@ impl<'a> ErrorSizes<'a> {
     fn limit(&self) -> f64 {
         let dimensions = match self {
             Self::Deviations(_) => 1.0,
-            Self::Whitened(axes) => axes.len() as f64,
+            Self::States(states) => states.axes.len() as f64,
             Self::Intervals(_) => return 1.0,
         };
         chi_square::quantile(QUOTED_LEVEL, dimensions) / dimensions
@@ -141,6 +184,14 @@ impl Residuals for Misses<'_> {
         self.sizes.size(row) <= self.limit
     }
 
+    fn traces(&self) -> Traces {
+        let (sizes, truths) = (&self.sizes, &self.series.whole.series.values.truths);
+        let each = |value: &dyn Fn(u32) -> f64| self.series.context().all().map(value).collect::<Vec<_>>();
+        let mut later = vec![each(&|row| sizes.signed(row)), each(&|row| sizes.size(row))];
+        later.extend([each(&|row| sizes.raw_error(row)), each(&|row| sizes.raw_error(row).abs()), truths.clone()]);
+        Traces { stated: (!truths.is_empty()).then(|| each(&|row| truths[row as usize] - sizes.raw_error(row))), later }
+    }
+
     fn test(&self, rows: &[u32]) -> SliceTest {
         let metrics = self.series.metrics(None, rows);
         let independence = metrics.effective_n / masses(self.series.context(), rows).effective();
@@ -159,6 +210,10 @@ impl Measurement for Metrics {
 
     fn tone(&self) -> Tone {
         self.verdict.tone()
+    }
+
+    fn p_value(&self) -> f64 {
+        self.p_value.min(self.offset_p_value.unwrap_or(1.0))
     }
 
     fn stake(&self) -> f64 {
@@ -197,5 +252,10 @@ pub fn rows_behind(series: &Estimates, subset: &Subset) -> Option<Vec<u32>> {
         }
         _ => ErrorSizes::of(bars, &context.all().collect::<Vec<_>>()),
     };
-    behind::rows(context.all(), &behind::parts(context, subset)?, |row| sizes.size(row))
+    let mut parts = behind::parts(context, subset)?;
+    if let Some((by, name)) = &subset.stratum {
+        let partition = Known::ALL.into_iter().find(|known| known.words() == by)?.partition(series, &sizes)?;
+        parts.push(NamedPart { partition, column: None, name });
+    }
+    behind::rows(context.all(), &parts, |row| sizes.size(row))
 }

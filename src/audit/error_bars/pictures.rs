@@ -70,7 +70,7 @@ pub fn all(series: &Estimates, rows: &[u32]) -> Vec<Picture> {
             .collect(),
         Bars::Quantiles(quantiles) => {
             let intervals = Intervals::quoted(quantiles, rows.rows);
-            let picture = picture(rows, intervals.span.level, |row| intervals.at(row));
+            let picture = picture(rows, intervals.span.level, |row| intervals.at(row).filter(Centred::is_finite));
             vec![Picture { histogram: where_truth_fell(quantiles, rows), ..picture }]
         }
     }
@@ -169,8 +169,16 @@ fn where_truth_fell(quantiles: &Quantiles, all: &WeightedRows<'_>) -> Vec<Bar> {
         .collect();
     for &row in all.rows {
         let gaps = quantiles.row(row);
-        let first = gaps.iter().rposition(|&gap| gap < 0.0).map_or(0, |below| below + 1);
-        let last = gaps.iter().position(|&gap| gap > 0.0).unwrap_or(gaps.len());
+        // Crossed quantiles count as if they were sorted.
+        let given = || gaps.iter().enumerate().filter(|(_, gap)| !gap.is_nan());
+        let position = |rank: usize| given().nth(rank).map(|(position, _)| position);
+        let first = given()
+            .filter(|(_, gap)| **gap < 0.0)
+            .count()
+            .checked_sub(1)
+            .and_then(position)
+            .map_or(0, |below| below + 1);
+        let last = position(given().filter(|(_, gap)| **gap <= 0.0).count()).unwrap_or(gaps.len());
         let each = all.mass(row) / ((edges[last + 1] - edges[first]) * total);
         bars[first..=last].iter_mut().for_each(|bar| bar.share += bar.expected * each);
     }

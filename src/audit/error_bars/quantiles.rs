@@ -9,14 +9,16 @@ use crate::stats::errors::whole::Limits;
 use crate::stats::errors::{normal, share};
 use crate::stats::special::t_tail;
 
-/// The levels nearest to these are tested, and the first is quoted. Testing every level would cost power.
+/// The levels nearest to these take most of the risk, and the first is quoted. Equal shares would cost power.
 const TESTED: [f64; 3] = [0.9, 0.5, 0.98];
-/// The reach of a truth outside an interval of no width.
+/// The share of the risk for all the other levels, if there are any.
+const FOR_OTHERS: f64 = 0.2;
+/// The reach of a truth outside an interval of no width, or a crossed one.
 const UNREACHABLE: f64 = 1e12;
 /// Reaches are cut off this far from their median for judging their memory, so that one wild row does not hide it.
 const FAR: f64 = 6.0;
 
-/// One row's interval, seen from its middle: the median, or else halfway between the bounds.
+/// One row's interval, seen from its middle: the median if it lies inside, or else halfway between the bounds.
 #[derive(Clone, Copy)]
 pub struct Centred {
     pub error: f64,
@@ -24,10 +26,20 @@ pub struct Centred {
 }
 
 impl Centred {
+    pub fn is_finite(&self) -> bool {
+        self.band.iter().all(|end| end.is_finite())
+    }
+
     /// The error in units of the interval's arm on its side. It is inside from −1 to 1.
     pub fn reach(self) -> f64 {
         let arm = if self.error > 0.0 { self.band[1] } else { -self.band[0] };
-        if self.error == 0.0 { 0.0 } else { (self.error / arm.abs()).clamp(-UNREACHABLE, UNREACHABLE) }
+        if self.band[0] > self.band[1] {
+            UNREACHABLE.copysign(self.error)
+        } else if self.error == 0.0 {
+            0.0
+        } else {
+            (self.error / arm.abs()).clamp(-UNREACHABLE, UNREACHABLE)
+        }
     }
 }
 
@@ -73,9 +85,11 @@ impl<'a> Intervals<'a> {
     pub fn at(&self, row: u32) -> Option<Centred> {
         let gaps = self.quantiles.row(row);
         let (lower, upper) = (gaps[self.span.lower], gaps[self.span.upper]);
-        let median = self.median.map(|median| gaps[median]).filter(|median| !median.is_nan());
-        let middle = median.unwrap_or((lower + upper) / 2.0);
-        (!(lower + upper).is_nan()).then_some(Centred { error: -middle, band: [lower - middle, upper - middle] })
+        let median = self.median.map(|median| gaps[median]).filter(|median| (lower..=upper).contains(median));
+        let middles = [median.unwrap_or(f64::NAN), (lower + upper) / 2.0, lower, upper];
+        let middle = middles.into_iter().find(|middle| middle.is_finite()).unwrap_or(0.0);
+        (!lower.is_nan() && !upper.is_nan())
+            .then_some(Centred { error: -middle, band: [lower - middle, upper - middle] })
     }
 
     /// NaN for a row that lacks a bound.
@@ -94,9 +108,15 @@ impl<'a> Intervals<'a> {
         let (mut sums, mut squares) = ([0.0; 5], 0.0);
         for (at, gaps) in rows.iter().map(|&row| self.quantiles.row(row)).enumerate() {
             let (lower, upper) = (gaps[self.span.lower], gaps[self.span.upper]);
-            if !(lower + upper).is_nan() {
-                let ([weight, count], on_a_bound) = (masses.unit(at), lower == 0.0 || upper == 0.0);
-                let own = [1.0, f64::from(lower > 0.0), f64::from(upper < 0.0), f64::from(on_a_bound), upper - lower];
+            if !lower.is_nan() && !upper.is_nan() {
+                let ([weight, count], on_a_bound) = (masses.unit(at), lower <= upper && (lower == 0.0 || upper == 0.0));
+                let own = [
+                    1.0,
+                    f64::from(lower > 0.0),
+                    f64::from(upper < 0.0 && lower <= 0.0),
+                    f64::from(on_a_bound),
+                    (upper - lower).max(0.0),
+                ];
                 sums.iter_mut().zip(own).for_each(|(sum, value)| *sum += weight * count * value);
                 squares += weight * weight * count;
             }
@@ -105,14 +125,14 @@ impl<'a> Intervals<'a> {
         Counts { rows, below, above, on_a_bound, widths }
     }
 
-    fn test(&self, rows: &[u32], masses: &Masses, counts: &Counts, effective: f64, among: usize) -> LevelTest {
+    fn test(&self, rows: &[u32], masses: &Masses, counts: &Counts, effective: f64, share_of_risk: f64) -> LevelTest {
         let (level, strictly) = (self.span.level, counts.share() - counts.on_a_bound / counts.rows);
         let strictly = strictly.max(0.0);
         let tail = share::at_most(counts.share(), level, effective).min(share::at_least(strictly, level, effective));
         let sizes = self.reaches(rows).map(f64::abs).collect();
         let widen = Some(masses.quantile(sizes, level, false)).filter(|&widen| widen < UNREACHABLE);
         LevelTest {
-            p_value: (2.0 * tail * among as f64).min(1.0),
+            p_value: (2.0 * tail / share_of_risk).min(1.0),
             widen,
             at_most: share::interval(strictly, effective)[1],
         }
@@ -165,14 +185,20 @@ pub fn metrics(quantiles: &Quantiles, rows: &[u32], dependence: &Dependence) -> 
     let rows_per_effective = inflation.squares.max(dependence.of_sizes(&missed)) * of_weights;
 
     let counts: Vec<Counts> = all.iter().map(|intervals| intervals.count(rows, masses)).collect();
+    let others = all.len() - tested.len();
+    let share_of_risk = |index: usize| match others {
+        _ if !tested.contains(&index) => FOR_OTHERS / others as f64,
+        0 => 1.0 / tested.len() as f64,
+        _ => (1.0 - FOR_OTHERS) / tested.len() as f64,
+    };
     let coverage = |(index, (intervals, counts)): (usize, (&Intervals<'_>, &Counts))| {
         let effective = (counts.rows / rows_per_effective).max(1.0);
         Coverage {
             level: intervals.span.level,
             share: counts.share(),
             interval: share::interval(counts.share(), effective),
-            mean_width: Some(counts.widths / counts.rows),
-            test: tested.contains(&index).then(|| intervals.test(rows, masses, counts, effective, tested.len())),
+            mean_width: Some(counts.widths / counts.rows).filter(|width| width.is_finite()),
+            test: Some(intervals.test(rows, masses, counts, effective, share_of_risk(index))),
         }
     };
     let coverage: Vec<Coverage> = all.iter().zip(&counts).enumerate().map(coverage).collect();

@@ -1,9 +1,10 @@
 //! The result of an error-bars audit, as it is saved. Nothing in it grows with the rows.
 
-use crate::audit::breakdown::Breakdown;
 use crate::audit::breakdown::risk::RISK;
+use crate::audit::breakdown::{Breakdown, Measurement};
 use crate::audit::finding::Tone;
 use crate::audit::gate::Gate;
+use crate::model::estimates::NoWidth;
 use crate::stats::interval::Interval;
 use serde::{Deserialize, Serialize};
 
@@ -32,6 +33,13 @@ pub struct Series {
     pub classes: Vec<Metrics>,
     /// For a state, each dimension alone.
     pub axes: Vec<Metrics>,
+    /// By what was known beforehand: the stated width, the estimate and the horizon.
+    pub strata: Vec<Strata>,
+    /// The rows whose bounds or quantiles cross.
+    pub crossed: u64,
+    pub no_width: NoWidth,
+    /// Whether the file was sorted by its values, so that its order was not searched for memory.
+    pub is_sorted: bool,
     #[serde(flatten)]
     pub breakdown: Breakdown<Metrics>,
     /// How often intervals of further levels hold, each as `[level, share]`.
@@ -40,6 +48,34 @@ pub struct Series {
     pub band: Vec<[f64; 3]>,
     /// One, or one for each of a state's first dimensions.
     pub pictures: Vec<Picture>,
+}
+
+/// A series' rows, cut by one thing that was known beforehand.
+#[derive(Serialize, Deserialize)]
+pub struct Strata {
+    pub by: Known,
+    /// In rising order.
+    pub rows: Vec<Metrics>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Known {
+    Width,
+    Estimate,
+    Horizon,
+}
+
+impl Series {
+    /// Its classes, axes and strata.
+    pub fn own_parts(&self) -> impl Iterator<Item = &Metrics> {
+        self.classes.iter().chain(&self.axes).chain(self.strata.iter().flat_map(|strata| &strata.rows))
+    }
+
+    /// Whether some part has a problem, which the whole may hide.
+    pub fn fails_somewhere(&self) -> bool {
+        self.own_parts().any(Measurement::has_problem) || self.breakdown.has_problem()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -77,7 +113,7 @@ pub struct Metrics {
     pub nees: Option<f64>,
     pub scale: Option<f64>,
     pub scale_interval: Option<Interval>,
-    /// For the width's being right. With quantiles it is the lowest of the levels tested, times their number.
+    /// For the width's being right. With quantiles it is the lowest of the levels'.
     pub p_value: f64,
     pub coverage: Vec<Coverage>,
     /// The level that the findings quote.
@@ -101,14 +137,14 @@ pub struct Coverage {
     pub share: f64,
     pub interval: Interval,
     pub mean_width: Option<f64>,
-    /// For the levels of bounds or quantiles that the verdict rests on.
+    /// For bounds and quantiles.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub test: Option<LevelTest>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct LevelTest {
-    /// Two-sided, and multiplied by the number of levels tested.
+    /// Two-sided, and over this level's share of the risk.
     pub p_value: f64,
     /// The stretch about their middle that would make the intervals hold as promised. Absent if none would.
     pub widen: Option<f64>,

@@ -2,12 +2,16 @@
 
 use super::result::{Coverage, Metrics, Score, Series, Verdict};
 use crate::audit::breakdown::risk::{PartKind, RISK, RiskShares};
+use crate::audit::breakdown::{Measurement, Slice};
+use crate::audit::finding::{Tone, growth, more_rows};
 use crate::stats::errors::normal::{below, reach};
+use crate::stats::interval::Interval;
+use crate::stats::special::Z95;
 
 /// The part of each verdict's risk that goes to the test of the offset.
 const FOR_OFFSET: f64 = 0.2;
 /// Widths within a tenth of the right one are only slightly off.
-const SLIGHT: std::ops::RangeInclusive<f64> = 0.9..=1.1;
+pub const SLIGHT: std::ops::RangeInclusive<f64> = 0.9..=1.1;
 /// The offset, in deviations, that adds as much error as a tenth of the width: √(1.1² − 1).
 const SLIGHT_OFFSET: f64 = 0.458;
 /// Bounds that are off by this many points are not slightly off, however little they would have to move.
@@ -18,7 +22,9 @@ const FEWEST_ROWS: u64 = 5;
 
 pub fn risk_shares(all: &[Series]) -> RiskShares {
     let tests = all.iter().flat_map(|series| {
-        [(PartKind::Class, series.classes.len() + series.axes.len())].into_iter().chain(series.breakdown.tests())
+        let classes = series.classes.len() + series.axes.len() + usize::from(series.no_width.n > 0);
+        let strata = series.strata.iter().map(|strata| strata.rows.len()).sum();
+        [(PartKind::Class, classes), (PartKind::Stratum, strata)].into_iter().chain(series.breakdown.tests())
     });
     RiskShares::of(RISK, all.len(), tests)
 }
@@ -37,8 +43,17 @@ pub fn for_width(risk: f64, score: Score) -> f64 {
 pub fn judge(series: &mut Series, shares: &RiskShares, search: f64) {
     judge_one(&mut series.overall, shares.overall, series.score);
     let classes = series.classes.iter_mut().chain(&mut series.axes).map(|class| (PartKind::Class, class));
-    for (kind, part) in classes.chain(series.breakdown.parts_mut()) {
-        judge_one(part, if kind == PartKind::Slice { search } else { shares.part(kind) }, series.score);
+    let strata = series.strata.iter_mut().flat_map(|strata| &mut strata.rows).map(|part| (PartKind::Stratum, part));
+    for (kind, part) in classes.chain(strata).chain(series.breakdown.parts_mut()) {
+        judge_one(part, shares.part(kind), series.score);
+    }
+    for Slice { named, metrics, .. } in &mut series.breakdown.slices {
+        judge_one(metrics, search, series.score);
+        // A slice that was found unasked matters from the factors that must be ruled out.
+        let is_near = metrics.widen().is_some_and(|widen| RULED_OUT[0] < widen && widen < RULED_OUT[1]);
+        if !*named && is_near && metrics.has_problem() {
+            metrics.verdict = Verdict::Slight;
+        }
     }
     // A search tests only the rows that are in no earlier slice. With those, a slice may be off no more.
     series.breakdown.slices.retain(|slice| !matches!(slice.metrics.verdict, Verdict::Holds | Verdict::TooFew));
@@ -75,19 +90,27 @@ fn of_scale(metrics: &Metrics, scale: f64, risk: f64) -> Verdict {
     }
 }
 
-/// The worst verdict among the tested levels, whose level the findings then quote.
+/// The worst verdict among the levels, whose level the findings then quote.
 fn of_levels(metrics: &mut Metrics, risk: f64) -> Verdict {
     let judged = metrics.coverage.iter().filter_map(|coverage| Some((of_level(coverage, risk)?, coverage.level)));
-    let worst = judged.min_by_key(|&(verdict, level)| (verdict as u8, level != metrics.level));
+    // One level that is off is enough for a problem, but a pass needs the quoted one.
+    let is_open = metrics.quoted().and_then(|quoted| of_level(quoted, risk)) == Some(Verdict::TooFew);
+    let worst = judged
+        .filter(|(verdict, _)| !is_open || verdict.tone() != Tone::Ok)
+        .min_by_key(|&(verdict, level)| (verdict as u8, level != metrics.level));
     let (verdict, level) = worst.unwrap_or((Verdict::TooFew, metrics.level));
     metrics.level = level;
     verdict
 }
 
+/// How often intervals of this level would hold normal errors if they were off by the factors to rule out.
+fn held_if_off(level: f64) -> [f64; 2] {
+    RULED_OUT.map(|factor| 2.0 * below(reach(level) / factor) - 1.0)
+}
+
 fn of_level(coverage: &Coverage, risk: f64) -> Option<Verdict> {
     let (test, gap) = (coverage.test?, coverage.share - coverage.level);
-    // What normal errors would give under intervals that are off by those factors.
-    let [most, least] = RULED_OUT.map(|factor| 2.0 * below(reach(coverage.level) / factor) - 1.0);
+    let [most, least] = held_if_off(coverage.level);
     Some(match test.p_value <= risk {
         true if test.widen.is_some_and(|widen| SLIGHT.contains(&widen)) && gap.abs() < SLIGHT_GAP => Verdict::Slight,
         true if gap < 0.0 => Verdict::TooNarrow,
@@ -98,6 +121,17 @@ fn of_level(coverage: &Coverage, risk: f64) -> Option<Verdict> {
 }
 
 impl Metrics {
+    /// About how many more rows honest error bars would need to pass.
+    pub fn rows_needed(&self) -> f64 {
+        let of_share = |held: &Coverage| {
+            let distance = held_if_off(held.level)[0] - held.level;
+            growth(Z95 * (held.level * (1.0 - held.level) / self.effective_n).sqrt(), distance)
+        };
+        let of_scale =
+            |[low, high]: Interval| growth(libm::log(high / low).min(2.0 * Z95) / 2.0, libm::log(RULED_OUT[1]));
+        more_rows(self.n, self.scale_interval.map(of_scale).or(self.quoted().map(of_share)).unwrap_or(1.0))
+    }
+
     /// The verdict in a word or two.
     pub fn verdict_words(&self) -> &'static str {
         match self.verdict {

@@ -144,7 +144,10 @@ impl Site {
     fn listed(&self, Entry { report, title, path, page }: &Entry) -> Listed {
         let kept = self.earlier.reports.iter().find(|listed| self.add && listed.path == *path);
         let mut rest = kept.map(|listed| listed.rest.clone()).unwrap_or_default();
-        let worst = report.findings.first().map(|one| json!({"tone": one.tone, "lead": one.lead, "text": one.text}));
+        let worst = report
+            .findings
+            .first()
+            .map(|one| json!({"tone": one.tone, "lead": one.lead, "text": one.text, "asks": one.awaits_decision()}));
         let keys = [
             ("page", json!(page)),
             ("audit", json!(report.audit())),

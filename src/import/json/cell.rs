@@ -8,7 +8,9 @@ impl<'a> Cell<'a> {
     #[inline(always)]
     pub fn from_json(node: Node<'a>) -> Self {
         match node.kind() {
-            Kind::Null | Kind::NotFinite | Kind::Object => Self::Missing,
+            Kind::Null | Kind::Object => Self::Missing,
+            // `NaN` is missing. `Infinity` is no number either, but a bound may be that.
+            Kind::NotFinite => Self::from_text(node.raw()),
             Kind::True | Kind::False | Kind::Number => Self::Text(Cow::Borrowed(node.raw())),
             Kind::Plain => Self::from_text(node.raw()),
             Kind::Escaped => match Cell::from_text(&node.string().unwrap_or_default()) {

@@ -1,10 +1,10 @@
 //! The groups of the named attributes, with their selection rates if rows are selected.
 
 use super::{DrawnSeries, Part};
-use crate::audit::breakdown::groups::SMALLEST_LISTED;
 use crate::audit::breakdown::{Group, Grouping, Measurement};
-use crate::audit::confidence::findings::ROW_RATES;
+use crate::audit::confidence::ROW_RATES;
 use crate::audit::finding::Tone;
+use crate::model::context::SMALLEST_LISTED;
 use crate::model::subset::Subset;
 use crate::options::catalogue;
 use crate::present::document::{Action, Block, Cell, Table};
@@ -34,6 +34,11 @@ pub fn groups<S: DrawnSeries>(drawn: &S) -> Vec<Block<'_>> {
             plural(grouping.groups_left_out, "group is|groups are")
         );
         blocks.extend((grouping.groups_left_out > 0).then_some(Block::Text(left_out)));
+        let unlisted = format!(
+            "Only the largest groups are listed, and those that stand out. {} tested too.",
+            plural(grouping.groups_unlisted, "other was|others were")
+        );
+        blocks.extend((grouping.groups_unlisted > 0).then_some(Block::Text(unlisted)));
         if grouping.rows.is_empty() {
             continue;
         }
@@ -44,9 +49,9 @@ pub fn groups<S: DrawnSeries>(drawn: &S) -> Vec<Block<'_>> {
         blocks.push(Block::Grid(selection.into_iter().chain([chart]).collect()));
         blocks.extend(threshold.iter().flat_map(|_| rate_tables(series, grouping)).chain(tables));
     }
-    blocks.extend(threshold.map(|_| {
-        Block::text("Where the groups' base rates differ, no score can be calibrated in each and also have equal error rates. Which matters more is for the reviewer to say, so these differences do not decide the status.")
-    }));
+    if threshold.is_some() {
+        blocks.push(Block::text("Where the groups' base rates differ, no score can be calibrated in each and also have equal error rates. So the reviewer says which rates must be alike. The false negative rate is 100% less the true positive rate."));
+    }
     blocks
 }
 

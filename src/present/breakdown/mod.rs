@@ -84,7 +84,7 @@ pub fn slices<S: DrawnSeries>(series: &S) -> Vec<Block<'_>> {
     let Some(first) = series.breakdown().slices.first() else { return Vec::new() };
     let all = Part::slices(series);
     let figures = [forest("Slice", &all)].into_iter().chain(all.iter().take(CHARTED_SLICES).filter_map(S::diagram));
-    let unasked = "These columns were searched unasked. One that was recorded after the outcome can make an honest forecaster look off, so these slices do not decide the status. Name the columns as attributes if they were known beforehand.";
+    let unasked = "These columns were searched unasked. One that was recorded after the outcome can make an honest forecaster look off, so a large slice waits for your decision. Name its columns as attributes if they were known beforehand, and else ignore them.";
     let mut blocks = vec![Block::Grid(figures.collect())];
     blocks.extend((!first.named).then(|| Block::Note(unasked.to_owned())));
     blocks.extend(S::tables("Slice", all));

@@ -229,7 +229,7 @@ fn method(result: &Confidence) -> Vec<(&'static str, &'static str)> {
 pub const METHOD: &[(&str, &str)] = &[
     (
         "Verdicts",
-        "A result is off when chance cannot explain its gap, a gap that grows with the confidence, or any other pattern over the tenths from 0 to 100%. It holds up when it is not off and an error as large as the thresholds would have shown. Otherwise there is too little data to tell.",
+        "A result is off when chance cannot explain its gap, a gap that grows with the confidence, or any other pattern over the tenths from 0 to 100%. Unless other thresholds are set, an error matters from 5 points, or from a factor of 1.5 on the unlikelier outcome: overall, or where it says 90% or more, or 10% or less. A result passes only if twice that is ruled out. Otherwise there is too little data to tell.",
     ),
     (
         "False alarms",

@@ -6,7 +6,8 @@ mod parts;
 use super::breakdown::{self, DrawnSeries, SeriesMenu, listed};
 use super::document::{Block, Document, EXPORTED, Explorer, Section, exported_with};
 use crate::audit::breakdown::Measurement;
-use crate::audit::error_bars::{ErrorBars, Picture, Series};
+use crate::audit::error_bars::{ErrorBars, Known, Picture, Series, Strata};
+use crate::model::subset::Subset;
 use crate::report::Report;
 use parts::Part;
 
@@ -14,8 +15,7 @@ use parts::Part;
 type View = fn(&Series) -> Vec<Block<'_>>;
 
 fn has_problem(series: &Series) -> bool {
-    let mut all = [&series.overall].into_iter().chain(&series.classes).chain(&series.axes);
-    all.any(Measurement::has_problem) || series.breakdown.has_problem()
+    series.overall.has_problem() || series.fails_somewhere()
 }
 
 pub fn present<'a>(result: &'a ErrorBars, report: &'a Report) -> Document<'a> {
@@ -32,6 +32,7 @@ pub fn present<'a>(result: &'a ErrorBars, report: &'a Report) -> Document<'a> {
         each(breakdown::TIME, findings, |series| series.breakdown.periods.len(), breakdown::time),
         each(breakdown::CLASSES, findings, |series| series.classes.len(), classes),
         each(["axes", "By axis"], findings, |series| series.axes.len(), axes),
+        each(["strata", "By what was known beforehand"], findings, |series| series.strata.len(), strata),
         each(breakdown::SLICES, findings, |series| series.breakdown.slices.len(), breakdown::slices),
         each(breakdown::GROUPS, findings, |series| series.breakdown.groups.len(), breakdown::groups),
         each(["errors", "The errors"], &[], |series| series.pictures.len(), errors),
@@ -49,7 +50,7 @@ pub fn present<'a>(result: &'a ErrorBars, report: &'a Report) -> Document<'a> {
 
 fn coverage<'a>(all: &[&'a Series]) -> Vec<Block<'a>> {
     if let [only] = all {
-        return vec![charts::coverage(all), parts::facts(&only.overall, only.score)];
+        return vec![charts::coverage(all), parts::facts(only)];
     }
     let wholes: Vec<Part<'_>> = all.iter().map(|series| Part::whole(*series, &series.overall)).collect();
     let figures = Block::Grid(vec![charts::coverage(all), breakdown::forest("Series", &wholes)]);
@@ -62,6 +63,25 @@ fn classes(series: &Series) -> Vec<Block<'_>> {
 
 fn axes(series: &Series) -> Vec<Block<'_>> {
     listed("Axis", Part::choices(series, &series.axes))
+}
+
+fn strata(series: &Series) -> Vec<Block<'_>> {
+    let (mut charts, mut tables) = (Vec::new(), Vec::new());
+    for Strata { by, rows } in &series.strata {
+        let kind = match by {
+            Known::Width => "Stated width",
+            Known::Estimate => "Estimate",
+            Known::Horizon => "Horizon",
+        };
+        let mut parts = Part::each(series, rows, |_| Subset::default());
+        for part in &mut parts {
+            part.rows.stratum = Some((by.words().to_owned(), part.name.to_owned()));
+            part.rows.title = format!("{kind} {}", part.name);
+        }
+        charts.push(breakdown::forest(kind, &parts));
+        tables.extend(Series::tables(kind, parts));
+    }
+    (!charts.is_empty()).then_some(Block::Grid(charts)).into_iter().chain(tables).collect()
 }
 
 fn errors(series: &Series) -> Vec<Block<'_>> {
@@ -84,6 +104,10 @@ const METHOD: &[(&str, &str)] = &[
         "A deviation or a covariance is judged by the mean squared error in its own units (NEES), and bounds and quantiles by how often they miss. Error bars are off when chance cannot explain that, and only slightly if they are within a tenth of the right width. They hold when they are not off, and a need to widen them by a quarter or narrow them by a fifth is ruled out.",
     ),
     (
+        "Where they must hold",
+        "The stated width, the estimate and a forecast's horizon were known beforehand, so honest error bars hold in each fifth of the first two and at each horizon. The width is a deviation, or that of the interval nearest to 90%.",
+    ),
+    (
         "Errors that follow one another",
         "A filter's errors are far from independent, and a plain χ² test would fail an honest one. Their memory is estimated in the order of time or of the rows, and within clusters. Unequal weights cost rows too. Every interval and verdict rests on the effective number of rows that is left.",
     ),
@@ -93,6 +117,6 @@ const METHOD: &[(&str, &str)] = &[
     ),
     (
         "Limits",
-        "A deviation or a covariance is read as that of a normal distribution, and the truth as exact. An error that barely changes during the whole run cannot be told from a steady offset.",
+        "A deviation or a covariance is read as that of a normal distribution, with an allowance for heavy tails, and the truth as exact. An error that barely changes during the whole run cannot be told from a steady offset.",
     ),
 ];

@@ -19,7 +19,8 @@ fn label(score: Score) -> &'static str {
     }
 }
 
-pub fn facts<'a>(metrics: &Metrics, score: Score) -> Block<'a> {
+pub fn facts<'a>(series: &Series) -> Block<'a> {
+    let (metrics, score) = (&series.overall, series.score);
     let held = metrics.quoted().map(|coverage| {
         let detail = format!("promised {}; {}", promised(coverage.level), Percent.named_range(coverage.interval));
         Fact::new("Held", Percent.show(coverage.share), detail)
@@ -27,7 +28,11 @@ pub fn facts<'a>(metrics: &Metrics, score: Score) -> Block<'a> {
     let widen = metrics.widen().map(|widen| {
         let interval =
             metrics.scale_interval.map(|[low, high]| format!("95% interval {} to {}", factor(low), factor(high)));
-        Fact::new("Widen by", format!("× {}", factor(widen)), interval.unwrap_or("about their middle".to_owned()))
+        let detail = interval.unwrap_or("about their middle".to_owned());
+        match series.common_factor() {
+            Some(_) => Fact::new("Widen by", format!("× {}", factor(widen)), detail),
+            None => Fact::new("Widen by", "No one factor", "its parts need different ones"),
+        }
     });
     let clusters = metrics.clusters.map_or(String::new(), |clusters| format!(" in {}", plural(clusters, "cluster")));
     let facts = [

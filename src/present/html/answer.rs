@@ -1,10 +1,12 @@
 //! The top of a report: what it is of, its status, its findings and its notices.
 
+use crate::audit::finding::{awaits_decision, status as status_of};
 use crate::import::containers::folder::is_clutter;
-use crate::notice::Notice;
+use crate::notice::{Notice, PERSONAL_VALUES};
 use crate::options::in_page_words;
 use crate::present::document::{Document, Finding, Tone};
 use crate::present::format::{count, join, plural, shortened};
+use crate::question::Answer;
 use crate::report::SourceInfo;
 use crate::report::review::Review;
 use crate::report::{Body, Report};
@@ -67,30 +69,49 @@ pub fn settled_status(report: &Report) -> Option<Tone> {
     report.status().filter(|status| !report.pending || *status == Tone::Problem)
 }
 
-pub fn status_words(status: Tone) -> &'static str {
+/// `asks` if a finding awaits the reviewer's decision.
+pub fn status_words(status: Tone, asks: bool) -> &'static str {
     match status {
+        Tone::Unknown if asks => "Needs your decision",
         Tone::Problem => "Problem found",
         Tone::Unknown => "Cannot tell",
         Tone::Ok | Tone::Note => "No problem found",
     }
 }
 
-/// The warning that heads another version's report if this version judges its figures otherwise.
+/// The warning that heads a saved report if this version judges its figures otherwise.
 pub fn changed_status(report: &Report) -> Option<String> {
-    let today = status_words(report.status_today?);
+    let today = Some(status_of(report.judged())).filter(|&today| report.status().is_some_and(|own| own != today))?;
+    let today = status_words(today, awaits_decision(report.judged()));
     Some(format!("This report is shown as it was saved. Its figures lead to another status today: “{today}”."))
 }
 
 pub fn status(report: &Report) -> Markup {
     let tone = settled_status(report);
     let (code, words) = match tone {
-        Some(tone @ Tone::Problem) => ("problem", status_words(tone)),
-        Some(tone @ Tone::Unknown) => ("unknown", status_words(tone)),
-        Some(tone) => ("ok", status_words(tone)),
+        Some(tone) => (tone.code(), status_words(tone, awaits_decision(&report.findings))),
         None if report.pending => ("pending", "Still checking…"),
         None => ("none", "Described, not judged"),
     };
     html! { p class={ "status mark " (tone_class(tone.unwrap_or(Tone::Note))) } data-status=(code) { (words) } }
+}
+
+/// The ways to answer a finding: buttons where options can be changed, and else the options to set.
+fn choices(finding: &Finding, has_controls: bool) -> Markup {
+    html! {
+        @if finding.awaits_decision() {
+            span.decision {
+                @for answer in &finding.answers {
+                    @if has_controls { (button(answer)) } @else { span { (answer.label) ": " code { (answer.as_flags()) } } }
+                    " "
+                }
+            }
+        }
+    }
+}
+
+fn button(answer: &Answer) -> Markup {
+    html! { button type="button" data-set=(serde_json::json!(answer.settings).to_string()) { (answer.label) } }
 }
 
 fn item(finding: &Finding, link: Markup) -> Markup {
@@ -112,6 +133,8 @@ pub fn answer(document: &Document<'_>, report: &Report, live: Option<LiveAnswer<
                 a.evidence href={ (live.map_or("#", |live| live.address)) (section) }
                     data-series=[live.and(finding.series.as_ref())] { "See the evidence" }
             }
+            (choices(finding, live.is_some_and(|live| live.has_controls)))
+
         }
     };
     let (leading, others) = document.findings.split_at(document.findings.len().min(1));
@@ -174,16 +197,21 @@ fn notice(notice: &Notice, names_source: bool, has_controls: bool) -> Markup {
                 @if places.len() > 1 && notice.count > places.len() as u64 { " and more" } "."
             }
             @if let Some(offer) = notice.offer.as_ref().filter(|_| has_controls) {
-                " " button type="button" data-set=(serde_json::json!(offer.settings).to_string()) { (offer.label) }
+                " " (button(offer))
             }
         }
     }
 }
 
+/// The notices that no finding repeats word for word.
+pub fn unsaid_notices(report: &Report) -> impl Iterator<Item = &Notice> {
+    report.notices.iter().filter(|notice| report.findings.iter().all(|finding| finding.detail() != notice.message))
+}
+
 /// The first notices, and the rest on request.
 pub fn notices(report: &Report, live: Option<LiveAnswer<'_>>) -> Markup {
-    let mut all: Vec<&Notice> = report.notices.iter().collect();
-    all.sort_by_key(|notice| notice.offer.is_none());
+    let mut all: Vec<&Notice> = unsaid_notices(report).collect();
+    all.sort_by_key(|notice| (notice.code != PERSONAL_VALUES, notice.offer.is_none()));
     let room = if live.is_some() { 1 } else { 3 };
     let (shown, rest) = all.split_at(if all.len() > room + 1 { room } else { all.len() });
     let item = |one: &Notice| notice(one, report.read_as.len() > 1, live.is_some_and(|live| live.has_controls));

@@ -9,6 +9,7 @@ use crate::options::{Options, catalogue};
 use crate::question::Answer;
 use crate::reading::labels::{coded, lookalikes};
 use crate::reading::log::Log;
+use crate::reading::personal;
 
 impl ContextColumns {
     /// The id is a role only if it `pairs` rows.
@@ -58,6 +59,13 @@ impl ContextColumns {
             lookalikes(classes, "classes"),
             lookalikes(&names(self.series, "series")?, "series"),
         ];
+        let named = self.attributes.iter().filter(|one| one.named).map(|one| one.column);
+        let series_column = self.series.filter(|_| !self.series_is_optional);
+        notices.extend(personal::notices(
+            &frame.columns,
+            &self.passed_over,
+            named.chain(self.class).chain(series_column),
+        ));
         let mut models = names(self.models, "models").unwrap_or_default();
         if let Some(column) = self.models.filter(|_| models.len() > 1) {
             models.sort();

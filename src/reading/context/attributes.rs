@@ -1,8 +1,8 @@
-//! The columns to group and slice by: those that the reviewer names, or else those with few values.
+//! The columns to group and slice by: those that the reviewer names, or else those with few values and those of numbers.
 
 use super::ContextColumns;
 use crate::error::Result;
-use crate::frame::Frame;
+use crate::frame::{Columns, Frame};
 use crate::model::coded::Coded;
 use crate::model::context::{Attribute, AttributeValues};
 use crate::options::{Options, catalogue};
@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 
 /// The most columns that are searched unasked.
 const SEARCHED: usize = 20;
-/// A named numeric column with more values than this is cut at its quartiles.
+/// A numeric column with more values than this is cut at its quartiles.
 const NUMBERS_AS_NAMES: usize = 10;
 const VALUES: &str = "values of one attribute";
 
@@ -24,6 +24,17 @@ pub struct AttributeColumn {
 }
 
 impl AttributeColumn {
+    fn of(columns: &Columns, column: usize, named: bool) -> Self {
+        let profile = &columns[column].profile;
+        Self { column, named, numeric: profile.nearly_all(profile.numbers) && profile.values.len() > NUMBERS_AS_NAMES }
+    }
+
+    /// `None` if the column has one value, or many that are no numbers.
+    pub fn horizon(columns: &Columns, column: usize) -> Option<Self> {
+        let (horizon, profile) = (Self::of(columns, column, false), &columns[column].profile);
+        (profile.values.len() > 1 && (horizon.numeric || !profile.has_many_values())).then_some(horizon)
+    }
+
     pub fn read(&self, frame: &Frame, rows: &[u32]) -> Result<Attribute> {
         let values = if self.numeric {
             AttributeValues::Numbers(
@@ -68,10 +79,9 @@ impl ContextColumns {
         let names = options.texts(&catalogue::ATTRIBUTE);
         for name in names.iter().filter(|name| !name.is_empty()) {
             let column = columns.named(name, &catalogue::ATTRIBUTE)?;
-            let profile = &columns[column].profile;
-            let numeric = profile.nearly_all(profile.numbers) && profile.values.len() > NUMBERS_AS_NAMES;
+
             if self.attributes.iter().all(|other| other.column != column) {
-                self.attributes.push(AttributeColumn { column, named: true, numeric });
+                self.attributes.push(AttributeColumn::of(columns, column, true));
             }
         }
         let taken: BTreeSet<usize> =
@@ -80,13 +90,20 @@ impl ContextColumns {
             // In a tool's log, only `metadata` and the columns of an answer key describe the case.
             let in_scope =
                 file.meaning.confidence.is_empty() || column < file.key_columns || own.name.starts_with("metadata.");
-            let has_few_values =
-                own.profile.values.len() > 1 && !own.profile.has_many_values() && own.profile.lists == 0;
+            let (profile, found) = (&own.profile, AttributeColumn::of(columns, column, false));
+            let has_few_values = profile.values.len() > 1 && !profile.has_many_values() && profile.lists == 0;
+            let is_measure = found.numeric && !profile.mostly(profile.steps);
             let is_free = !taken.contains(&column) && !vocabulary::describes_no_case(&own.name);
-            if self.attributes.len() < SEARCHED && in_scope && has_few_values && is_free {
+            if self.attributes.len() == SEARCHED || !(in_scope && is_free && (has_few_values || is_measure)) {
+                continue;
+            }
+            if own.is_personal() {
+                self.passed_over.extend((has_few_values && !self.passed_over.contains(&column)).then_some(column));
+            } else if is_measure {
+                self.attributes.push(found);
+            } else {
                 let names = coded(frame, column, rows, VALUES)?;
-                let is_useful = names.names.len() > 1 && told(&names).is_none();
-                self.attributes.extend(is_useful.then_some(AttributeColumn { column, named: false, numeric: false }));
+                self.attributes.extend((names.names.len() > 1 && told(&names).is_none()).then_some(found));
             }
         }
         Ok(())

@@ -6,12 +6,14 @@
 mod account;
 mod attributes;
 mod identity;
+mod pending;
 mod rows;
 
 pub use identity::Contents;
 pub use rows::{SeriesContext, union};
 
 use super::file::File;
+use super::personal::is_free_text;
 use crate::error::Result;
 use crate::frame::Columns;
 use crate::options::{Audit, Options, Spec, catalogue};
@@ -54,6 +56,9 @@ pub struct ContextColumns {
     track: Option<usize>,
     sub_tracks: Vec<usize>,
     attributes: Vec<AttributeColumn>,
+    horizon: Option<AttributeColumn>,
+    /// The columns that have no role because they are personal.
+    passed_over: Vec<usize>,
     /// The question, the true label and the task, which show whether two files' ids stand for the same items.
     contents: [Option<usize>; 3],
     /// Whether the rows may pair with those of another series.
@@ -107,6 +112,14 @@ impl ContextColumns {
         });
         // An empty --series turns off the models' class, and leaves a tool's own series as they are.
         let unnamed_models = models.filter(|_| !options.is_set(&catalogue::SERIES));
+        let classes = || columns.matches_among(vocabulary::CLASS, is_free).into_iter().take(1).chain(unnamed_models);
+        let passed_over: Vec<usize> = classes().filter(|&at| !columns[at].may_name_classes()).collect();
+        let usual_class = find(vocabulary::CLASS, &|at| columns[at].may_name_classes());
+        let unnamed_models = unnamed_models.filter(|at| !passed_over.contains(at));
+        let class = optional(&catalogue::CLASS, usual_class.or(unnamed_models))?;
+        // A task that is written out is a question, which several rows may answer.
+        let prompt = passed_over.iter().copied().find(|&at| is_free_text(&columns[at].profile) && Some(at) != class);
+        let passed_over = passed_over.into_iter().filter(|_| !options.is_set(&catalogue::CLASS)).collect();
         let in_sequence = |column: usize| is_sequence && own.contains(&column) && is_free(column);
         let times = [vocabulary::TIME, vocabulary::LOOSE_TIME];
         let time =
@@ -127,7 +140,10 @@ impl ContextColumns {
             [models, repeat.filter(|_| id.or(question).is_some())].into_iter().flatten().filter(|_| is_sequence);
         let item = meant(&meaning.item).filter(|&item| Some(item) != id);
         Ok(Self {
-            class: optional(&catalogue::CLASS, by_name(vocabulary::CLASS).or(unnamed_models))?,
+            class,
+            passed_over,
+            horizon: find(vocabulary::HORIZON, &|at| in_sequence(at) && Some(at) != class)
+                .and_then(|at| AttributeColumn::horizon(columns, at)),
             series: named_series.or(meant(&meaning.series)),
             series_is_optional: named_series.is_none(),
             models: unnamed_models,
@@ -143,7 +159,7 @@ impl ContextColumns {
             } else {
                 [None; 3]
             },
-            cluster: optional(&catalogue::CLUSTER, question)?,
+            cluster: optional(&catalogue::CLUSTER, question.or(prompt.filter(|_| id.is_none() && !is_sequence)))?,
             finds_clusters: !options.is_set(&catalogue::CLUSTER),
             time_is_named: options.is_set(&catalogue::TIME),
             sub_tracks: kinds.chain(others).collect(),
@@ -167,7 +183,8 @@ impl ContextColumns {
 
     pub fn in_use(&self) -> impl Iterator<Item = usize> {
         let Self { class, series, count, weight, synthetic, id, repeat, cluster, time, .. } = *self;
-        [class, series, count, weight, synthetic, id, repeat, cluster, time].into_iter().flatten()
+        let horizon = self.horizon.as_ref().map(|horizon| horizon.column);
+        [class, series, count, weight, synthetic, id, repeat, cluster, time, horizon].into_iter().flatten()
     }
 
     /// Whether nothing but its position tells which case a row is.

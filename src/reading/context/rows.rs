@@ -86,6 +86,15 @@ impl ContextColumns {
         Ok(all)
     }
 
+    /// The number of rows that these stand for.
+    pub fn size(&self, frame: &Frame, rows: &[u32]) -> u64 {
+        self.counts(frame, rows).map_or(rows.len() as u64, |counts| counts.iter().sum())
+    }
+
+    fn counts(&self, frame: &Frame, rows: &[u32]) -> Option<Vec<u64>> {
+        self.count.map(|column| frame.map(column, rows, |cell| cell.count(frame.decimal_comma).unwrap_or(1)))
+    }
+
     /// The context of these rows, which come from the report's table at the position `table`.
     pub fn read(&self, frame: &Frame, table: usize, rows: Vec<u32>) -> Result<SeriesContext> {
         let name = |column: usize| frame.columns[column].name.clone();
@@ -93,17 +102,17 @@ impl ContextColumns {
             let names = coded(frame, column, &rows, "classes")?;
             Ok(Classes { column: Some(name(column)), is_outcome: self.class_is_outcome, names })
         };
-        let counts =
-            self.count.map(|column| frame.map(column, &rows, |cell| cell.count(frame.decimal_comma).unwrap_or(1)));
+
         let weights =
             self.weight.map(|column| frame.map(column, &rows, |cell| cell.number().map_or(1.0, |own| own.value)));
         let mut context = Context {
             origins: vec![Origin { table, rows: rows.len() }],
-            counts: counts.unwrap_or_default(),
+            counts: self.counts(frame, &rows).unwrap_or_default(),
             weights: weights.unwrap_or_default(),
             classes: self.class.map(classes).transpose()?,
             times: self.time.map(|column| self.read_times(frame, column, &rows)),
             attributes: self.attributes.iter().map(|one| one.read(frame, &rows)).collect::<Result<_>>()?,
+            horizon: self.horizon.as_ref().map(|horizon| horizon.read(frame, &rows)).transpose()?,
             ..Context::default()
         };
         let contents = self.read_contents(frame, &rows);

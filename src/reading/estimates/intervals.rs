@@ -2,6 +2,7 @@
 
 use super::layout::{Finder, Form, LongColumns, Stated};
 use crate::error::{Error, Result};
+use crate::frame::Cell;
 use crate::model::estimates::rounded_level;
 use crate::notice::quoted;
 use crate::options::catalogue::{LEVEL, LOWER, UPPER};
@@ -130,6 +131,29 @@ fn told_ends(finder: Finder<'_>) -> Result<Ends> {
     Ok(Ends { columns, model: String::new(), level: finder.options.optional(&LEVEL).or(level) })
 }
 
+/// A level as a share, however a cell gives it.
+pub fn as_level(cell: &Cell<'_>) -> Option<f64> {
+    let value = cell.number()?.value;
+    Some(rounded_level(if value > 1.0 { value / 100.0 } else { value })).filter(|level| (0.1..1.0).contains(level))
+}
+
+/// Bounds beside a column of several levels. It is no such column if it lacks the level that `--level` gives.
+fn own_levels(finder: Finder<'_>, ends: &Ends) -> Option<Form> {
+    let is_free = |column: usize| finder.has_values(column) && !finder.is_ignored(column);
+    let level = *finder.columns.matches_in_any_unit(known::STATED_LEVEL, is_free).first()?;
+    let own = &finder.columns[level];
+    let mut promised: Vec<f64> = own.profile.tally().map(|(cell, _)| as_level(&cell)).collect::<Option<_>>()?;
+    promised.sort_by(f64::total_cmp);
+    promised.dedup();
+    let agrees = finder.options.optional(&LEVEL).is_none_or(|given| promised.contains(&rounded_level(given)));
+    let are_levels = promised.len() > 1 && promised.last() >= Some(&0.5) && !own.profile.has_many_values();
+    (are_levels && agrees && ends.level.is_none() && own.normal != "width").then_some(Form::OwnLevels {
+        ends: ends.columns,
+        level,
+        promised,
+    })
+}
+
 /// The level that `--level` gives, or a column with the same one in every row.
 fn given_level(finder: Finder<'_>, ends: &Ends) -> Result<f64> {
     let in_column = || {
@@ -163,6 +187,10 @@ pub fn bounds(finder: Finder<'_>) -> Result<Vec<Stated>> {
                 .asking(Question::open(LEVEL.key)));
         }
     }
+    let name = |model: &str| if model.is_empty() { "bounds" } else { model }.to_owned();
+    if let Some(forms) = all.iter().map(|ends| own_levels(finder, ends)).collect::<Option<Vec<Form>>>() {
+        return all.iter().zip(forms).map(|(ends, form)| stated(finder, &name(&ends.model), form)).collect();
+    }
     let mut models = IndexMap::<&str, Vec<(f64, usize)>>::new();
     for ends in &all {
         let level = ends.level.map_or_else(|| given_level(finder, ends), Ok)?;
@@ -171,10 +199,10 @@ pub fn bounds(finder: Finder<'_>) -> Result<Vec<Stated>> {
     }
     let several = models.len() > 1;
     let one = |(model, placed): (&str, _)| {
-        let (name, form) = (if model.is_empty() { "bounds" } else { model }, wide(placed, true));
+        let (name, form) = (name(model), wide(placed, true));
         match finder.tagged(model, known::TRUTH_WORDS, finder.truth_range()).filter(|_| several) {
-            Some(truth) => Ok(Stated { name: name.to_owned(), subject: name.to_owned(), form, truth: vec![truth] }),
-            None => stated(finder, name, form),
+            Some(truth) => Ok(Stated { subject: name.clone(), name, form, truth: vec![truth] }),
+            None => stated(finder, &name, form),
         }
     };
     models.into_iter().map(one).collect()

@@ -39,6 +39,12 @@ pub enum Form {
         columns: Vec<usize>,
         are_bounds: bool,
     },
+    /// Bounds whose level a column gives for each row. `promised` are its values as shares, rising.
+    OwnLevels {
+        ends: [usize; 2],
+        level: usize,
+        promised: Vec<f64>,
+    },
     Long(LongColumns),
 }
 
@@ -72,6 +78,9 @@ impl Stated {
                 [all("lower", lower), all("upper", upper)].concat()
             }
             Form::Wide { columns, .. } => all("quantile", columns),
+            Form::OwnLevels { ends, level, .. } => {
+                vec![("lower", ends[0]), ("upper", ends[1]), ("level of the row", *level)]
+            }
             Form::Long(long) => vec![("quantile level", long.level), ("quantile", long.value)],
         }
     }

@@ -3,7 +3,7 @@
 use super::gather::SeriesValues;
 use super::layout::LongColumns;
 use super::numbers::Notation;
-use super::values::{CROSSED, truth_digest};
+
 use crate::error::{Error, Result};
 use crate::frame::{Frame, Row};
 use crate::model::estimates::{Bars, Quantiles, rounded_level};
@@ -41,7 +41,7 @@ impl Reader<'_> {
             let level = cell.number().map(|level| if level.percent { level.value } else { level.value / long.top })?;
             Some(rounded_level(level)).filter(|&level| level > 0.0 && level < 1.0)
         })?;
-        let (value, truth) = (notation.number(row, long.value)?, notation.number(row, truth)?);
+        let (value, truth) = (notation.bound(row, long.value)?, notation.number(row, truth)?);
         let key =
             key.iter().fold(combined(1, truth.to_bits()), |key, &column| combined(key, row.cell(column).digest()));
         Ok((level, value - truth, truth, key))
@@ -72,8 +72,6 @@ pub fn assemble(
         let any = |test: fn(&Entry, &Entry) -> bool| entries.windows(2).any(|pair| test(&pair[0], &pair[1]));
         let cause = if any(|a, b| a.level == b.level && a.gap != b.gap) {
             "gives another value for a quantile than a row that no column tells from it"
-        } else if any(|a, b| a.gap > b.gap) {
-            CROSSED
         } else if !any(|a, b| a.level < b.level) {
             "is the only quantile of its forecast (--ignore leaves out a column that differs between its rows)"
         } else {
@@ -95,7 +93,7 @@ pub fn assemble(
     for (entries, gaps) in usable.iter().zip(gaps.chunks_mut(levels.len().max(1))) {
         entries.iter().for_each(|entry| gaps[levels.partition_point(|&level| level < entry.level)] = entry.gap);
         let (forecast, (row, truth)) = (u64::from(entries[0].forecast), heads[entries[0].forecast as usize]);
-        series.add(row, entries.len(), pairs.then_some((forecast + 1, truth_digest(truth))));
+        series.add(row, entries.len(), pairs.then_some(forecast + 1), Some(truth));
     }
     Ok(SeriesValues { bars: Bars::Quantiles(Quantiles { levels, are_bounds: false, gaps }), ..series })
 }

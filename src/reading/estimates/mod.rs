@@ -9,6 +9,7 @@ mod layout;
 mod long;
 mod normal;
 mod numbers;
+mod states;
 mod truth;
 mod values;
 
@@ -78,6 +79,10 @@ impl Pooled for StatedBars {
 
     fn absorb(&mut self, more: Self, _: [&Context; 2]) -> Result<()> {
         self.rows_used += more.rows_used;
+        self.no_width.n += more.no_width.n;
+        self.no_width.missed += more.no_width.missed;
+        let have_truths = !self.truths.is_empty() && !more.truths.is_empty();
+        self.truths = if have_truths { [&self.truths[..], &more.truths].concat() } else { Vec::new() };
         self.bars.append(more.bars).ok_or_else(|| {
             Error::input("its error bars have another form or other levels than those that it is pooled with")
                 .remedy("Leave out --pool to give each file a series.")

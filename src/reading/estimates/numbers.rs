@@ -40,6 +40,13 @@ impl Notation {
         row.get(column, "is not a number of an ordinary size", |cell| read(cell).filter(|value| value.abs() < LARGEST))
     }
 
+    /// A bound or a quantile, which may be infinite.
+    #[inline(always)]
+    pub fn bound(self, row: &Row<'_>, column: usize) -> Result<f64, BadRow> {
+        self.number(row, column)
+            .or_else(|bad| row.cell(column).plain_number().filter(|value| value.is_infinite()).ok_or(bad))
+    }
+
     #[cold]
     fn spelled(self, cell: &Cell<'_>) -> Option<f64> {
         if self.commas_part_thousands && is_grouped(&cell.bytes()) {

@@ -1,6 +1,6 @@
 //! Rows that give a number for every choice, and the label that says which choice was right.
 
-use super::yes_no::{YesNo, is_same_label};
+use super::yes_no::{YesNo, is_same_label, is_undecided};
 use crate::frame::{Cell, Columns, Row};
 use crate::notice::BadRow;
 use crate::reading::vectors::{check_distribution, from_logits};
@@ -233,6 +233,20 @@ fn listed_names(list: &Cell<'_>) -> Vec<String> {
 impl ChoiceLabel {
     pub fn columns(&self) -> Vec<usize> {
         if let LabelForm::OneHot(columns) = &self.form { columns.clone() } else { vec![self.column] }
+    }
+
+    /// Whether a label that is none of the choices is still a label, and no word or code for having none.
+    pub fn is_another_class(&self, row: &Row<'_>) -> bool {
+        let cell = row.cell(self.column);
+        let is_code = cell.number().is_some_and(|number| number.value < 0.0 || number.value.fract() != 0.0);
+        match self.form {
+            LabelForm::Name(_) | LabelForm::Listed(_) => {
+                !(is_code || is_undecided(&cell) || cell.text().starts_with('#'))
+            }
+            LabelForm::Position { .. } | LabelForm::Letter => self.form.position(&cell).is_some(),
+            LabelForm::YesNo(..) => cell.count(false).is_some_and(|class| class > 1),
+            LabelForm::OneHotList | LabelForm::OneHot(_) => false,
+        }
     }
 
     /// The position of the right choice, among `width`.

@@ -43,11 +43,14 @@ pub fn read(
     let (rows, mut account) = file.select(options)?;
     let (frame, columns) = (&file.frame, file.columns());
     let mut context = ContextColumns::choose(file, Audit::Confidence, &[], several_files, options)?;
-    let split = context.split(frame, rows, &mut account)?;
+    let mut split = context.split(frame, rows, &mut account)?;
     let counted = union(frame, split.iter().map(|one| &one.rows[..]));
     let chosen = choose(file, Scales { frame, rows: &counted, count: context.count }, &context, options)?;
     log.current_preview().into_iter().for_each(|preview| preview.extractions = extractions(&chosen, frame, &counted));
     limits::check_parts(split.len() * chosen.stated.width())?;
+
+    let (truth, words_are_labels) = (chosen.outcome.column(), !matches!(chosen.outcome, Outcome::YesNo(_)));
+    let pending = context.set_aside_pending(frame, &mut split, &[truth], words_are_labels);
 
     let shared_skips = account.skips.count();
     let mut gatherer = Gatherer { frame, chosen: &chosen, skips: &mut account.skips, counts: Default::default() };
@@ -58,7 +61,9 @@ pub fn read(
     }
     check_labels(&chosen, &gatherer.counts, columns)?;
     check_first_label(&chosen, &gatherer.counts, columns, options)?;
+    let hard_rows = gatherer.counts.notices();
     let (numbers, mut notices) = distinct_numbers(&chosen, &all, columns)?;
+    notices.extend(hard_rows.into_iter().chain([pending]).flatten());
     let used = union(frame, all.iter().flat_map(|value| &value.series).map(|one| &one.rows[..])).into_owned();
     if used.is_empty() {
         let causes = all.into_iter().flat_map(|value| value.series).map(|one| one.skips);

@@ -2,10 +2,11 @@
 
 use super::distribution::Distribution;
 use super::layout::{Outcome, PredictionColumns, Stated};
-use super::yes_no::Unread;
+use super::yes_no::{Unread, is_partly_right};
 use crate::frame::{Frame, Row};
 use crate::limits;
-use crate::notice::{BadRow, Skips};
+use crate::model::predictions::Reading;
+use crate::notice::{BadRow, Notice, Skips};
 
 /// Past this many shares, a series keeps only each row's largest.
 const SHARES_KEPT: usize = 1 << 26;
@@ -35,6 +36,25 @@ pub struct OutcomeCounts {
     /// The rows whose label is the position of the likeliest choice, and those in which it is one more.
     pub label_at_top: u64,
     pub label_past_top: u64,
+    /// The rows whose label is none of the choices, and for each choice whether it was ever the right one.
+    pub without_choice: u64,
+    pub was_right: Vec<bool>,
+    /// The answers that were graded partly right.
+    pub partly_right: u64,
+}
+
+impl OutcomeCounts {
+    pub fn notices(&self) -> [Option<Notice>; 2] {
+        let Self { without_choice, partly_right, .. } = *self;
+        let labels = format!(
+            "Rows with a true label that the model has no probability for, which count as misses: {without_choice}."
+        );
+        let grades = format!("Answers graded partly right, which count as not right: {partly_right}.");
+        [
+            Notice::counting("label_without_choice", without_choice, labels),
+            Notice::counting("partly_right", partly_right, grades),
+        ]
+    }
 }
 
 pub struct Gatherer<'a> {
@@ -94,9 +114,22 @@ impl Gatherer<'_> {
         outcome
     }
 
+    /// An answer that is partly right is not right. A drawn game is no event either way, and stays a bad row.
+    #[cold]
+    fn partly_right(&mut self, row: &Row<'_>, bad: BadRow) -> Result<bool, BadRow> {
+        let is_answer = self.chosen.reading == Reading::TopLabel && matches!(self.chosen.outcome, Outcome::YesNo(_));
+        if !(is_answer && is_partly_right(&row.cell(self.chosen.outcome.column()))) {
+            return Err(bad);
+        }
+        self.counts.partly_right += 1;
+        Ok(false)
+    }
+
     #[inline(never)]
     fn take_numbers(&mut self, row: &Row<'_>, hit: Option<bool>, all: &mut [SeriesValues]) -> Result<(), BadRow> {
-        let hit = self.note(row, hit.map_or_else(|| self.chosen.outcome.read(row, 0, 0), Ok))?;
+        let hit = self
+            .note(row, hit.map_or_else(|| self.chosen.outcome.read(row, 0, 0), Ok))
+            .or_else(|bad| self.partly_right(row, bad))?;
         for (column, series) in self.chosen.stated.numbers().iter().zip(all) {
             match column.read(row) {
                 Ok(number) => series.push(row, number, hit),
@@ -122,11 +155,23 @@ impl Gatherer<'_> {
         let lacking = || BadRow::field(distribution.role(), "lacks the choice that is the event");
         let number = shares.get(followed).ok_or_else(lacking)?.min(1.0);
         let Outcome::Choice(label) = &self.chosen.outcome else {
-            return self.note(row, self.chosen.outcome.read(row, top, width)).map(|hit| series.push(row, number, hit));
+            let hit = self.note(row, self.chosen.outcome.read(row, top, width));
+            return hit.or_else(|bad| self.partly_right(row, bad)).map(|hit| series.push(row, number, hit));
         };
-        let right = self.note(row, label.read(row, width))?;
-        self.counts.label_at_top += u64::from(right == top);
-        self.counts.label_past_top += u64::from(right == top + 1);
+        let right = match self.note(row, label.read(row, width)) {
+            Ok(right) => right,
+            Err(_) if label.is_another_class(row) => width,
+            Err(bad) => return Err(bad),
+        };
+        let counts = &mut self.counts;
+        counts.was_right.resize(width.max(counts.was_right.len()), false);
+        if right < width {
+            counts.was_right[right] = true;
+            counts.label_at_top += u64::from(right == top);
+            counts.label_past_top += u64::from(right == top + 1);
+        } else {
+            counts.without_choice += 1;
+        }
         let alike = series.shares.len() == series.rows.len() * width && series.labels.len() == series.rows.len();
         if alike && complete && positive.is_none() && width <= limits::GROUPS && series.shares.len() < SHARES_KEPT {
             series.shares.extend(shares.iter().map(|share| share.min(1.0)));
@@ -135,7 +180,7 @@ impl Gatherer<'_> {
             (series.shares, series.labels) = Default::default();
         }
         let misses = shares.iter().enumerate().map(|(choice, share)| share - f64::from(choice == right));
-        series.squared_errors.push(misses.map(|miss| miss * miss).sum());
+        series.squared_errors.push(misses.map(|miss| miss * miss).sum::<f64>() + f64::from(right == width));
         series.push(row, number, followed == right);
         Ok(())
     }

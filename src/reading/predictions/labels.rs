@@ -14,6 +14,11 @@ use crate::question::Question;
 /// Asks if the reading would lose every row of one label.
 pub fn check_labels(chosen: &PredictionColumns, all: &OutcomeCounts, columns: &Columns) -> Result<()> {
     let column = chosen.outcome.column();
+    // Labels that the model lacks are misses. They may rather be spelled unlike the choices if they are the most, or if
+    // some choice is never right.
+    if all.without_choice > 0 && all.without_choice < all.judged && all.was_right.iter().all(|&was| was) {
+        return Ok(());
+    }
     let numbers = match (&chosen.stated, &chosen.outcome) {
         (Stated::Numbers { columns: numbers, .. }, Outcome::YesNo(_)) => Some(numbers[0].sampled(columns)),
         (Stated::Distribution { distribution, .. }, Outcome::Choice(label)) => match label.form {

@@ -43,9 +43,6 @@ const UNDECIDED: vocabulary::Field = &[
     "tie",
     "tied",
     "push",
-    "partial",
-    "partially_correct",
-    "p",
     "?",
     ".",
     "",
@@ -55,7 +52,17 @@ const UNDECIDED: vocabulary::Field = &[
 pub fn is_undecided(cell: &Cell<'_>) -> bool {
     match cell.number() {
         Some(number) => number.value == 0.5,
-        None => vocabulary::position(UNDECIDED, &vocabulary::normal(&cell.text())).is_some(),
+        None => vocabulary::position(UNDECIDED, &vocabulary::normal(&cell.text())).is_some() || is_partly_right(cell),
+    }
+}
+
+/// Whether a grade lies between wrong and right.
+pub fn is_partly_right(cell: &Cell<'_>) -> bool {
+    const WORDS: vocabulary::Field =
+        &["partial", "partially_correct", "partly_correct", "partly", "partially", "half", "p"];
+    match cell.number() {
+        Some(number) => number.value > 0.0 && number.value < 1.0,
+        None => vocabulary::position(WORDS, &vocabulary::normal(&cell.text())).is_some(),
     }
 }
 

@@ -70,9 +70,13 @@ impl TurnColumns {
         let score = if let Grounding::Score(scale) = &grounding { Some(scale.column) } else { None };
         let numeric = |&column: &usize| columns[column].profile.numbers > 0 || columns[column].profile.filled == 0;
         let expressed = columns.first(vocabulary::EXPRESSED).filter(numeric).filter(|&column| Some(column) != score);
-        let group = columns.optional(options, &catalogue::GROUP, filled(vocabulary::GROUP))?;
+        let may_name = |&column: &usize| !columns[column].is_personal();
+        let group = columns.optional(options, &catalogue::GROUP, filled(vocabulary::GROUP).filter(may_name))?;
         // `--group ""` asks for one series.
-        let model = columns.first(vocabulary::MODEL).filter(|_| group.is_some() || !options.is_set(&catalogue::GROUP));
+        let model = columns
+            .first(vocabulary::MODEL)
+            .filter(may_name)
+            .filter(|_| group.is_some() || !options.is_set(&catalogue::GROUP));
         let named = || headings::rises_with_grounding(&columns[score?].name);
         Ok(Self {
             turn,

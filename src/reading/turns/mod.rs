@@ -11,6 +11,7 @@ mod rows;
 pub use columns::recognises;
 pub use hedging::tone_of;
 
+use super::personal;
 use crate::error::Result;
 use crate::frame::{Cell, Columns};
 use crate::import::json::Shape;
@@ -23,6 +24,7 @@ use crate::reading::context::ContextColumns;
 use crate::reading::labels::{Labels, lookalikes, make_distinct};
 use crate::reading::log::Log;
 use crate::reading::{File, read_each};
+use crate::vocabulary;
 use columns::{Grounding, TurnColumns};
 use foldhash::HashMap;
 use rows::{Key, Sums, Totals};
@@ -55,6 +57,14 @@ fn read_file(file: &mut File, several_files: bool, options: &Options, log: &mut 
         split
             .map_or_else(|| pooled_models(&chosen, &totals, columns), |_| lookalikes(&totals.series.names(), "series")),
     );
+    let is_passed_over = |&at: &usize| columns[at].is_personal() && ![chosen.group, chosen.series].contains(&Some(at));
+    let usual = [vocabulary::GROUP, vocabulary::MODEL].into_iter().filter_map(|field| columns.first(field));
+    let notices = personal::notices(
+        columns,
+        &Vec::from_iter(usual.filter(is_passed_over)),
+        chosen.group.into_iter().chain(split),
+    );
+    log.notice(notices.into_iter().flatten());
     let reported_half_life = match file.outline.get(&["reported_half_life"]) {
         Some(Shape::Scalar(text)) => Cell::from_text(text.as_bytes()).number().map(|number| number.value),
         _ => None,

@@ -8,6 +8,8 @@ use std::ops::Range;
 
 /// By how many standard errors the likeness of a cluster's rows is raised.
 const MARGIN: f64 = 1.5;
+/// An inflation under this is taken as none.
+const FORGETFUL: f64 = 1.5;
 const LARGE_CLASS: f64 = 50.0;
 /// Untimed rows that stand for so many each on average are a tally, whose order says nothing.
 const TALLY: f64 = 2.0;
@@ -28,6 +30,8 @@ pub struct Dependence {
     sizes: Vec<f64>,
     /// Each row's class, if there are several.
     classes: Vec<u16>,
+    /// The runs of rows, if they have no times and come group after group.
+    stacks: Vec<Range<usize>>,
 }
 
 impl Dependence {
@@ -57,19 +61,39 @@ impl Dependence {
         Self { classes, ..self }
     }
 
+    /// Nor is it memory that sets apart groups which stand one after another. `groups` has each row's.
+    pub fn stacked(self, groups: &[u16]) -> Self {
+        let mut end = 0;
+        let stacks = groups.chunk_by(|a, b| a == b).map(|run| {
+            end += run.len();
+            end - run.len()..end
+        });
+        Self { stacks: stacks.collect(), ..self }
+    }
+
+    /// Whether values show no memory, in the order of time or along tracks.
+    pub fn are_forgetful(&self, values: &[f64]) -> bool {
+        self.in_order(values, Caution::AsSeen).mean < FORGETFUL
+    }
+
     /// The inflation that the sizes of errors show, whatever their signs. Each large class is taken about its own mean.
     pub fn of_sizes(&self, sizes: &[f64]) -> f64 {
-        let Some(&last) = self.classes.iter().max() else { return self.inflation(sizes, Caution::AsSeen).mean };
-        let (mut sums, mean) = (vec![[0.0; 2]; usize::from(last) + 1], memory::moments(sizes).0);
-        for (&class, size) in self.classes.iter().zip(sizes) {
+        let Some(means) = self.class_means(sizes) else { return self.inflation(sizes, Caution::AsSeen).mean };
+        let own: Vec<f64> = sizes.iter().zip(means).map(|(size, mean)| size - mean).collect();
+        self.inflation(&own, Caution::AsSeen).mean
+    }
+
+    /// For each row, the mean value of its class, or of all the rows if that is small. `None` without several classes.
+    pub fn class_means(&self, values: &[f64]) -> Option<impl Iterator<Item = f64>> {
+        let mut sums = vec![[0.0; 2]; usize::from(*self.classes.iter().max()?) + 1];
+        for (&class, value) in self.classes.iter().zip(values) {
             let [rows, total] = &mut sums[usize::from(class)];
-            (*rows, *total) = (*rows + 1.0, *total + size);
+            (*rows, *total) = (*rows + 1.0, *total + value);
         }
+        let mean = memory::moments(values).0;
         let means: Vec<f64> =
             sums.iter().map(|&[rows, total]| if rows < LARGE_CLASS { mean } else { total / rows }).collect();
-        let own: Vec<f64> =
-            self.classes.iter().zip(sizes).map(|(&class, size)| size - means[usize::from(class)]).collect();
-        self.inflation(&own, Caution::AsSeen).mean
+        Some(self.classes.iter().map(move |&class| means[usize::from(class)]))
     }
 
     pub fn clusters(&self) -> Option<u64> {
@@ -95,6 +119,19 @@ impl Dependence {
 
     /// The inflation that the order of the rows alone brings, whatever their masses.
     pub fn over_time(&self, values: &[f64], caution: Caution) -> Inflation {
+        if self.stacks.len() < 2 {
+            return self.in_order(values, caution);
+        }
+        let mut centred = values.to_vec();
+        for stack in &self.stacks {
+            let mean = memory::moments(&values[stack.clone()]).0;
+            centred[stack.clone()].iter_mut().for_each(|value| *value -= mean);
+        }
+        // If there is memory within the groups, their means are part of it.
+        self.in_order(if self.are_forgetful(&centred) { &centred } else { values }, caution)
+    }
+
+    fn in_order(&self, values: &[f64], caution: Caution) -> Inflation {
         if self.masses.rows / values.len() as f64 >= TALLY && !self.is_timed {
             return Inflation::NONE;
         }

@@ -18,11 +18,13 @@ pub struct Limits {
     pub degrees: f64,
     /// The least inflation of a share of misses by their being the heavy rows.
     pub heavy_misses: f64,
+    /// The least [heaviness](super::width::heaviness) of the tails.
+    pub heaviness: f64,
 }
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { memory: Inflation::NONE, degrees: f64::INFINITY, heavy_misses: 1.0 }
+        Self { memory: Inflation::NONE, degrees: f64::INFINITY, heavy_misses: 1.0, heaviness: 0.0 }
     }
 }
 

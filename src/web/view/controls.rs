@@ -18,6 +18,7 @@ fn control(field: Field) -> AnyView {
     let help = view! { <small id=field.id("help")>{spec.help} ". " <code>"--" {spec.flag()}</code></small> };
     let group = match spec.kind {
         Kind::Columns => checkboxes(field),
+Kind::Choices(values) => checkboxes(Field { names: Signal::stored(values.iter().map(|&value| value.to_owned()).collect()), ..field }),
         Kind::Filters => filters(field),
         Kind::FileSettings => chips(field, "setting"),
         _ => return view! { <div class="control"><label for=field.id("input")>{spec.label}</label>{input(field)}{help}</div> }.into_any(),

@@ -94,11 +94,11 @@ pub fn restore(options: &mut Options, earlier: &Options, spec: &Spec, file: Opti
     _ = set(options, spec, file, if was_set { &own } else { &[] });
 }
 
-/// Sets the options of an answer. Its filters join those that are there.
+/// Sets the options of an answer. Its filters, and the columns that it ignores, join those that are there.
 pub fn apply(options: &mut Options, settings: &[(String, String)], file: Option<&str>) -> Result<()> {
     let keys: BTreeSet<&String> = settings.iter().map(|(key, _)| key).collect();
     keys.into_iter().filter_map(|key| Some((key, catalogue::find(key)?))).try_for_each(|(key, spec)| {
-        let adds = matches!(spec.kind, Kind::Filters | Kind::FileSettings);
+        let adds = matches!(spec.kind, Kind::Filters | Kind::FileSettings) || spec.key == catalogue::IGNORE.key;
         let mut values = if adds { texts(options, spec, file) } else { Vec::new() };
         values.extend(settings.iter().filter(|(own, _)| own == key).map(|(_, value)| value.clone()));
         set(options, spec, file, &values)

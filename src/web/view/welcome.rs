@@ -67,9 +67,10 @@ fn Listed() -> impl IntoView {
     });
     let row = |listed: hosted::Listed| {
         let text = |text: Option<String>| text.as_deref().map(printable);
+        let asks = listed.finding.as_ref().is_some_and(|finding| finding.asks);
         let status = listed
             .status
-            .map(|tone| view! { <span class=format!("mark {}", tone_class(tone))>{status_words(tone)}</span> });
+            .map(|tone| view! { <span class=format!("mark {}", tone_class(tone))>{status_words(tone, asks)}</span> });
         view! {
             <tr>
                 <td><a class="long" href=format!("{}{}{}", address::HOSTED, hosted::FOLDER, listed.path)>{printable(&listed.title)}</a></td>

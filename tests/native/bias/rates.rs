@@ -17,14 +17,17 @@ struct Layout {
 }
 
 const PLAIN: Layout = Layout { nodes: 1, variants: 1, items: 10, repeats: 1, shared: true, worded: false };
-const LAYOUTS: [Layout; 7] = [
-    PLAIN,
-    Layout { nodes: 5, variants: 4, items: 11, ..PLAIN },
-    Layout { nodes: 3, variants: 4, items: 20, shared: false, ..PLAIN },
-    Layout { variants: 10, items: 30, ..PLAIN },
-    Layout { variants: 3, repeats: 5, ..PLAIN },
-    Layout { variants: 3, repeats: 5, shared: false, ..PLAIN },
-    Layout { variants: 3, items: 30, repeats: 3, worded: true, ..PLAIN },
+const LAYOUTS: [(&str, Layout); 7] = [
+    ("1 score, 10 pairs", PLAIN),
+    ("5 nodes × 4 variants, 11 pairs", Layout { nodes: 5, variants: 4, items: 11, ..PLAIN }),
+    ("3 nodes × 4 variants, unpaired, 20 a side", Layout { nodes: 3, variants: 4, items: 20, shared: false, ..PLAIN }),
+    ("10 variants on one baseline, 30 pairs", Layout { variants: 10, items: 30, ..PLAIN }),
+    ("3 variants, 10 pairs, 5 repeats", Layout { variants: 3, repeats: 5, ..PLAIN }),
+    ("3 variants, unpaired, 10 items a side, 5 repeats", Layout { variants: 3, repeats: 5, shared: false, ..PLAIN }),
+    (
+        "3 variants, 30 pairs, 3 repeats, answers in words",
+        Layout { variants: 3, items: 30, repeats: 3, worded: true, ..PLAIN },
+    ),
 ];
 
 /// Items differ most. Each wording of an item adds noise that its repeats share, and each repeat a little more.
@@ -57,17 +60,17 @@ fn false_alarms(layout: &Layout, seeds: std::ops::Range<u64>, permutations: &str
 #[test]
 fn honest_reports_seldom_show_a_problem() {
     let alarms: Vec<usize> =
-        (0..).zip(&LAYOUTS).map(|(at, layout)| false_alarms(layout, 100 * at..100 * at + 60, "499")).collect();
+        (0..).zip(&LAYOUTS).map(|(at, (_, layout))| false_alarms(layout, 100 * at..100 * at + 60, "499")).collect();
     // At a true 5%, these bounds are passed about once in a hundred seeds.
     assert!(alarms.iter().all(|&count| count <= 9) && alarms.iter().sum::<usize>() <= 32, "{alarms:?}");
 }
 
 #[test]
-#[ignore = "takes minutes; it measures the rates in docs/bias.md"]
-fn false_alarm_rates() {
-    for (at, layout) in (1..).zip(&LAYOUTS) {
+#[ignore = "takes minutes; scripts/rates runs it"]
+fn table_of_rates() {
+    for (at, (name, layout)) in (1..).zip(&LAYOUTS) {
         let alarms = false_alarms(layout, 10_000 * at..10_000 * at + 2000, "1999");
-        println!("{layout:?}: {alarms} of 2000");
+        println!("| {name} | {:.1}% |", alarms as f64 / 20.0);
         assert!(alarms <= 123);
     }
 }

@@ -7,10 +7,6 @@ use serde_json::{Value, json};
 /// Errors under a deviation of 1, each with a weight or a count.
 const MASSED: [(f64, u32); 5] = [(1.0, 1), (-2.0, 4), (0.5, 2), (3.0, 1), (-0.25, 2)];
 
-fn finding<'a>(report: &'a Value, code: &str) -> &'a Value {
-    report["findings"].as_array().unwrap().iter().find(|finding| finding["code"] == code).unwrap_or(&Value::Null)
-}
-
 /// Every figure that is a plain average, in the metrics and in the charts.
 fn estimates(series: &Value) -> Vec<f64> {
     let (metrics, picture) = (&series["overall"], &series["pictures"][0]);
@@ -110,7 +106,7 @@ fn a_fault_in_a_group_or_a_slice_is_found() {
         assert_eq!(finding(&found, "group_off")["lead"], "Off in 1 of 3 groups: “c”.");
         let content = planted(form, |row| row % 6 == 0);
         let (asked, unasked) = (report(&content, &named), report(&content, &[]));
-        for (found, tone) in [(asked, "problem"), (unasked, "note")] {
+        for (found, tone) in [(asked, "problem"), (unasked, "unknown")] {
             let slices = &found["result"]["series"][0]["slices"];
             assert_eq!(each(slices, "where"), json!([["plan=free", "shop=a"]]), "form {form}");
             assert_eq!((&slices[0]["n"], &slices[0]["verdict"]), (&json!(400), &json!("too_narrow")));

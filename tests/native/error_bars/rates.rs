@@ -1,6 +1,7 @@
 //! How often a report has a problem, on simulated errors whose truth is known.
 
-use super::{errors, in_form, normal, table};
+use super::{errors, in_form, normal, student, table};
+use crate::rates::Statuses;
 use crate::support::*;
 
 /// A table whose errors are `scale` times their stated size.
@@ -15,9 +16,23 @@ fn drift_under_noise(dice: &mut Dice, scale: f64) -> String {
     table("error,std", slow, |z| format!("{:.4},{}", scale * (z + normal(dice)), 2.0_f64.sqrt()))
 }
 
-fn heavy_tails(dice: &mut Dice, scale: f64) -> String {
-    let mut student = || normal(dice) / ((0..5).map(|_| normal(dice).powi(2)).sum::<f64>() / 3.0).sqrt();
-    table("error,std", 0..300, |_| format!("{:.4},1", scale * student()))
+fn heavy_tails(dice: &mut Dice, n: usize, degrees: u32, scale: f64) -> String {
+    table("error,std", 0..n, |_| format!("{:.4},1", scale * student(dice, degrees)))
+}
+
+/// Estimates and deviations that vary, at one of eight horizons, beside columns that mean nothing.
+fn forecasts(dice: &mut Dice, scale: f64, degrees: Option<u32>, is_sorted: bool) -> String {
+    let row = |row: usize| {
+        let (estimate, deviation) = (3.0 * normal(dice), (0.5 * normal(dice)).exp());
+        let error = scale * deviation * if let Some(degrees) = degrees { student(dice, degrees) } else { normal(dice) };
+        let others = format!("{},k{},{:.1}", row % 8, (4.0 * dice.uniform()) as u8, 99.0 * dice.uniform());
+        (estimate + error, format!("{estimate:.3},{deviation:.3},{others}"))
+    };
+    let mut rows: Vec<_> = (0..1500).map(row).collect();
+    if is_sorted {
+        rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+    }
+    table("y,mean,sd,horizon,kind,size", rows, |(truth, rest)| format!("{truth:.3},{rest}"))
 }
 
 fn clusters(dice: &mut Dice, scale: f64) -> String {
@@ -73,9 +88,13 @@ fn clustered_parts(dice: &mut Dice, scale: f64) -> String {
     described(&all, 0, 40, (",id,sample_weight", &mut |row| format!(",{},{:.4}", row / 10, weights[row / 10].exp())))
 }
 
-fn heavy_tailed_parts(dice: &mut Dice, scale: f64) -> String {
-    let mut student = || normal(dice) / ((0..5).map(|_| normal(dice).powi(2)).sum::<f64>() / 3.0).sqrt();
-    described(&(0..1200).map(|_| scale * student()).collect::<Vec<_>>(), 0, 40, ("", &mut |_| String::new()))
+fn heavy_tailed_parts(dice: &mut Dice, degrees: u32, scale: f64) -> String {
+    described(
+        &(0..1200).map(|_| scale * student(dice, degrees)).collect::<Vec<_>>(),
+        0,
+        40,
+        ("", &mut |_| String::new()),
+    )
 }
 
 /// Only one in five of the errors beyond 1.5 is kept, with five times the weight.
@@ -92,13 +111,20 @@ fn tally(dice: &mut Dice, scale: f64) -> String {
     table("error,std,count", counts, |(step, count)| format!("{},1,{count}", step as f64 / 20.0))
 }
 
-const SCENARIOS: [(&str, Simulate); 24] = [
+const SCENARIOS: [(&str, Simulate); 30] = [
     ("200 independent errors", |dice, scale| form(dice, 200, 0.0, scale, 0)),
     ("2,000 errors, memory 0.95", |dice, scale| form(dice, 2000, 0.95, scale, 0)),
     ("3,000 errors, memory 0.9965", |dice, scale| form(dice, 3000, 0.9965, scale, 0)),
     ("50 errors, memory 0.99", |dice, scale| form(dice, 50, 0.99, scale, 0)),
     ("500 errors, half of them a drift with memory 0.99", drift_under_noise),
-    ("300 errors of Student's t with 5 degrees of freedom", heavy_tails),
+    ("300 errors of Student's t with 5 degrees of freedom", |dice, scale| heavy_tails(dice, 300, 5, scale)),
+    ("300 with 3 degrees", |dice, scale| heavy_tails(dice, 300, 3, scale)),
+    ("50 with 3 degrees", |dice, scale| heavy_tails(dice, 50, 3, scale)),
+    ("1,500 forecasts of varied width and horizon, beside other columns", |dice, scale| {
+        forecasts(dice, scale, None, false)
+    }),
+    ("The same, sorted by their truth", |dice, scale| forecasts(dice, scale, None, true)),
+    ("The same, with 3 degrees of freedom", |dice, scale| forecasts(dice, scale, Some(3), false)),
     ("12 clusters of 10", clusters),
     ("10 sensors as classes, 100 times, memory 0.9", sensors),
     ("500 states of 3 dimensions, memory 0.9", states),
@@ -110,7 +136,8 @@ const SCENARIOS: [(&str, Simulate); 24] = [
     ("Parts: memory 0.9", |dice, scale| parts(dice, 0.9, scale, 0)),
     ("Parts: memory 0.99", |dice, scale| parts(dice, 0.99, scale, 0)),
     ("Parts: quantiles, memory 0.9", |dice, scale| parts(dice, 0.9, scale, 2)),
-    ("Parts: Student's t with 5 degrees of freedom", heavy_tailed_parts),
+    ("Parts: Student's t with 5 degrees of freedom", |dice, scale| heavy_tailed_parts(dice, 5, scale)),
+    ("Parts: with 3 degrees", |dice, scale| heavy_tailed_parts(dice, 3, scale)),
     ("Parts: log-normal weights", |dice, scale| weighted_parts(dice, 0.0, scale, 0)),
     ("Parts: log-normal weights, memory 0.9", |dice, scale| weighted_parts(dice, 0.9, scale, 0)),
     ("Parts: log-normal weights, 90% bounds", |dice, scale| weighted_parts(dice, 0.0, scale, 1)),
@@ -119,32 +146,27 @@ const SCENARIOS: [(&str, Simulate); 24] = [
     ("Parts: the same, as 90% bounds", |dice, scale| thinned(dice, scale, 1)),
 ];
 
-fn problems(simulate: Simulate, scale: f64, trials: u64) -> u64 {
-    let has_problem = |seed: &u64| {
-        let content = simulate(&mut Dice::new(*seed), scale);
+fn statuses(simulate: Simulate, scale: f64, trials: u64) -> Statuses {
+    Statuses::of(trials, |dice| {
+        let content = simulate(dice, scale);
         let parts = [("attribute", "plan"), ("attribute", "shop"), ("time", "day")];
-        report(&content, if content.starts_with("day,") { &parts } else { &[] })["status"] == "problem"
-    };
-    (0..trials).filter(has_problem).count() as u64
+        report(&content, if content.starts_with("day,") { &parts } else { &[] })
+    })
 }
 
 #[test]
 fn honest_error_bars_seldom_have_a_problem_and_narrow_ones_do() {
-    let total = |scale, trials| SCENARIOS.iter().map(|&(_, simulate)| problems(simulate, scale, trials)).sum::<u64>();
-    assert!(total(1.0, 5) <= 6);
-    assert!(total(4.0, 1) >= 22);
+    let total =
+        |scale, trials| SCENARIOS.iter().map(|&(_, simulate)| statuses(simulate, scale, trials).problems).sum::<u64>();
+    assert!(total(1.0, 5) <= 8);
+    assert!(total(4.0, 1) >= 28);
 }
 
 #[test]
-#[ignore = "prints the manual's table, in a few minutes"]
-fn measured() {
-    let line = |(name, simulate): (&str, Simulate)| {
-        let rate = |scale, trials| 100.0 * problems(simulate, scale, trials) as f64 / trials as f64;
-        println!("| {name} | {:.1}% | {:.0}% | {:.0}% |", rate(1.0, 300), rate(1.3, 50), rate(2.0, 50));
-    };
-    let (first, second) = SCENARIOS.split_at(15);
-    std::thread::scope(|scope| {
-        scope.spawn(|| first.iter().copied().for_each(line));
-        second.iter().copied().for_each(line);
-    });
+#[ignore = "takes minutes; scripts/rates runs it"]
+fn table_of_rates() {
+    for (name, simulate) in SCENARIOS {
+        let [some, much] = [1.3, 2.0].map(|scale| statuses(simulate, scale, 50).found());
+        println!("| {name} | {} | {some} | {much} |", statuses(simulate, 1.0, 300).of_honest_data());
+    }
 }

@@ -69,9 +69,9 @@ fn a_covariance_may_be_nested_flat_or_in_columns() {
 #[test]
 fn bad_rows_are_skipped_and_counted() {
     for (content, count) in [
-        ("y,mean,sd\n1.5,1,1\n1,1,0\n1,1,-2\n", 2),
-        ("y,p5,p95\n1.5,0,2\n1,2,0\n", 1),
-        ("y,case,quantile,value\n1.5,a,0.1,0\n1.5,a,0.9,2\n1,b,0.1,2\n1,b,0.9,0\n", 2),
+        ("y,mean,sd\n1.5,1,1\n1,1,-1\n1,1,-2\n", 2),
+        ("y,p5,p95\n1.5,0,2\n1,2,\n", 1),
+        ("y,case,quantile,value\n1.5,a,0.1,0\n1.5,a,0.9,2\n1,b,0,2\n1,b,1.9,0\n", 2),
     ] {
         let report = report(content, &[]);
         assert_eq!(report["result"]["series"][0]["overall"]["n"], 1);
@@ -129,9 +129,9 @@ fn a_hub_file_gives_its_quantiles_and_says_what_it_left_out() {
 fn times_match_the_nearest_within_half_a_step() {
     let estimates = "t,x,sigma_x\n0.04,0,1\n0.96,0,1\n2.04,0,1\n3.04,0,1\n";
     let truth = "t,x,class\n4,9,b\n0,1,a\n1,2,a\n2,3,b\n5,9,b\n";
-    let series = with_truth(estimates, truth, &[])["result"]["series"][0].take();
-    assert_near(&series["overall"]["nees"], 14.0 / 3.0);
-    assert_eq!((each(&series["classes"], "n"), &series["rows_skipped"]), (json!([2, 1]), &json!(1)));
+    let overall = |options| with_truth(estimates, truth, options)["result"]["series"][0]["overall"].take();
+    assert_near(&overall(&[])["nees"], 14.0 / 3.0);
+    assert_eq!([&overall(&[])["n"], &overall(&[("where", "class=a")])["n"]], [3, 2]);
 }
 
 #[test]

@@ -79,7 +79,7 @@ fn an_answer_key_is_joined_in_either_order() {
 #[test]
 fn series_times_classes_has_a_limit() {
     let content = format!("run,class,p,correct\n{}", lines(150, |c| format!("{0},{0},{1},{2}", c.index, c.p, c.y)));
-    assert_refused(content, &[("series", "run")], "20,000 series × classes");
+    assert_refused(content, &[("series", "run"), ("class", "class")], "20,000 series × classes");
 }
 
 #[test]

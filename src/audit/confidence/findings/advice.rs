@@ -128,6 +128,9 @@ fn recalibration(before: &Metrics) -> Option<Finding> {
 
 fn handover(coverage: &Coverage) -> Option<Finding> {
     let (point, target) = (coverage.points.get(coverage.best())?, Percent.show(coverage.target_accuracy));
+    if coverage.threshold.is_some() && point.coverage >= 1.0 - 1e-9 {
+        return None;
+    }
     let (at, bound) = (coverage.shown(point), Percent.show(point.lower_bound));
     let finding = if coverage.threshold.is_some() {
         let detail = format!(

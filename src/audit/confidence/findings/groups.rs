@@ -1,18 +1,14 @@
-//! How the groups' rates differ. Calibration and equal error rates cannot both hold where base rates
-//! differ, and being selected may be a benefit or a harm, so these are notes that judge nobody.
+//! How the groups' rates differ. Being selected may be a benefit or a harm, so no sentence says who is worse off.
 
-use super::words::ROW_RATES;
+use super::parity;
 use crate::audit::breakdown::risk::RISK;
 use crate::audit::breakdown::{Group, Grouping, Measurement};
-use crate::audit::confidence::selection::SMALLEST_COMPARED;
+use crate::audit::confidence::selection::{ROW_RATES, SMALLEST_COMPARED};
 use crate::audit::finding::{Finding, Tone};
 use crate::stats::interval::difference;
 use crate::stats::special::{Z95, normal_critical};
 use crate::words::Format::{Decimal, Percent};
 use crate::words::{join, name};
-
-/// Of a grouping with more, only the largest groups are compared.
-const MOST_COMPARED: usize = 100;
 
 /// One rate that is higher in one group than in another.
 struct Disparity<'a, M> {
@@ -25,10 +21,8 @@ struct Disparity<'a, M> {
 }
 
 fn disparities<M: Measurement>(grouping: &Grouping<M>) -> Vec<Disparity<'_, M>> {
-    let mut large: Vec<&Group<M>> =
-        grouping.rows.iter().filter(|group| group.metrics.size() >= SMALLEST_COMPARED).collect();
-    large.sort_by_key(|group| std::cmp::Reverse(group.metrics.size()));
-    large.truncate(MOST_COMPARED);
+    let mut large = parity::compared(grouping);
+    large.retain(|group| group.metrics.size() >= SMALLEST_COMPARED);
     let mut found = Vec::new();
     for (index, first) in large.iter().enumerate() {
         for (second, rate) in
@@ -44,14 +38,24 @@ fn disparities<M: Measurement>(grouping: &Grouping<M>) -> Vec<Disparity<'_, M>> 
     found
 }
 
-pub fn rates<M: Measurement>(groupings: &[Grouping<M>]) -> Vec<Finding> {
+/// `required` are the values of `--parity`.
+pub fn rates<M: Measurement>(groupings: &[Grouping<M>], required: &[String]) -> Vec<Finding> {
     let Some(threshold) = groupings.first().and_then(Grouping::threshold_words) else { return Vec::new() };
+    let selected = format!("A row is selected from {threshold} on.");
+    let mut findings = parity::findings(groupings, required, &selected);
+    if findings.iter().all(|finding| finding.tone != Tone::Problem && finding.code != "rates_differ") {
+        findings.push(largest_difference(groupings, &selected));
+    }
+    findings.into_iter().chain(four_fifths(groupings)).map(|finding| finding.shown_in("groups")).collect()
+}
+
+/// For groups of which none is shown to be under four fifths of another.
+fn largest_difference<M: Measurement>(groupings: &[Grouping<M>], selected: &str) -> Finding {
     let all: Vec<Disparity<'_, M>> = groupings.iter().flat_map(disparities).collect();
     let needed = normal_critical(RISK / 2.0 / all.len().max(1) as f64);
     let clear = all.iter().filter(|disparity| disparity.evidence >= needed);
     let largest = clear.max_by(|a, b| (a.values[0] - a.values[1]).total_cmp(&(b.values[0] - b.values[1])));
-    let selected = format!("A row is selected from {threshold} on.");
-    let finding = match largest {
+    match largest {
         Some(Disparity { grouping, groups: [high, low], rate, values, .. }) => {
             let lead = format!("{} {} {}.", name(&high.label()), ROW_RATES[*rate].higher, name(&low.label()));
             let rates = format!(
@@ -64,7 +68,7 @@ pub fn rates<M: Measurement>(groupings: &[Grouping<M>]) -> Vec<Finding> {
             Tone::Note.says(
                 "rates_differ",
                 lead,
-                format!("{rates} That is the largest difference beyond chance. {selected}"),
+                format!("{rates} That is the largest difference beyond chance, and no rate is shown to be under four fifths of another. {selected}"),
             )
         }
         None if all.is_empty() => Tone::Note.says(
@@ -77,8 +81,7 @@ pub fn rates<M: Measurement>(groupings: &[Grouping<M>]) -> Vec<Finding> {
             "No difference between the groups' rates is beyond chance.",
             format!("That does not show them to be equal. {selected}"),
         ),
-    };
-    [finding].into_iter().chain(four_fifths(groupings)).map(|finding| finding.shown_in("groups")).collect()
+    }
 }
 
 fn four_fifths<M>(groupings: &[Grouping<M>]) -> Option<Finding> {

@@ -3,34 +3,38 @@
 mod advice;
 mod groups;
 mod overall;
+mod parity;
 mod ranks;
 mod words;
 
 pub use overall::overall;
-pub use words::{ROW_RATES, meaning};
+pub use words::meaning;
 
 use super::result::{Confidence, Series};
+use super::verdict::Judge;
 use crate::audit::breakdown::findings as parts;
 use crate::audit::finding::{Finding, Tone, many_skipped};
 use crate::model::predictions::Reading;
+use crate::options::catalogue::ConfidenceOptions;
 
 /// Within a tone, the most at stake comes first. `rank_risk` is the part of the report's risk left to its ranks.
-pub(super) fn all(result: &Confidence, rank_risk: f64) -> Vec<Finding> {
+pub(super) fn all(result: &Confidence, options: &ConfidenceOptions, rank_risk: f64) -> Vec<Finding> {
+    let (judge, parity) = (Judge::of(options), &options.parity[..]);
     let several = result.series.len() + result.ranks.len() > 1;
     let of = |name: &str, findings: Vec<Finding>| -> Vec<Finding> {
         findings.into_iter().map(|finding| if several { finding.of_series(name) } else { finding }).collect()
     };
     let mut findings = match &result.series[..] {
-        [only] => of(&only.name, vec![overall(only, "prediction")]),
-        all => overall::of_several(all),
+        [only] => of(&only.name, vec![overall(only, "prediction", judge)]),
+        all => overall::of_several(all, judge),
     };
     let mut worst_first: Vec<&Series> = result.series.iter().collect();
     worst_first.sort_by(|a, b| b.overall.ece.total_cmp(&a.overall.ece));
     for series in &worst_first {
-        findings.extend(of(&series.name, where_it_fails(series)));
+        findings.extend(of(&series.name, where_it_fails(series, parity)));
     }
     for series in &result.ranks {
-        findings.extend(of(&series.name, ranks::all(series, rank_risk / result.ranks.len() as f64)));
+        findings.extend(of(&series.name, ranks::all(series, rank_risk / result.ranks.len() as f64, judge, parity)));
     }
     findings.extend(advice::best(result));
     for series in &worst_first {
@@ -39,7 +43,7 @@ pub(super) fn all(result: &Confidence, rank_risk: f64) -> Vec<Finding> {
     findings
 }
 
-fn where_it_fails(series: &Series) -> Vec<Finding> {
+fn where_it_fails(series: &Series, parity: &[String]) -> Vec<Finding> {
     let skipped = many_skipped(series.rows_skipped, series.overall.n);
     let (breakdown, words) = (&series.breakdown, &series.reading);
     let choices = parts::of_kind(series.choices.iter().collect(), &Reading::Event, "choice", "choice");
@@ -48,9 +52,10 @@ fn where_it_fails(series: &Series) -> Vec<Finding> {
         classes(series),
         parts::slices(breakdown, words),
         parts::groups(breakdown, words),
+        parts::not_searched(breakdown),
         choices.map(|finding| finding.shown_in("choices")),
     ];
-    skipped.into_iter().chain(parts.into_iter().flatten()).chain(groups::rates(&breakdown.groups)).collect()
+    skipped.into_iter().chain(parts.into_iter().flatten()).chain(groups::rates(&breakdown.groups, parity)).collect()
 }
 
 pub fn classes(series: &Series) -> Option<Finding> {

@@ -1,12 +1,13 @@
 //! The verdict on each series as a whole.
 
-use super::words::{extent, worst_bin};
+use super::words::{counted, extent, worst_bin, worst_ratio};
 use crate::audit::breakdown::Measurement;
 use crate::audit::breakdown::findings::Phrases;
-use crate::audit::confidence::result::{Series, Verdict};
+use crate::audit::confidence::result::{Metrics, Series, Verdict};
+use crate::audit::confidence::verdict::Judge;
 use crate::audit::finding::{Finding, Tone};
 use crate::words::Format::Points;
-use crate::words::join;
+use crate::words::{join, times};
 
 const SECTION: &str = "calibration";
 
@@ -27,44 +28,64 @@ fn fails_somewhere(series: &Series) -> bool {
 }
 
 /// `unit` is what a row is called.
-pub fn overall(series: &Series, unit: &str) -> Finding {
+pub fn overall(series: &Series, unit: &str, judge: Judge) -> Finding {
     let (metrics, verdict) = (&series.overall, series.overall.verdict);
     let points = |share: f64| Points.show(share).replace('+', "");
     let (error, floor) = (points(metrics.ece), points(metrics.ece_floor.mean));
     let gap = format!("The gap is {} points ({}).", Points.show(metrics.gap), Points.named_range(metrics.gap_interval));
+    let ratio = worst_ratio(series.reading, metrics);
     let evidence = match verdict {
         Verdict::Uneven => format!(
-            "It is furthest off {}. Its levels are off by {error} points on average, where chance gives {floor}.",
+            " It is furthest off {}. Its levels are off by {error} points on average, where chance gives {floor}.{ratio}",
             worst_bin(metrics)
         ),
-        Verdict::TooHigh | Verdict::TooLow => format!("{gap} Chance does not explain that."),
-        Verdict::Slight => format!(
-            "Its levels are off by {error} points on average: more than chance, but too little to matter at the thresholds set."
-        ),
-        Verdict::Holds => format!("{gap} An error large enough to matter would have shown."),
-        Verdict::TooFew | Verdict::Withheld => {
-            format!("{gap} An error large enough to matter is neither shown nor ruled out.")
+        Verdict::TooHigh | Verdict::TooLow if metrics.gap.abs() < 0.05 && !ratio.is_empty() => {
+            format!("{ratio} Chance does not explain that.")
         }
+        Verdict::TooHigh | Verdict::TooLow => format!(" {gap}{ratio} Chance does not explain that."),
+        Verdict::Slight => format!(
+            " Its levels are off by {error} points on average: more than chance, but too little to matter. {}",
+            ruled_out(&[series])
+        ),
+        Verdict::Holds => format!(" {gap} {}", ruled_out(&[series])),
+        Verdict::TooFew | Verdict::Withheld => match metrics.ratios.first() {
+            Some(ratio) if judge.doubled().rules_out_points(metrics) => format!(
+                " That {} far more or less often than it says is neither shown nor ruled out.",
+                counted(series.reading, ratio)
+            ),
+            _ => format!(" {gap} An error large enough to matter is neither shown nor ruled out."),
+        },
     };
     let detail = format!(
-        "Over {}, it {}. {evidence}",
+        "Over {}, it {}.{evidence}",
         extent(metrics.n, metrics.clusters, unit),
         series.reading.says_and_does(metrics)
     );
     let caveat =
         if verdict.tone() == Tone::Ok && fails_somewhere(series) { " on average, but not everywhere" } else { "" };
-    verdict
-        .tone()
-        .says(code(verdict), format!("{}{caveat}.", metrics.verdict_words(series.reading)), detail)
-        .shown_in(SECTION)
+    let lead = format!("{}{caveat}.", metrics.verdict_words(series.reading));
+    let finding = verdict.tone().says(code(verdict), lead, detail).shown_in(SECTION);
+    if verdict == Verdict::TooFew { finding.needing_units(judge.rows_needed(metrics), unit, 1.0) } else { finding }
+}
+
+/// How large an error is ruled out in all of these series.
+fn ruled_out(all: &[&Series]) -> String {
+    let largest = |of: fn(&Metrics) -> f64| all.iter().map(|series| of(&series.overall)).fold(0.0, f64::max);
+    let (points, factor) = (largest(Metrics::largest_error) * 1000.0, largest(Metrics::largest_factor) * 10.0);
+    format!(
+        "An average error over {:.1} points is ruled out, and so is a factor of {} on the unlikelier outcome.",
+        points.ceil() / 10.0,
+        times(factor.ceil() / 10.0)
+    )
 }
 
 /// One finding for each tone that some of the series have.
-pub fn of_several(all: &[Series]) -> Vec<Finding> {
+pub fn of_several(all: &[Series], judge: Judge) -> Vec<Finding> {
     let mut sorted: Vec<&Series> = all.iter().collect();
     sorted.sort_by(|a, b| b.overall.ece.total_cmp(&a.overall.ece));
-    let with = |(tone, lead, after): (Tone, &str, &str)| {
-        let members: Vec<&&Series> = sorted.iter().filter(|series| series.overall.verdict.tone() == tone).collect();
+    let with = |(tone, lead): (Tone, &str)| {
+        let members: Vec<&Series> =
+            sorted.iter().copied().filter(|series| series.overall.verdict.tone() == tone).collect();
         let listed = join(members.iter().map(|series| series.reading.described(&series.name, &series.overall)));
         let caveat = if tone == Tone::Ok && members.iter().any(|series| fails_somewhere(series)) {
             " on average, but not everywhere"
@@ -72,12 +93,19 @@ pub fn of_several(all: &[Series]) -> Vec<Finding> {
             ""
         };
         let lead = format!("{lead}{caveat}: {} of {}.", members.len(), all.len());
-        Some(tone.says(code(members.first()?.overall.verdict), lead, format!("{listed}. {after}")).shown_in(SECTION))
+        let verdict = members.first()?.overall.verdict;
+        let says = |after: &str| tone.says(code(verdict), lead, format!("{listed}. {after}")).shown_in(SECTION);
+        Some(match tone {
+            Tone::Ok => says(&ruled_out(&members)),
+            Tone::Unknown => says("An error large enough to matter is neither shown nor ruled out.")
+                .needing(members.iter().map(|series| judge.rows_needed(&series.overall)).fold(0.0, f64::max)),
+            _ => says(""),
+        })
     };
     let kinds = [
-        (Tone::Problem, "Miscalibrated", ""),
-        (Tone::Unknown, "Too little data to tell", "An error large enough to matter is neither shown nor ruled out."),
-        (Tone::Ok, "Close to calibrated", ""),
+        (Tone::Problem, "Miscalibrated"),
+        (Tone::Unknown, "Too little data to tell"),
+        (Tone::Ok, "Close to calibrated"),
     ];
     kinds.into_iter().filter_map(with).collect()
 }

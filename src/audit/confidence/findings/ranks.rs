@@ -2,10 +2,11 @@
 
 use super::groups;
 use super::words::extent;
-use crate::audit::breakdown::Measurement;
-use crate::audit::breakdown::findings::conditions;
+use crate::audit::breakdown::findings::{about_slice, conditions, not_searched};
+use crate::audit::breakdown::{Measurement, Slice};
 use crate::audit::confidence::result::{RankMetrics, RankSeries};
-use crate::audit::finding::{Finding, Tone, many_skipped};
+use crate::audit::confidence::verdict::Judge;
+use crate::audit::finding::{Finding, Tone, growth, many_skipped, more_rows};
 use crate::stats::interval::{difference, implied_p_value};
 use crate::words::Format::Percent;
 use crate::words::name;
@@ -14,8 +15,13 @@ use crate::words::name;
 const USELESS: f64 = 0.55;
 
 /// `risk` is the chance of a false alarm that this series may have.
-pub fn all(series: &RankSeries, risk: f64) -> Vec<Finding> {
-    let slice = series.breakdown.slices.first().map(|slice| {
+pub fn all(series: &RankSeries, risk: f64, judge: Judge, parity: &[String]) -> Vec<Finding> {
+    let matters = |slice: &Slice<RankMetrics>| {
+        let judge = if slice.named { judge } else { judge.doubled() };
+        judge.matters_between(slice.metrics.expected, slice.metrics.accuracy)
+    };
+    let slices = &series.breakdown.slices;
+    let slice = slices.iter().find(|slice| matters(slice)).or(slices.first()).map(|slice| {
         let RankMetrics { accuracy, expected, n, clusters, .. } = slice.metrics;
         let lead = format!("Where {}, the same levels mean something else.", conditions(slice));
         let detail = format!(
@@ -24,11 +30,37 @@ pub fn all(series: &RankSeries, risk: f64) -> Vec<Finding> {
             Percent.show(accuracy),
             Percent.show(expected)
         );
-        Tone::Note.says("slice_off", lead, detail).shown_in("slices")
+        about_slice(slice, matters(slice), lead, &detail)
     });
-    let rest =
-        many_skipped(series.rows_skipped, series.overall.n).into_iter().chain(groups::rates(&series.breakdown.groups));
-    [order(series, risk).shown_in("ranks")].into_iter().chain(rest).chain(slice).collect()
+    let skipped = many_skipped(series.rows_skipped, series.overall.n);
+    let others =
+        [skipped, reversed_part(series, risk / 4.0), slice, not_searched(&series.breakdown)].into_iter().flatten();
+    let order = order(series, risk / 2.0).shown_in("ranks");
+    [order].into_iter().chain(others).chain(groups::rates(&series.breakdown.groups, parity)).collect()
+}
+
+/// The class, group or period in which the order is most clearly the wrong way round, if that is beyond chance.
+fn reversed_part(series: &RankSeries, risk: f64) -> Option<Finding> {
+    let groups = series.breakdown.all_groups().map(|part| (part, "groups"));
+    let parts: Vec<(&RankMetrics, &str)> = (series.classes.iter().map(|part| (part, "classes")))
+        .chain(groups)
+        .chain(series.breakdown.periods.iter().map(|part| (part, "time")))
+        .collect();
+    let chance = |part: &RankMetrics| match part.auroc_interval {
+        Some(interval) if interval[1] < 0.5 => {
+            implied_p_value(interval.map(|bound| bound - 0.5), part.clusters.unwrap_or(part.n) as f64)
+        }
+        _ => 1.0,
+    };
+    let clearest = parts.iter().min_by(|a, b| chance(a.0).total_cmp(&chance(b.0)));
+    let &(part, section) = clearest.filter(|(part, _)| chance(part) * parts.len() as f64 <= risk)?;
+    let detail = format!(
+        "Over its {}, a hit has a higher level than a miss in {} of pairs, and a coin would manage 50%.",
+        extent(part.n, part.clusters, "row"),
+        Percent.maybe(part.auroc)
+    );
+    let lead = format!("In {} the order is the wrong way round.", name(part.label()));
+    Some(Tone::Problem.says("order_reversed_in_part", lead, detail).shown_in(section))
 }
 
 fn at(level: &RankMetrics) -> String {
@@ -81,12 +113,15 @@ fn order(series: &RankSeries, risk: f64) -> Finding {
                 format!("The order breaks: {} is right less often than {}.", name(high.label()), name(low.label()));
             Tone::Problem.says("order_breaks", lead, format!("The rate is {} and {}. {detail}", at(low), at(high)))
         }
-        None if interval[0] > 0.5 => Tone::Ok.says("order_holds", "Higher levels are right more often.", detail),
+
         None if interval[1] < USELESS => {
             Tone::Problem.says("no_order", "Higher levels are hardly right more often.", detail)
         }
+        None if interval[0] > 0.5 => Tone::Ok.says("order_holds", "Higher levels are right more often.", detail),
         None => {
-            Tone::Unknown.says("too_few", "Too little data to tell whether higher levels are right more often.", detail)
+            let growth = growth((interval[1] - interval[0]) / 2.0, (auroc - 0.5).abs().max(USELESS - 0.5));
+            let lead = "Too little data to tell whether higher levels are right more often.";
+            Tone::Unknown.says("too_few", lead, detail).needing(more_rows(overall.n, growth))
         }
     }
 }

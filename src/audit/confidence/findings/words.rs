@@ -1,12 +1,13 @@
 //! Phrases that several findings share.
 
-use crate::audit::breakdown::Group;
+use crate::stats::ratios::{Among, Ratio};
+
 use crate::audit::breakdown::findings::Phrases;
 use crate::audit::confidence::result::{BinRow, Metrics, Verdict};
 use crate::model::predictions::Reading;
-use crate::stats::interval::Interval;
+
 use crate::words::Format::{Percent, Points};
-use crate::words::plural;
+use crate::words::{plural, times};
 
 pub fn meaning(reading: Reading) -> &'static str {
     match reading {
@@ -35,12 +36,57 @@ impl Phrases<Metrics> for Reading {
         format!("The gap in these {} is {gap} points ({range})", extent(metrics.n, metrics.clusters, "row"))
     }
 
+    fn what_else_is_off(&self, metrics: &Metrics) -> String {
+        worst_ratio(*self, metrics)
+    }
+
     fn evidence(&self, metrics: &Metrics) -> String {
         match metrics.verdict {
             Verdict::Uneven => format!(", most {}", worst_bin(metrics)),
-            _ => format!(": {}", self.says_and_does(metrics)),
+            _ => match metrics.worst_ratio().filter(|_| metrics.gap.abs() < 0.05) {
+                Some(ratio) => format!(": {}", how_often(*self, ratio)),
+                None => format!(": {}", self.says_and_does(metrics)),
+            },
         }
     }
+}
+
+/// What a ratio counts, as a clause: "it is wrong".
+pub fn counted(reading: Reading, ratio: &Ratio) -> &'static str {
+    match (reading == Reading::Event, ratio.counts_hits) {
+        (true, true) => "the event happens",
+        (true, false) => "the event fails to happen",
+        (false, true) => "it is right",
+        (false, false) => "it is wrong",
+    }
+}
+
+/// "where it says 90% or more, it is wrong 70 times too often"
+fn how_often(reading: Reading, ratio: &Ratio) -> String {
+    let among = match ratio.among {
+        Among::All => "",
+        Among::High => "where it says 90% or more, ",
+        Among::Low => "where it says 10% or less, ",
+    };
+    let (what, factor) = (counted(reading, ratio), times(ratio.ratio));
+    match ratio.ratio {
+        0.0 => format!("{among}{what} not once"),
+        1.95..2.05 => format!("{among}{what} twice as often as it says"),
+        1.0.. if reading == Reading::TopLabel && !ratio.counts_hits => {
+            format!("{among}{what} {factor} times too often")
+        }
+        _ => format!("{among}{what} {factor} times as often as it says"),
+    }
+}
+
+/// The ratio that matters most, as a sentence with a space before it.
+pub fn worst_ratio(reading: Reading, metrics: &Metrics) -> String {
+    metrics.worst_ratio().map_or(String::new(), |ratio| {
+        let (clause, observed) = (how_often(reading, ratio), ratio.observed.round() as u64);
+        let expected = if ratio.expected < 0.1 { "next to none".to_owned() } else { times(ratio.expected) };
+        let (first, rest) = clause.split_at(1);
+        format!(" {}{rest}: {}, where it expects {expected}.", first.to_uppercase(), plural(observed, "time"))
+    })
 }
 
 /// "where it says 90.0% and the true rate is 50.0%", of the bin that adds most to the calibration error.
@@ -61,30 +107,4 @@ pub fn extent(rows: u64, clusters: Option<u64>, unit: &str) -> String {
     let clusters =
         clusters.filter(|&clusters| clusters < rows).map(|clusters| format!(" in {}", plural(clusters, "cluster")));
     plural(rows, unit) + &clusters.unwrap_or_default()
-}
-
-/// One of the rates of a group.
-pub struct RowRate {
-    pub title: &'static str,
-    /// What it means for a group to have it higher.
-    pub higher: &'static str,
-}
-
-pub const ROW_RATES: [RowRate; 4] = [
-    RowRate { title: "Selection rate", higher: "is selected more often than" },
-    RowRate { title: "True positive rate", higher: "is selected more often, where the event happens, than" },
-    RowRate { title: "False positive rate", higher: "is selected more often, where the event does not happen, than" },
-    RowRate { title: "Precision", higher: "has the event more often, among those selected, than" },
-];
-
-impl<M> Group<M> {
-    /// Each with its interval, in the order of [`ROW_RATES`].
-    pub fn rates(&self) -> [Option<(f64, Interval)>; 4] {
-        [
-            self.selection_rate.zip(self.selection_rate_interval),
-            self.true_positive_rate.zip(self.true_positive_rate_interval),
-            self.false_positive_rate.zip(self.false_positive_rate_interval),
-            self.precision.zip(self.precision_interval),
-        ]
-    }
 }

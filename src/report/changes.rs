@@ -1,0 +1,82 @@
+//! The questions whose answers changed against the reference, old and new side by side. They enter no report.
+
+use super::analysis::Analysis;
+use super::behind::address;
+use crate::audit::confidence;
+use crate::error::{Error, Result};
+use crate::import::source::Source;
+use crate::model::Dataset;
+use crate::model::predictions::{Predictions, Reading};
+use crate::model::subset::Subset;
+use crate::options::Options;
+use crate::reading::{self, RowAddress, SourceRow, SourceRows};
+use std::ops::Range;
+
+/// One question that changed.
+struct ChangedAnswer<'a> {
+    series: &'a str,
+    is_right: bool,
+    /// The old row, and the new one.
+    rows: [RowAddress; 2],
+}
+
+impl Analysis {
+    /// Some of the questions that changed, and their number in all: those of a `subset`, or else those of every series.
+    pub fn changes(
+        &self,
+        sources: &[&dyn Source],
+        options: &Options,
+        subset: Option<&Subset>,
+        range: Range<usize>,
+    ) -> Result<(SourceRows, usize)> {
+        let (all, old) = self.answers(options)?;
+        let mut changed = Vec::new();
+        for (new, is_right) in all.iter().filter(|new| new.name != old.name).flat_map(|new| [(new, false), (new, true)])
+        {
+            if subset.is_none_or(|subset| subset.series == new.name && subset.became_right == Some(is_right)) {
+                changed.extend(confidence::changed_answers([new, old], is_right).into_iter().map(|[own, theirs]| {
+                    let rows = [address(&old.context, theirs), address(&new.context, own)];
+                    ChangedAnswer { series: &new.name, is_right, rows }
+                }));
+            }
+        }
+        let shown = &changed[range.start.min(changed.len())..range.end.min(changed.len())];
+        let wanted: Vec<RowAddress> = shown.iter().flat_map(|answer| answer.rows).collect();
+        let found = reading::source_rows(&self.files, &wanted, sources, options)?;
+        Ok((side_by_side(shown, &found, all.len() > 2), changed.len()))
+    }
+
+    /// All the series, and the one that they are set against.
+    fn answers(&self, options: &Options) -> Result<(&[Predictions], &Predictions)> {
+        let refusal =
+            || Error::usage("only answers that are set against others can have changed").remedy("Give --against.");
+        let Dataset::Predictions(all) = &self.dataset else { return Err(refusal()) };
+        let against = confidence::resolve(all, options.typed(), &self.tables())?.against;
+        let old = all.iter().find(|series| Some(&series.name) == against.as_ref());
+        Ok((all, old.filter(|old| old.values.reading == Reading::TopLabel).ok_or_else(refusal)?))
+    }
+}
+
+/// `found` has each answer's old row and then its new one. A column in which they all agree stands once.
+fn side_by_side(answers: &[ChangedAnswer<'_>], found: &SourceRows, names_series: bool) -> SourceRows {
+    let pairs = found.rows.as_chunks::<2>().0;
+    let sides = |column: usize| {
+        let name = &found.columns[column];
+        if pairs.iter().all(|[old, new]| old.cells[column] == new.cells[column]) {
+            return vec![(name.clone(), column, 1)];
+        }
+        let is_filled = |side: &usize| pairs.iter().any(|pair| !pair[*side].cells[column].is_empty());
+        (0..2).filter(is_filled).map(|side| (format!("{name} ({})", ["old", "new"][side]), column, side)).collect()
+    };
+    let layout: Vec<(String, usize, usize)> = (0..found.columns.len()).flat_map(sides).collect();
+    let row = |(answer, pair): (&ChangedAnswer<'_>, &[SourceRow; 2])| {
+        let head =
+            names_series.then_some(answer.series).into_iter().chain([if answer.is_right { "right" } else { "wrong" }]);
+        let cells =
+            head.map(str::to_owned).chain(layout.iter().map(|&(_, column, side)| pair[side].cells[column].clone()));
+        SourceRow { cells: cells.collect(), ..pair[1].clone() }
+    };
+    let head = names_series.then_some("Series").into_iter().chain(["Became"]).map(str::to_owned);
+    let columns = head.chain(layout.iter().map(|(name, ..)| name.clone())).collect();
+    SourceRows { columns, rows: answers.iter().zip(pairs).map(row).collect() }
+}
