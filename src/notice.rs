@@ -1,6 +1,7 @@
 //! What a reader passed over or assumed, for the top of the report.
 
 use crate::question::Answer;
+use crate::vocabulary::traces::traces_a_person;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -99,6 +100,12 @@ impl BadRow {
         (&self.0.field, self.0.cause) == (&other.0.field, other.0.cause)
     }
 
+    /// Without its example if that could trace a person, for a report.
+    fn anonymous(mut self) -> Self {
+        Arc::make_mut(&mut self.0).example.take_if(|example| traces_a_person(example));
+        self
+    }
+
     pub fn describe(&self) -> String {
         let Flaw { field, cause, example } = &*self.0;
         let subject = if field.is_empty() { "the row".to_owned() } else { quoted(field) };
@@ -150,7 +157,8 @@ impl Skips {
             Notice {
                 lines: places.iter().map(|place| place.line).filter(|&line| line > 0).collect(),
                 rows: places.iter().map(|place| place.row).collect(),
-                ..Notice::new("row_skipped", format!("{count} {were} skipped: {}.", first.describe())).times(count)
+                ..Notice::new("row_skipped", format!("{count} {were} skipped: {}.", first.anonymous().describe()))
+                    .times(count)
             }
         })
     }

@@ -95,7 +95,7 @@ impl LeftOut {
     fn in_words(&self, old: &str) -> String {
         let classes =
             if self.classes.is_empty() { String::new() } else { format!(", with all of {}", listed(&self.classes)) };
-        format!(" It lacks {} of the {} of {old}{classes}.", count(self.n), plural(self.of, "row"))
+        format!(" The comparison leaves out {} of the {} of {old}{classes}.", count(self.n), plural(self.of, "row"))
     }
 }
 
@@ -150,10 +150,14 @@ impl Gate {
     }
 
     /// Marks the regressions, and gives what changed and then the audit's `own` findings. Those become notes, since the
-    /// question is now whether anything got worse; only a warning that rows were lost keeps its tone.
+    /// question is now whether anything got worse; only those on rows that the comparison could not see keep their tone.
     pub fn conclude(&mut self, own: Vec<Finding>) -> Vec<Finding> {
         self.mark_regressions();
-        let demoted = |finding: Finding| if finding.code == "rows_skipped" { finding } else { finding.into_note() };
+        let is_reference = |finding: &Finding| self.series.iter().all(|one| Some(&one.name) != finding.series.as_ref());
+        let is_apart = |finding: &Finding| finding.code == "no_width" && finding.tone == Tone::Problem;
+        let is_shared = own.iter().any(|finding| is_apart(finding) && is_reference(finding));
+        let is_unseen = |finding: &Finding| finding.code == "rows_skipped" || (is_apart(finding) && !is_shared);
+        let demoted = |finding: Finding| if is_unseen(&finding) { finding } else { finding.into_note() };
         let own = super::finding::worst_first(own).into_iter().map(demoted);
         self.series.iter().map(|one| self.finding(one).shown_in("gate")).chain(own).collect()
     }

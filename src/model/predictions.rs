@@ -32,10 +32,24 @@ pub struct Probabilities {
     pub level_words: Vec<String>,
     pub multiclass_brier: Option<f64>,
     pub synthetic_excluded: u64,
+    pub unstated: Unstated,
     /// Filled on first use, by `samples()`.
     pub samples: std::sync::OnceLock<SeriesSamples>,
     /// Likewise, by `rounding()`.
     pub rounding: std::sync::OnceLock<f64>,
+}
+
+/// The skipped rows that have an outcome, and no number to go with it.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Unstated {
+    pub n: u64,
+    pub hits: u64,
+}
+
+impl Unstated {
+    pub fn is_empty(&self) -> bool {
+        self.n == 0
+    }
 }
 
 /// The selections that every report needs. They are kept, so that new bins need no new sort.
@@ -88,6 +102,8 @@ impl Probabilities {
                 own
             })
         };
+        self.unstated =
+            Unstated { n: self.unstated.n + other.unstated.n, hits: self.unstated.hits + other.unstated.hits };
         self.numbers.extend(other.numbers);
         self.outcomes.extend(other.outcomes);
     }

@@ -20,7 +20,7 @@ const MAY_DIFFER: [&str; 5] = [
     // Verdicts.
     "verdict regression ratios decays tone threshold under_four_fifths classes_by_outcome looks_pairable pairable_by",
     // What a search found, or was picked to be shown.
-    "slices not_searched drift pictures groups_left_out groups_unlisted is_sorted",
+    "slices misplaced not_searched drift pictures groups_left_out groups_unlisted is_sorted",
     // Wording.
     "text sentence message summary reason score",
 ];

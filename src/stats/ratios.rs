@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 
 /// The part of the risk of a false alarm that each end of the range takes, if it is tested apart.
 const FOR_AN_END: f64 = 0.075;
+/// The same for each far end.
+const FOR_A_FAR_END: f64 = 0.01;
 /// The rounding that is assumed where only bins are known: that of whole percentages.
 const USUAL_ROUNDING: f64 = 0.005;
 
@@ -21,6 +23,10 @@ pub enum Among {
     High,
     /// Those at 10% or less.
     Low,
+    /// Those at 99% or more, whose fault the others from 90% can hide.
+    Highest,
+    /// Those at 1% or less.
+    Lowest,
 }
 
 impl Among {
@@ -30,7 +36,18 @@ impl Among {
             Self::All => 0.0..=1.0,
             Self::High => 0.9 - 1e-7..=1.0,
             Self::Low => 0.0..=0.1 + 1e-7,
+            Self::Highest => 0.99 - 1e-7..=1.0,
+            Self::Lowest => 0.0..=0.01 + 1e-7,
         }
+    }
+
+    pub fn is_far_end(self) -> bool {
+        matches!(self, Self::Highest | Self::Lowest)
+    }
+
+    /// The part of the risk that it takes from the overall tests.
+    fn risk(self) -> Option<f64> {
+        (self != Self::All).then_some(if self.is_far_end() { FOR_A_FAR_END } else { FOR_AN_END })
     }
 }
 
@@ -92,9 +109,9 @@ fn pooled(parts: impl Iterator<Item = Stratum>) -> Option<Stratum> {
 
 /// Gives the ends their shares of the risk, and says what share they leave to the other tests.
 fn share_risk(all: &mut [Ratio]) -> f64 {
-    let left = 1.0 - FOR_AN_END * all.iter().filter(|ratio| ratio.among != Among::All).count() as f64;
+    let left = 1.0 - all.iter().filter_map(|ratio| ratio.among.risk()).sum::<f64>();
     for ratio in all {
-        ratio.p_value = (ratio.p_value / if ratio.among == Among::All { left } else { FOR_AN_END }).min(1.0);
+        ratio.p_value = (ratio.p_value / ratio.among.risk().unwrap_or(left)).min(1.0);
     }
     left
 }
@@ -104,22 +121,31 @@ fn share_risk(all: &mut [Ratio]) -> f64 {
 pub fn tested(sample: &Sample, whole: Stratum) -> (Vec<Ratio>, f64) {
     let (evidence, slack) = (Evidence::of(sample), sample.slack());
     let overall = Ratio::of(Among::All, whole, slack, sample.hit_rate().1, evidence.shared_gap_p_value());
-    let ends = [(Among::High, [0.0, slack[1]]), (Among::Low, [slack[0], 0.0])];
-    let mut all: Vec<Ratio> = [overall]
-        .into_iter()
-        .chain(ends.into_iter().filter_map(|(among, slack)| of_end(sample, among, slack)))
-        .collect();
+    let mut all = vec![overall];
+    for (ends, slack) in
+        [([Among::High, Among::Highest], [0.0, slack[1]]), ([Among::Low, Among::Lowest], [slack[0], 0.0])]
+    {
+        let mut wider = whole.n;
+        for among in ends {
+            let Some(rows) = rows_of(sample, among).filter(|rows| rows.n < wider * (1.0 - 1e-9)) else { continue };
+            all.push(of_end(sample, among, rows, slack));
+            wider = rows.n;
+        }
+    }
     let left = share_risk(&mut all);
     let p_value = all.iter().map(|ratio| ratio.p_value).fold(evidence.p_value() / left, f64::min);
     (all, p_value)
 }
 
-/// `None` if the end has none of the rows, or all.
-fn of_end(sample: &Sample, among: Among, slack: [f64; 2]) -> Option<Ratio> {
+/// `None` if the end has no rows.
+fn rows_of(sample: &Sample, among: Among) -> Option<Stratum> {
     let range = among.range();
     let points = sample.forecasts.points_from(*range.start()).take_while(|at| range.contains(&at.p));
-    let rows = pooled(points.map(|at| Stratum { n: at.n, stated: at.p, found: at.hits / at.n }))
-        .filter(|rows| rows.n < sample.forecasts.n() * (1.0 - 1e-9))?;
+    pooled(points.map(|at| Stratum { n: at.n, stated: at.p, found: at.hits / at.n }))
+}
+
+fn of_end(sample: &Sample, among: Among, rows: Stratum, slack: [f64; 2]) -> Ratio {
+    let range = among.range();
     let (worth, degrees, interval) = match sample.dependent() {
         Some(all) => {
             let mut summing = [all.summing(); 2];
@@ -132,7 +158,7 @@ fn of_end(sample: &Sample, among: Among, slack: [f64; 2]) -> Option<Ratio> {
         }
         None => (rows.n, f64::INFINITY, wilson(rows.found * rows.n, rows.n)),
     };
-    Some(Ratio::of(among, rows, slack, interval, Stratum { n: worth, ..rows.unrounded(slack) }.p_value(degrees)))
+    Ratio::of(among, rows, slack, interval, Stratum { n: worth, ..rows.unrounded(slack) }.p_value(degrees))
 }
 
 /// The ratios that bins of independent rows show. A bin counts towards an end if its mean lies there.

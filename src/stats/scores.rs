@@ -67,7 +67,9 @@ pub fn auroc_with_interval(sample: &Sample) -> Option<(f64, Interval)> {
         let place = places[places.partition_point(|place| place.0 < p)].1[y as usize];
         auroc + (place - auroc) * n / if y == 1.0 { hits } else { n - hits }
     };
-    Some((auroc, clamp(sample.sums(influence).interval([-auroc, 2.0 - auroc]), 0.0, 1.0)))
+    // One outcome's weight can vanish in the rounding of the other's.
+    let interval = Some(sample.sums(influence).interval([-auroc, 2.0 - auroc])).filter(|ends| ends[0] <= ends[1]);
+    Some((auroc, interval.map_or([0.0, 1.0], |interval| clamp(interval, 0.0, 1.0))))
 }
 
 /// Single rows are multiplied up, so that hundreds of them share one logarithm.

@@ -40,6 +40,15 @@ pub const PERSON: Field = &[
     "recipient",
     "caller",
     "contact",
+    "analyst",
+    "caseworker",
+    "interviewer",
+    "player",
+    "rep",
+    "speaker",
+    "surgeon",
+    "therapist",
+    "underwriter",
 ];
 /// What makes the `name` after it a person's.
 pub const PART_OF_NAME: Field = &["first", "last", "full", "given", "family", "middle", "maiden", "screen", "display"];
@@ -71,6 +80,7 @@ pub const TRACES_A_PERSON: Field = &[
 /// What may follow such a word without changing what the column holds.
 pub const IDENTIFIER: Field = &["id", "name", "number", "no", "nr", "num"];
 
+pub const STREET: Field = &["street", "st", "road", "rd", "avenue", "ave", "lane", "drive", "boulevard", "blvd", "rue"];
 pub const TITLE: Field = &["mr", "mrs", "ms", "miss", "dr", "prof"];
 /// Common given names, without those that are as often a place, a product or a plain word.
 const GIVEN_NAMES: &str = "aaron abdul adam ahmad ahmed aisha akira alan alberto alejandro alex alexander alexandra ali \

@@ -1,7 +1,19 @@
 // Findings that await a decision, the gate's changed answers, and the strata of error bars.
 import assert from "node:assert/strict";
 import { finished } from "./chromium.js";
-import { button, command, download, open, openOptions, pageTest, sample, scratch, setOption, settled, text } from "./harness.js";
+import {
+  button,
+  command,
+  download,
+  open,
+  openOptions,
+  pageTest,
+  sample,
+  scratch,
+  setOption,
+  settled,
+  text,
+} from "./harness.js";
 
 const status = async (page) => {
   await settled(page);
@@ -53,13 +65,28 @@ pageTest("the rates that must be alike are chosen with one click, and changed am
 
 pageTest("the answers that became wrong open side by side", async (page) => {
   const old = scratch("old.csv", "id,reply,confidence,correct\nq1,Paris,0.9,1\nq2,Rome,0.6,1\nq3,Bonn,0.7,0\n");
-  await open(page, old, scratch("new.csv", "id,reply,confidence,correct\nq3,Berlin,0.8,1\nq2,Milan,0.5,0\nq1,Paris,0.9,1\n"));
+  await open(
+    page,
+    old,
+    scratch("new.csv", "id,reply,confidence,correct\nq3,Berlin,0.8,1\nq2,Milan,0.5,0\nq1,Paris,0.9,1\n"),
+  );
   await openOptions(page);
   await setOption(page, "Compare against", "old.csv");
   await page.getByTitle("Show the rows: Answers that became wrong").click();
   const cells = page.getByRole("dialog").locator("tbody td");
   await cells.first().waitFor();
-  assert.deepEqual(await cells.allInnerTexts(), ["new.csv", "3", "wrong", "q2", "Rome", "Milan", "0.6", "0.5", "1", "0"]);
+  assert.deepEqual(await cells.allInnerTexts(), [
+    "new.csv",
+    "3",
+    "wrong",
+    "q2",
+    "Rome",
+    "Milan",
+    "0.6",
+    "0.5",
+    "1",
+    "0",
+  ]);
 });
 
 pageTest("a fifth of the stated widths opens its rows", async (page) => {

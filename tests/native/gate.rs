@@ -112,7 +112,7 @@ fn a_run_that_lacks_many_of_the_old_questions_or_a_class_does_not_pass() {
             .put("half.csv", run(|row| row % 20 < 10));
         let [cut, half] =
             ["cut.csv", "half.csv"].map(|new| desk.run(&["check", "old.csv", new, "--against", "old.csv"]));
-        let lack = "It lacks 2,000 of the 8,000 rows of “old.csv”, with all of “art”.";
+        let lack = "The comparison leaves out 2,000 of the 8,000 rows of “old.csv”, with all of “art”.";
         assert!(cut.status == 5 && cut.out.contains(lack), "{}", cut.out);
         // Without ids, a smaller run is just another sample.
         assert_eq!(half.status, if id { 5 } else { 0 }, "{}", half.out);

@@ -28,10 +28,11 @@ const NAMES: [&str; 12] = [
 
 #[test]
 fn people_ids_and_free_text_enter_no_report_whatever_their_column_is_called() {
-    let values: [fn(usize) -> String; 5] = [
+    let values: [fn(usize) -> String; 6] = [
         |at| format!("someone{at}@mail.example"),
         |at| format!("+1 202 555 01{at:02}"),
         |at| NAMES[at].to_owned(),
+        |at| format!("请帮我查一下第{at}个包裹现在到了哪里"),
         |at| format!("ac9e1f7b-52d0-4c1e-9a55-0d3f{at:08}"),
         |at| format!("Decide whether the claim of case {at} should be paid"),
     ];
@@ -83,4 +84,21 @@ fn small_classes_are_judged_together_and_small_periods_are_not_listed() {
     assert_eq!((&series["classes"][0]["n"], &series["classes"][0]["verdict"]), (&json!(60), &json!("too_high")));
     assert_eq!((each(&series["periods"], "name"), &series["drift"]["since"]["n"]), (json!(["2026-01-01"]), &json!(60)));
     assert!(!found.to_string().contains("rare"));
+}
+
+#[test]
+fn a_horizon_and_a_bad_value_name_nobody() {
+    let rows: String = (0..600).map(|row| format!("{},0,1,{}\n", row % 7 - 3, NAMES[row as usize % 12])).collect();
+    assert!(!report(format!("y,mean,sd,horizon\n{rows}"), &[]).to_string().contains(NAMES[0]));
+    let with = |value: &str| report(format!("{}shop 1,{value},1\n", table("x", |at| format!("shop {at}"))), &[]);
+    assert!(!with("ask maria@mail.example").to_string().contains("maria"));
+    assert!(notices(&with("unsure"), "row_skipped").contains("unsure"));
+}
+
+#[test]
+fn seasons_and_versions_are_labels() {
+    let values: [fn(usize) -> String; 2] = [|at| format!("{}-{}", 2011 + at, 2012 + at), |at| format!("1.2.0.{at}")];
+    for value in values {
+        assert!(report(table("x", value), &[]).to_string().contains(&format!("x={}", value(0))));
+    }
 }

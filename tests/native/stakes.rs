@@ -272,3 +272,39 @@ fn a_model_without_a_usable_row_leaves_the_status_open() {
     let content = "model,confidence,correct,count\na,0.7,1,700\na,0.7,0,300\nb,,1,700\nb,,0,300";
     assert_eq!(report(content, &[("series", "model")])["findings"][0]["code"], "series_left_out");
 }
+
+#[test]
+fn near_certainties_are_judged_apart_from_the_rest_of_their_end() {
+    // From 90% up it expects 1,010 misses and has 970. At 99.9% it expects 10 and has 370.
+    let found = report(answers(&[(0.9, 9400, 600), (0.999, 9630, 370)]), &[]);
+    assert_eq!(found["status"], "problem");
+    assert_says(&found["findings"][0], "Where it says 99% or more, it is wrong 37 times too often");
+    assert_eq!(verdict(&[(0.1, 600, 9400), (0.001, 370, 9630)], &[]), "too_low");
+    // There a factor matters from twice the threshold.
+    assert_eq!(verdict(&[(0.9, 90_000, 10_000), (0.999, 99_800, 200)], &[]), "slight");
+}
+
+#[test]
+fn a_bin_that_is_far_off_is_not_averaged_away() {
+    // A twentieth of the rows is off by 40 points, which is 2 points of ECE.
+    let found = report(answers(&[(0.55, 5225, 4275), (0.85, 225, 275)]), &[]);
+    assert_eq!(found["status"], "problem");
+    assert_says(&found["findings"][0], "It is furthest off where it says 85.0% and the true rate is 45.0%.");
+}
+
+#[test]
+fn rows_without_a_number_are_not_skipped_calmly_if_they_fared_differently() {
+    let with =
+        |hits: u64, misses: u64| report(answers(&[(0.7, 7000, 3000)]) + &format!(",1,{hits}\n,0,{misses}\n"), &[]);
+    let found = with(0, 1000);
+    assert_eq!(found["status"], "unknown");
+    assert_says(&found["findings"][0], "In the 1,000 rows without a usable number, it is right 0.0% of the time.");
+    assert_says(&found["findings"][0], "With them the rate is 63.6%, and not 70.0%.");
+    assert_eq!([&with(700, 300)["status"], &with(0, 100)["status"]], ["ok", "ok"]);
+}
+
+#[test]
+fn weights_that_drown_one_outcome_leave_an_interval() {
+    let found = report("confidence,correct,sample_weight\nlow,1,1e9\nhigh,0,1e-9\n", &[]);
+    assert_eq!(found["result"]["ranks"][0]["overall"]["auroc_interval"], json!([0.0, 1.0]));
+}

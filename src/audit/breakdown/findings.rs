@@ -146,7 +146,7 @@ pub fn drift<M: Measurement>(parts: &Breakdown<M>, words: &impl Phrases<M>) -> O
         }
         (false, true, true) => Tone::Problem.says(
             "off_throughout",
-            format!("Off from the start, in {}.", before.label()),
+            format!("Off from the start ({}).", before.label()),
             "No change over time is shown.",
         ),
         _ if periods.tone == Tone::Problem => periods,

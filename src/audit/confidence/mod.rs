@@ -123,6 +123,7 @@ fn measure(
         name: series.name.clone(),
         reading: series.values.reading,
         rows_skipped: series.rows_skipped,
+        unstated: series.values.unstated,
         synthetic_excluded: series.values.synthetic_excluded,
         multiclass_brier: series.values.multiclass_brier,
         classes,

@@ -3,7 +3,7 @@
 use crate::audit::breakdown::Breakdown;
 use crate::audit::finding::Tone;
 use crate::audit::gate::Gate;
-use crate::model::predictions::Reading;
+use crate::model::predictions::{Reading, Unstated};
 use crate::stats::interval::Interval;
 use crate::stats::ratios::Ratio;
 use serde::de::Error;
@@ -25,6 +25,8 @@ pub struct Series {
     pub name: String,
     pub reading: Reading,
     pub rows_skipped: u64,
+    #[serde(default, skip_serializing_if = "Unstated::is_empty")]
+    pub unstated: Unstated,
     pub synthetic_excluded: u64,
     pub multiclass_brier: Option<f64>,
     pub overall: Metrics,

@@ -1,6 +1,6 @@
 //! Gives every set of metrics its verdict, so that an honest report has a problem at most once in twenty.
 
-use super::result::{Metrics, Series, Verdict};
+use super::result::{BinRow, Metrics, Series, Verdict};
 use crate::audit::breakdown::Slice;
 use crate::audit::breakdown::risk::{PartKind, RISK, RiskShares};
 use crate::audit::finding::{growth, more_rows};
@@ -11,6 +11,7 @@ use crate::stats::special::Z95;
 
 /// The gap, and the ECE above its floor, that matter unless the reviewer sets others.
 const POINTS: f64 = 0.05;
+const FEWEST_IN_A_BIN: u64 = 30;
 
 /// How these series and their parts share `risk`.
 pub fn risk_shares(all: &[Series], risk: f64) -> RiskShares {
@@ -83,10 +84,10 @@ impl Judge {
 
     /// `level` is the p-value that counts as beyond chance.
     fn judge_one(self, metrics: &mut Metrics, level: f64) {
-        metrics
-            .ratios
-            .iter_mut()
-            .for_each(|ratio| ratio.matters = ratio.p_value <= level && ratio.factor() >= self.ratio);
+        for ratio in &mut metrics.ratios {
+            let threshold = if ratio.among.is_far_end() { self.doubled().ratio } else { self.ratio };
+            ratio.matters = ratio.p_value <= level && ratio.factor() >= threshold;
+        }
         let is_off = metrics.p_value <= level || metrics.ratios.iter().any(|ratio| ratio.matters);
         metrics.verdict = match (is_off, self.doubled().rules_out(metrics)) {
             (true, true) if !self.matters(metrics) => Verdict::Slight,
@@ -101,8 +102,23 @@ impl Judge {
         metrics.gap.abs() + 1e-12 >= self.gap || metrics.ece - metrics.ece_floor.mean >= self.ece
     }
 
-    fn matters(self, metrics: &Metrics) -> bool {
+    fn matters_on_average(self, metrics: &Metrics) -> bool {
         self.matters_in_points(metrics) || metrics.ratios.iter().any(|ratio| ratio.matters)
+    }
+
+    /// A bin that is surely off by twice the threshold, which an average over the others can hide.
+    fn far_bin(self, metrics: &Metrics) -> Option<&BinRow> {
+        let distance =
+            |bin: &BinRow| (bin.interval[0] - bin.mean_confidence).max(bin.mean_confidence - bin.interval[1]);
+        metrics.bins.iter().find(|bin| bin.n >= FEWEST_IN_A_BIN && distance(bin) >= 2.0 * self.gap.max(self.ece))
+    }
+
+    pub fn rests_on_one_bin(self, metrics: &Metrics) -> bool {
+        !self.matters_on_average(metrics) && self.far_bin(metrics).is_some()
+    }
+
+    fn matters(self, metrics: &Metrics) -> bool {
+        self.matters_on_average(metrics) || self.far_bin(metrics).is_some()
     }
 
     fn rules_out(self, metrics: &Metrics) -> bool {

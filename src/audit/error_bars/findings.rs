@@ -64,7 +64,7 @@ fn detail(series: &Series, metrics: &Metrics) -> String {
         (Verdict::TooNarrow, _) if metrics.scale.is_some() && coverage.share > coverage.level - 0.02 => {
             " But a few errors are far larger than they allow.".to_owned()
         }
-        (Verdict::TooNarrow, None) => " Too many of them have no width.".to_owned(),
+        (Verdict::TooNarrow, None) => " Too many of them are crossed or have no width.".to_owned(),
         (Verdict::TooNarrow | Verdict::TooWide, Some(widen)) if widen > 0.0 => {
             format!(" They should be about {}.", as_wide(widen))
         }
@@ -212,7 +212,8 @@ fn shape(metrics: &Metrics) -> Option<Finding> {
     };
     let shortfall = |coverage: &Coverage| coverage.level - coverage.share;
     let worst = metrics.coverage.iter().filter(is_clear).max_by(|a, b| shortfall(a).total_cmp(&shortfall(b)))?;
-    let tone = if shortfall(worst) >= 0.05 && worst.level >= 0.8 { Tone::Problem } else { Tone::Note };
+    // Evenly spread errors with the right variance are 11 points short at 50%.
+    let tone = if shortfall(worst) >= if worst.level >= 0.8 { 0.05 } else { 0.2 } { Tone::Problem } else { Tone::Note };
     let detail = format!(
         "{} The width is about right overall, and the errors have another shape than stated.",
         holding(metrics, worst)

@@ -8,6 +8,7 @@ mod normal;
 mod order;
 mod parts;
 mod pictures;
+mod placement;
 mod quantiles;
 mod result;
 mod strata;

@@ -67,7 +67,8 @@ fn runs_one_way(rows: &[u32], key: impl Fn(u32) -> f64) -> bool {
     for pair in rows.windows(2) {
         let (before, after) = (key(pair[0]), key(pair[1]));
         // Values that a subtraction has left unequal in their last bits are equal.
-        steps[usize::from(after > before)] += usize::from((after - before).abs() > 1e-9 * before.abs());
+        steps[usize::from(after > before)] +=
+            usize::from((after - before).abs() > 1e-9 * before.abs().min(after.abs()));
         if steps[0].min(steps[1]) * STEPS_FOR_ONE_BACK > rows.len() {
             return false;
         }

@@ -236,7 +236,8 @@ impl Measurement for Metrics {
 
     fn picked_from(mut self, tried: f64, _: Option<f64>) -> Self {
         let levels = self.coverage.iter_mut().filter_map(|coverage| Some(&mut coverage.test.as_mut()?.p_value));
-        for p_value in levels.chain([&mut self.p_value]).chain(&mut self.offset_p_value) {
+        let misplaced = self.misplaced.as_mut().map(|quantile| &mut quantile.p_value);
+        for p_value in levels.chain([&mut self.p_value]).chain(&mut self.offset_p_value).chain(misplaced) {
             *p_value = (*p_value * tried).min(1.0);
         }
         self

@@ -1,5 +1,6 @@
 //! The metrics of bounds and quantiles. They assume no shape of the errors, and rest on counts of misses.
 
+use super::placement::misplaced;
 use super::result::{Coverage, LevelTest, Metrics};
 use crate::model::estimates::{Quantiles, Span};
 use crate::stats::errors::dependence::Dependence;
@@ -210,7 +211,9 @@ pub fn metrics(quantiles: &Quantiles, rows: &[u32], dependence: &Dependence) -> 
     }
     let if_centred = inside_if_centred / given;
     let (held, sided) = (counts[quoted].share(), Intervals::nearest(&all, 0.5));
+    let worth = masses.effective() / rows_per_effective.max(inflation.mean * of_weights);
     Metrics {
+        misplaced: (!quantiles.are_bounds).then(|| misplaced(quantiles, rows, masses, worth)).flatten(),
         effective_n: masses.effective() / rows_per_effective,
         dimensions: 1,
         p_value: coverage.iter().filter_map(|coverage| coverage.test).map(|test| test.p_value).fold(1.0, f64::min),

@@ -124,6 +124,9 @@ pub struct Metrics {
     pub offset_p_value: Option<f64>,
     /// The share of the excess error, or of the excess misses, that the offset accounts for.
     pub offset_explains: f64,
+    /// The quantile that is most clearly out of place, if any is measured to be far out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub misplaced: Option<Misplaced>,
     pub crps: Option<f64>,
     pub pinball: Option<f64>,
     pub interval_score: Option<f64>,
@@ -150,6 +153,15 @@ pub struct LevelTest {
     pub widen: Option<f64>,
     /// The upper end of the share's interval if a truth on a bound counts as outside, as it may for counts.
     pub at_most: f64,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Misplaced {
+    pub level: f64,
+    /// How often the truth is below it. A tie counts on the side that favours it.
+    pub share: f64,
+    /// Two-sided, and allowing for the choice among the quantiles.
+    pub p_value: f64,
 }
 
 /// Of several verdicts on one series, the earliest here counts.

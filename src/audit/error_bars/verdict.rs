@@ -13,7 +13,7 @@ const FOR_OFFSET: f64 = 0.2;
 /// Widths within a tenth of the right one are only slightly off.
 pub const SLIGHT: std::ops::RangeInclusive<f64> = 0.9..=1.1;
 /// The offset, in deviations, that adds as much error as a tenth of the width: √(1.1² − 1).
-const SLIGHT_OFFSET: f64 = 0.458;
+pub const SLIGHT_OFFSET: f64 = 0.458;
 /// Bounds that are off by this many points are not slightly off, however little they would have to move.
 const SLIGHT_GAP: f64 = 0.05;
 /// Error bars hold if these factors are ruled out. At the second, 90% intervals would hold 81% of the time.
@@ -68,12 +68,15 @@ fn judge_one(metrics: &mut Metrics, risk: f64, score: Score) {
         None => of_levels(metrics, for_width(risk, score)),
     };
     let (offset, chance) = (metrics.offset.unwrap_or(0.0).abs(), metrics.offset_p_value.unwrap_or(1.0));
-    let is_shifted = promises_centre(score) && chance <= risk * FOR_OFFSET;
+    // Quantiles are also tested one by one, with half of the risk.
+    let for_offset = risk * FOR_OFFSET / if score == Score::Pinball { 2.0 } else { 1.0 };
+    let is_shifted = promises_centre(score) && chance <= for_offset;
     metrics.verdict = match width {
         // This only renames a problem, so it takes nothing from the risk.
         Verdict::TooNarrow if metrics.offset_explains > 0.5 && chance <= RISK => Verdict::OffCentre,
         Verdict::TooNarrow | Verdict::TooWide => width,
         _ if is_shifted && offset > SLIGHT_OFFSET => Verdict::OffCentre,
+        _ if metrics.misplaced.is_some_and(|quantile| quantile.p_value <= for_offset) => Verdict::OffCentre,
         Verdict::Holds if is_shifted => Verdict::Slight,
         _ => width,
     };

@@ -1,7 +1,8 @@
 //! Phrases that the findings on error bars share.
 
-use super::result::{Coverage, Metrics, Series, Verdict};
+use super::result::{Coverage, Metrics, Misplaced, Series, Verdict};
 use crate::audit::breakdown::findings::Phrases;
+use crate::audit::breakdown::risk::RISK;
 use crate::words::Format::{Measure, Percent};
 use crate::words::{count, name, plural};
 
@@ -22,6 +23,7 @@ pub fn factor(value: f64) -> String {
 
 pub fn as_wide(widen: f64) -> String {
     match widen {
+        ..0.001 => "a thousandth as wide, or less".to_owned(),
         1.9..=2.1 => "twice as wide".to_owned(),
         0.475..=0.525 => "half as wide".to_owned(),
         1.25..10.0 => format!("{} times as wide", format!("{widen:.1}").trim_end_matches(".0")),
@@ -64,6 +66,9 @@ pub fn evidence(metrics: &Metrics, coverage: &Coverage) -> String {
 }
 
 pub fn offset(series: &Series, metrics: &Metrics) -> String {
+    if let Some(Misplaced { level, share, .. }) = metrics.misplaced.filter(|quantile| quantile.p_value <= RISK) {
+        return format!("The truth is below the {} quantile {} of the time.", promised(level), Percent.show(share));
+    }
     match metrics.offset {
         Some(offset) if metrics.dimensions > 1 => {
             format!("Errors centre {} stated deviations from 0 on a typical axis.", factor(offset))
@@ -94,7 +99,10 @@ impl Phrases<Metrics> for Series {
     }
 
     fn evidence(&self, metrics: &Metrics) -> String {
-        let widen = metrics.widen().filter(|&widen| widen > 0.0 && metrics.verdict != Verdict::OffCentre);
+        if metrics.verdict == Verdict::OffCentre {
+            return format!(": {}", offset(self, metrics).trim_end_matches('.').to_lowercase());
+        }
+        let widen = metrics.widen().filter(|&widen| widen > 0.0);
         let remedy = widen.map_or(String::new(), |widen| format!(", and should be about {}", as_wide(widen)));
         format!(": {}{remedy}", self.says_and_does(metrics))
     }

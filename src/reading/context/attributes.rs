@@ -29,10 +29,11 @@ impl AttributeColumn {
         Self { column, named, numeric: profile.nearly_all(profile.numbers) && profile.values.len() > NUMBERS_AS_NAMES }
     }
 
-    /// `None` if the column has one value, or many that are no numbers.
+    /// `None` if the column has one value, many that are no numbers, or personal ones.
     pub fn horizon(columns: &Columns, column: usize) -> Option<Self> {
         let (horizon, profile) = (Self::of(columns, column, false), &columns[column].profile);
-        (profile.values.len() > 1 && (horizon.numeric || !profile.has_many_values())).then_some(horizon)
+        let are_steps = profile.nearly_all(profile.numbers) || !columns[column].is_personal();
+        (profile.values.len() > 1 && are_steps && (horizon.numeric || !profile.has_many_values())).then_some(horizon)
     }
 
     pub fn read(&self, frame: &Frame, rows: &[u32]) -> Result<Attribute> {

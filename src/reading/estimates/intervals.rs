@@ -169,6 +169,19 @@ fn given_level(finder: Finder<'_>, ends: &Ends) -> Result<f64> {
         // Prophet's intervals are 80% unless they were set otherwise.
         let likely = if ends.model == "yhat" { ["0.8", "0.95", "0.9"] } else { ["0.95", "0.9", "0.8"] };
         let [lower, upper] = ends.columns.map(|column| quoted(finder.name(column)));
+        let has_many = |column: usize| finder.has_values(column) && finder.columns[column].profile.has_many_values();
+        let is_level =
+            |column: usize| finder.columns[column].profile.tally().all(|(cell, _)| as_level(&cell).is_some());
+        let varied =
+            finder.columns.matches_in_any_unit(known::STATED_LEVEL, |column| has_many(column) && is_level(column));
+        if let Some(&column) = varied.iter().find(|&&column| finder.columns[column].normal != "width") {
+            return Error::unclear(format!(
+                "{} gives the rows too many levels to judge each",
+                quoted(finder.name(column))
+            ))
+            .remedy("Round them to a few, or say with --level what they promise together.")
+            .asking(Question::open(LEVEL.key));
+        }
         Error::unclear(format!("it does not say how often {lower} and {upper} promise to hold the truth"))
             .remedy(format!("Say so with --level. The likeliest is --level {}.", likely[0]))
             .asking(Question::among(LEVEL.key, likely))

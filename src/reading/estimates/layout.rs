@@ -112,7 +112,9 @@ impl Finder<'_> {
     /// Whether a column has numbers, or lists of them.
     pub fn has_values(&self, column: usize) -> bool {
         let profile = &self.columns[column].profile;
-        let spelled = |value: &String| value.contains('[') || super::numbers::is_grouped(value.as_bytes());
+        let is_infinite = |value: &String| value.parse().is_ok_and(f64::is_infinite);
+        let spelled =
+            |value: &String| value.contains('[') || is_infinite(value) || super::numbers::is_grouped(value.as_bytes());
         (profile.numbers + profile.lists > 0 || profile.values.iter().any(spelled)) && !self.is_ignored(column)
     }
 

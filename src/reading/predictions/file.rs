@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::frame::{Cell, Columns, Frame};
 use crate::limits;
 use crate::model::context::Context;
-use crate::model::predictions::{Distributions, Probabilities};
+use crate::model::predictions::{Distributions, Probabilities, Unstated};
 use crate::notice::{Notice, Skips, quoted};
 use crate::options::{Audit, Options, catalogue};
 use crate::reading::context::{ContextColumns, union};
@@ -102,8 +102,13 @@ pub fn read(
             let rows_skipped = skipped + one.skips.count();
             notices.extend(std::mem::take(&mut one.skips).into_notices());
             let read = context.read(frame, log.table(), std::mem::take(&mut one.rows))?;
-            let values =
-                Probabilities { synthetic_excluded: account.synthetic, ..values(one, index, &chosen, &read.context) };
+            let [misses, hits] = one.unstated.each_ref().map(|rows| context.size(frame, rows));
+            let unstated = Unstated { n: misses + hits, hits };
+            let values = Probabilities {
+                synthetic_excluded: account.synthetic,
+                unstated,
+                ..values(one, index, &chosen, &read.context)
+            };
             series.push(TableSeries::new(name, value, rows_skipped, read, values));
         }
     }

@@ -25,6 +25,8 @@ pub struct SeriesValues {
     pub labels: Vec<u16>,
     /// The rows with an outcome that lack this series' number.
     pub skips: Skips,
+    /// The same rows: the misses, and the hits.
+    pub unstated: [Vec<u32>; 2],
 }
 
 /// What the outcomes of a whole table show about its reading.
@@ -133,7 +135,10 @@ impl Gatherer<'_> {
         for (column, series) in self.chosen.stated.numbers().iter().zip(all) {
             match column.read(row) {
                 Ok(number) => series.push(row, number, hit),
-                Err(bad) => series.skips.add(bad, row.place()),
+                Err(bad) => {
+                    series.skips.add(bad, row.place());
+                    series.unstated[usize::from(hit)].push(row.index);
+                }
             }
         }
         Ok(())

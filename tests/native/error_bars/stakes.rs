@@ -158,3 +158,38 @@ fn forecasts_of_the_future_are_no_bad_rows() {
     let found = report(table("t,y,mean,sd", all, line), &[]);
     assert_eq!((&found["status"], &notice(&found, "outcome_pending")["count"]), (&json!("ok"), &json!(300)));
 }
+
+#[test]
+fn each_quantile_must_be_in_its_place() {
+    let with = |median: f64, top: f64| {
+        let rows = errors(&mut Dice::new(7), 2000, 0.0).into_iter();
+        report(table("y,q0.1,q0.5,q0.9,q0.99", rows, |z| format!("{z:.4},-1.2816,{median},1.2816,{top}")), &[])
+    };
+    assert_eq!(with(0.0, 2.3263)["status"], "ok");
+    for (found, level) in [(with(1.2, 2.3263), "50%"), (with(0.0, 1.3), "99%")] {
+        assert_eq!(found["status"], "problem");
+        assert_says(&found["findings"][0], &format!("The truth is below the {level} quantile"));
+    }
+}
+
+#[test]
+fn bounds_that_are_all_open_on_one_side_are_error_bars() {
+    let with = |upper: f64| {
+        let rows = errors(&mut Dice::new(8), 2000, 0.0).into_iter();
+        report(table("y,lower,upper,level", rows, |z| format!("{z:.4},-inf,{upper},0.9")), &[])["status"].take()
+    };
+    assert_eq!([with(1.2816), with(0.0)], ["ok", "problem"]);
+}
+
+#[test]
+fn the_gate_fails_new_rows_that_state_no_uncertainty_and_miss() {
+    let rows = |model: &str, certain: usize| -> String {
+        let row = |(id, z): (usize, f64)| format!("{model},{id},{z:.4},0,{}\n", u8::from(id >= certain));
+        errors(&mut Dice::new(9), 2000, 0.0).into_iter().enumerate().map(row).collect()
+    };
+    let status = |old: usize, new: usize| {
+        let content = format!("model,id,y,mean,sd\n{}{}", rows("old", old), rows("new", new));
+        report(content, &[("series", "model"), ("against", "old")])["status"].take()
+    };
+    assert_eq!([status(0, 100), status(100, 100), status(100, 0)], ["problem", "ok", "ok"]);
+}

@@ -31,7 +31,7 @@ pub(super) fn all(result: &Confidence, options: &ConfidenceOptions, rank_risk: f
     let mut worst_first: Vec<&Series> = result.series.iter().collect();
     worst_first.sort_by(|a, b| b.overall.ece.total_cmp(&a.overall.ece));
     for series in &worst_first {
-        findings.extend(of(&series.name, where_it_fails(series, parity)));
+        findings.extend(of(&series.name, where_it_fails(series, judge, parity)));
     }
     for series in &result.ranks {
         findings.extend(of(&series.name, ranks::all(series, rank_risk / result.ranks.len() as f64, judge, parity)));
@@ -43,8 +43,8 @@ pub(super) fn all(result: &Confidence, options: &ConfidenceOptions, rank_risk: f
     findings
 }
 
-fn where_it_fails(series: &Series, parity: &[String]) -> Vec<Finding> {
-    let skipped = many_skipped(series.rows_skipped, series.overall.n);
+fn where_it_fails(series: &Series, judge: Judge, parity: &[String]) -> Vec<Finding> {
+    let skipped = many_skipped(series.rows_skipped, series.overall.n).or_else(|| overall::unstated(series, judge));
     let (breakdown, words) = (&series.breakdown, &series.reading);
     let choices = parts::of_kind(series.choices.iter().collect(), &Reading::Event, "choice", "choice");
     let parts = [

@@ -6,8 +6,10 @@ use crate::audit::breakdown::findings::Phrases;
 use crate::audit::confidence::result::{Metrics, Series, Verdict};
 use crate::audit::confidence::verdict::Judge;
 use crate::audit::finding::{Finding, Tone};
-use crate::words::Format::Points;
-use crate::words::{join, times};
+use crate::model::predictions::{Reading, Unstated};
+use crate::stats::errors::share;
+use crate::words::Format::{Percent, Points};
+use crate::words::{join, plural, times};
 
 const SECTION: &str = "calibration";
 
@@ -42,6 +44,9 @@ pub fn overall(series: &Series, unit: &str, judge: Judge) -> Finding {
         Verdict::TooHigh | Verdict::TooLow if metrics.gap.abs() < 0.05 && !ratio.is_empty() => {
             format!("{ratio} Chance does not explain that.")
         }
+        Verdict::TooHigh | Verdict::TooLow if judge.rests_on_one_bin(metrics) => {
+            format!(" It is furthest off {}. Chance does not explain that.", worst_bin(metrics))
+        }
         Verdict::TooHigh | Verdict::TooLow => format!(" {gap}{ratio} Chance does not explain that."),
         Verdict::Slight => format!(
             " Its levels are off by {error} points on average: more than chance, but too little to matter. {}",
@@ -66,6 +71,26 @@ pub fn overall(series: &Series, unit: &str, judge: Judge) -> Finding {
     let lead = format!("{}{caveat}.", metrics.verdict_words(series.reading));
     let finding = verdict.tone().says(code(verdict), lead, detail).shown_in(SECTION);
     if verdict == Verdict::TooFew { finding.needing_units(judge.rows_needed(metrics), unit, 1.0) } else { finding }
+}
+
+/// Rows without a number may be skipped only if they fared like the others. This tells if they did not, beyond chance
+/// and by enough to move the rate of the whole.
+pub fn unstated(series: &Series, judge: Judge) -> Option<Finding> {
+    const BEYOND_CHANCE: f64 = 0.001;
+    let (Unstated { n, hits }, Metrics { n: others, accuracy, .. }) = (series.unstated, &series.overall);
+    let rate = (n > 0).then(|| hits as f64 / n as f64)?;
+    let whole = (hits as f64 + accuracy * *others as f64) / (n as f64 + *others as f64);
+    let chance = share::at_most(rate, whole, n as f64).min(share::at_least(rate, whole, n as f64));
+    let does = if series.reading == Reading::Event { "the event happens" } else { "it is right" };
+    let detail = format!(
+        "In the {} without a usable number, {does} {} of the time. With them the rate is {}, and not {}. The figures describe only the rest.",
+        plural(n, "row"),
+        Percent.show(rate),
+        Percent.show(whole),
+        Percent.show(*accuracy)
+    );
+    (chance <= BEYOND_CHANCE && judge.matters_between(*accuracy, whole))
+        .then(|| Tone::Unknown.says("rows_skipped", "The skipped rows fared differently.", detail).shown_in("sources"))
 }
 
 /// How large an error is ruled out in all of these series.

@@ -114,6 +114,9 @@ fn order(series: &RankSeries, risk: f64) -> Finding {
             Tone::Problem.says("order_breaks", lead, format!("The rate is {} and {}. {detail}", at(low), at(high)))
         }
 
+        None if interval[1] < USELESS && auroc <= 0.5 => {
+            Tone::Problem.says("no_order", "Higher levels are no more often right.", detail)
+        }
         None if interval[1] < USELESS => {
             Tone::Problem.says("no_order", "Higher levels are hardly right more often.", detail)
         }

@@ -67,10 +67,12 @@ fn how_often(reading: Reading, ratio: &Ratio) -> String {
         Among::All => "",
         Among::High => "where it says 90% or more, ",
         Among::Low => "where it says 10% or less, ",
+        Among::Highest => "where it says 99% or more, ",
+        Among::Lowest => "where it says 1% or less, ",
     };
     let (what, factor) = (counted(reading, ratio), times(ratio.ratio));
     match ratio.ratio {
-        0.0 => format!("{among}{what} not once"),
+        _ if ratio.observed < 0.5 && ratio.ratio < 1.0 => format!("{among}{what} less often than it says"),
         1.95..2.05 => format!("{among}{what} twice as often as it says"),
         1.0.. if reading == Reading::TopLabel && !ratio.counts_hits => {
             format!("{among}{what} {factor} times too often")
