@@ -63,7 +63,8 @@ pageTest("an error names its file and leaves the open report alone", async (page
 
 pageTest("names from a file stay text", async (page) => {
   const names = ['<img src=x id="planted">', "</script></svg>\u0000\u001b\u202e", "=SUM(A1)"];
-  const rows = names.map((name) => JSON.stringify({ confidence: 0.7, correct: true, class: name }));
+  const row = (name) => JSON.stringify({ confidence: 0.7, correct: true, class: name });
+  const rows = names.flatMap((name) => Array(5).fill(row(name)));
   await open(page, scratch("<b id=planted>.jsonl", rows.join("\n")));
   assert.equal(await page.locator("#planted").count(), 0);
   assert.ok((await text(page, "#classes > .table")).includes("</script></svg>\\u{0}\\u{1b}\\u{202e}"));
