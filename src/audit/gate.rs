@@ -205,7 +205,11 @@ impl Gate {
         } else {
             let has_fallen = accuracy.is_some_and(|accuracy| accuracy.overall.interval[1] < 0.0);
             let verdict = if one.overall.interval[1] < 0.0 && !has_fallen { "better" } else { "no worse" };
-            let but = if has_fallen { ", but for a fall in right answers that is within the margin" } else { "" };
+            let but = match (has_fallen, one.overall.interval[0] > 0.0) {
+                (true, _) => ", but for a fall in right answers that is within the margin",
+                (false, true) => ", but for a loss that is within the margin",
+                (false, false) => "",
+            };
             let classes = if one.classes.is_empty() { "" } else { " No class is shown to be worse." };
             Tone::Ok.says("no_regression", format!("{new} is {verdict} than {old}{but}."), overall + classes)
         }

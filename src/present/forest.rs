@@ -5,6 +5,7 @@ use super::document::{Block, Cell, Table};
 use super::format::{Format, count_cell};
 use crate::model::subset::Subset;
 use crate::stats::interval::Interval;
+use std::cmp::Ordering;
 
 /// The most estimates in one chart.
 const ROWS: usize = 24;
@@ -17,6 +18,9 @@ pub struct Estimate {
     pub alarming: bool,
     pub rows: Option<Subset>,
 }
+
+/// An estimate with its place among those given.
+type Numbered = (usize, Estimate);
 
 pub struct Plot {
     pub title: String,
@@ -34,15 +38,26 @@ pub struct Plot {
 
 impl Plot {
     /// Draws the first estimates, sorted by their value.
-    pub fn draw<'a>(self, mut estimates: Vec<Estimate>) -> Block<'a> {
+    pub fn draw<'a>(self, estimates: Vec<Estimate>) -> Block<'a> {
+        self.draw_sorted(estimates, |a, b| b.1.value.total_cmp(&a.1.value))
+    }
+
+    /// The same in the order given, for parts that have one of their own.
+    pub fn draw_in_order<'a>(self, estimates: Vec<Estimate>) -> Block<'a> {
+        self.draw_sorted(estimates, |a, b| a.0.cmp(&b.0))
+    }
+
+    fn draw_sorted<'a>(self, estimates: Vec<Estimate>, order: fn(&Numbered, &Numbered) -> Ordering) -> Block<'a> {
         let Self { measure, line, alarm, .. } = self;
         let mut description = self.description.clone();
         if estimates.len() > ROWS {
             description += &format!(" {ROWS} of {} are shown, any marked ones among them first.", estimates.len());
         }
-        estimates.sort_by_key(|estimate| !estimate.alarming);
-        estimates.truncate(ROWS);
-        estimates.sort_by(|a, b| b.value.total_cmp(&a.value));
+        let mut numbered: Vec<Numbered> = estimates.into_iter().enumerate().collect();
+        numbered.sort_by_key(|(_, estimate)| !estimate.alarming);
+        numbered.truncate(ROWS);
+        numbered.sort_by(order);
+        let estimates: Vec<Estimate> = numbered.into_iter().map(|(_, estimate)| estimate).collect();
         let mut chart =
             Chart::new(self.value_axis(&estimates), Axis::names("", estimates.iter().map(|estimate| &estimate.name)));
         if let Some((at, name)) = line {
@@ -91,7 +106,9 @@ impl Plot {
 
     fn value_axis(&self, estimates: &[Estimate]) -> Axis {
         let values = estimates.iter().flat_map(|estimate| estimate.interval).chain(self.line.map(|(at, _)| at));
-        let axis = Axis::linear(self.axis, values);
+        // A difference is read against 0, wherever its line is.
+        let zero = matches!(self.format, Format::Points | Format::Signed).then_some(0.0);
+        let axis = Axis::linear(self.axis, values.chain(zero));
         match self.format {
             Format::Points => axis.points(),
             Format::Percent => axis.percent(),

@@ -74,6 +74,13 @@ pub fn forest<'a, S: DrawnSeries>(kind: &'static str, parts: &[Part<'_, S>]) -> 
     gauge.plot.draw(estimates)
 }
 
+/// The same in the parts' own order.
+pub fn forest_in_order<'a, S: DrawnSeries>(kind: &'static str, parts: &[Part<'_, S>]) -> Block<'a> {
+    let gauge = S::gauge(kind, parts);
+    let estimates = estimates(&gauge, parts);
+    gauge.plot.draw_in_order(estimates)
+}
+
 /// The [`forest`] and the tables of some parts.
 pub fn listed<'a, S: DrawnSeries>(kind: &'static str, parts: Vec<Part<'a, S>>) -> Vec<Block<'a>> {
     let forest = (!parts.is_empty()).then(|| forest(kind, &parts));

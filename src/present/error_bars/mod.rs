@@ -78,7 +78,7 @@ fn strata(series: &Series) -> Vec<Block<'_>> {
             part.rows.stratum = Some((by.words().to_owned(), part.name.to_owned()));
             part.rows.title = format!("{kind} {}", part.name);
         }
-        charts.push(breakdown::forest(kind, &parts));
+        charts.push(breakdown::forest_in_order(kind, &parts));
         tables.extend(Series::tables(kind, parts));
     }
     (!charts.is_empty()).then_some(Block::Grid(charts)).into_iter().chain(tables).collect()
