@@ -13,6 +13,8 @@ pub const COLUMNS: usize = 20_000;
 pub const MEMBERS: usize = 1_000_000;
 /// The most that is unpacked into memory at once, where a format cannot be read as a stream.
 pub const HELD_BYTES: u64 = 256 << 20;
+/// The most values that NumPy arrays may hold, which are kept in memory.
+pub const HELD_VALUES: u64 = 100_000_000;
 /// Counts must add up exactly in a double.
 pub const COUNTED_ROWS: f64 = 1e15;
 
@@ -29,6 +31,11 @@ pub fn too_many_members() -> Error {
 pub fn too_large_to_hold() -> Error {
     Error::input("it is past the limit of 256 MiB for a Parquet file, workbook or log that is compressed again")
         .remedy("Unpack it first.")
+}
+
+pub fn too_many_values() -> Error {
+    Error::input("it is past the limit of 100 million values in NumPy arrays")
+        .remedy("Save fewer rows, or use Parquet.")
 }
 
 pub fn nested_archive() -> Error {

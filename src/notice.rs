@@ -9,6 +9,9 @@ use std::sync::Arc;
 /// The code of the notice that a report holds values which may name people.
 pub const PERSONAL_VALUES: &str = "personal_values";
 
+/// The code of the notice that a result is absurd, so that a column may have been misread.
+pub const DOUBTFUL_READING: &str = "doubtful_reading";
+
 /// How many places a notice lists.
 const PLACES: usize = 10;
 

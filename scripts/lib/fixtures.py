@@ -1,7 +1,7 @@
 """Has the real tools write the files in tests/fixtures/formats, and the simulated Inspect sample.
 
-Usage, from the project's folder: fixtures.py [tables|inspect|harness]...
-Needs: pip install duckdb inspect-ai lm-eval odfpy openpyxl pandas polars pyarrow xlwt zstandard
+Usage, from the project's folder: fixtures.py [tables|arrays|inspect|harness]...
+Needs: pip install duckdb inspect-ai lm-eval numpy odfpy openpyxl pandas polars pyarrow xlwt zstandard
 
 Every answer and confidence is simulated. Each table holds the rows of rows.csv, and each log has
 a CSV twin with the values that the simulation put into it.
@@ -285,9 +285,27 @@ def harness_twin(task: str, docs: list[Row], choices: list[str], score: Any) -> 
         yield row
 
 
+def arrays() -> None:
+    """Four answers among three choices, whose figures the tests work out by hand."""
+    import numpy as np
+
+    shares = [[0.7, 0.2, 0.1], [0.1, 0.6, 0.3], [0.05, 0.05, 0.9], [0.8, 0.1, 0.1]]
+    labels = [0, 2, 2, 0]
+    np.save(FIXTURES / "probs.npy", np.array(shares, dtype=">f8"))
+    np.save(FIXTURES / "labels.npy", np.array(labels, dtype="u1").reshape(4, 1))
+    np.savez_compressed(
+        FIXTURES / "arrays.npz",
+        probs=np.asfortranarray(shares, dtype="f4"),
+        labels=np.array(labels),
+        site=np.array(["Köln", "Oslo", "Oslo", "Köln"]),
+        temperature=1.5,
+        settings=np.array([{"seed": 1}], dtype=object),
+    )
+
+
 if __name__ == "__main__":
     FIXTURES.mkdir(parents=True, exist_ok=True)
-    makers = {"tables": tables, "inspect": inspect, "harness": harness}
+    makers = {"tables": tables, "arrays": arrays, "inspect": inspect, "harness": harness}
     # The tools record their working folder and its repository, so they run in an empty one.
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for part in sys.argv[1:] or makers:

@@ -146,6 +146,7 @@ pub fn more_rows(rows: u64, growth: f64) -> f64 {
 /// What the reading left out, where that bears on what the status claims.
 pub fn of_notices(notices: &[Notice]) -> Vec<Finding> {
     let kinds = [
+        (crate::notice::DOUBTFUL_READING, Tone::Unknown, "The columns may not mean what they were taken for."),
         ("series_left_out", Tone::Unknown, "A series could not be judged."),
         ("outcome_pending", Tone::Note, "Some outcomes are still to come."),
         ("label_without_choice", Tone::Note, "Some true labels are none of the model's choices."),

@@ -1,8 +1,9 @@
 //! The conditions that `--where` puts on rows. A filter selects rows of a frame, and reads nothing again.
 
-use super::{Cell, Frame};
+use super::{Cell, Frame, Row};
 use crate::error::{Error, Result};
-use crate::notice::{listed, quoted};
+use crate::notice::{BadRow, listed, quoted};
+use crate::options::Spec;
 use crate::options::catalogue::WHERE;
 use crate::question::Question;
 use crate::words::BLANK;
@@ -23,6 +24,11 @@ enum Test {
     Ordered {
         bound: f64,
         dated: bool,
+        orders: &'static [Ordering],
+    },
+    /// The same against the row's cell in another column.
+    Against {
+        other: usize,
         orders: &'static [Ordering],
     },
 }
@@ -76,10 +82,10 @@ impl Wanted {
 }
 
 impl Condition {
-    fn parse(typed: &str, frame: &Frame) -> Result<Self> {
+    fn parse(typed: &str, frame: &Frame, spec: &Spec) -> Result<Self> {
         let known = cuts(typed).find(|[name, ..]| frame.columns.0.iter().any(|column| column.name == *name));
         let [name, operator, value] = known.or_else(|| cuts(typed).next()).unwrap_or([typed, "=", ""]);
-        let column = frame.columns.named(name, &WHERE)?;
+        let column = frame.columns.named(name, spec)?;
         let orders: &[Ordering] = match operator {
             "<" => &[Less],
             "<=" => &[Less, Equal],
@@ -92,48 +98,92 @@ impl Condition {
             ("=" | "==", _) => Test::Among(vec![Wanted::new(value, frame, column)]),
             ("!=", _) => Test::Not(Wanted::new(value, frame, column)),
             (_, Some(number)) => Test::Ordered { bound: number.value, dated: false, orders },
+            (_, None) if let Ok(other) = frame.columns.named(value.trim(), spec) => Test::Against { other, orders },
             (_, None) => {
-                let cause = || format!("--where {} needs a number or a date after {operator}", quoted(typed));
+                let cause = || {
+                    format!("--{} {} needs a number, a date or a column after {operator}", spec.flag(), quoted(typed))
+                };
                 Test::Ordered { bound: cell.date().ok_or_else(|| Error::usage(cause()))?, dated: true, orders }
             }
         };
         Ok(Self { column, test, typed: vec![typed.to_owned()] })
     }
 
-    fn holds(&self, cell: &Cell<'_>) -> bool {
+    /// `None` if the cells have no order between them. Only a test against another column looks at `other`.
+    fn holds(&self, cell: &Cell<'_>, other: &Cell<'_>) -> Option<bool> {
         match &self.test {
-            Test::Among(values) => values.iter().any(|wanted| wanted.is(cell)),
-            Test::Not(wanted) => !wanted.is(cell),
+            Test::Against { orders, .. } => Some(orders.contains(&cell.moment()?.partial_cmp(&other.moment()?)?)),
+            Test::Among(values) => Some(values.iter().any(|wanted| wanted.is(cell))),
+            Test::Not(wanted) => Some(!wanted.is(cell)),
             Test::Ordered { bound, dated, orders } => {
                 let value = if *dated { cell.date() } else { cell.number().map(|number| number.value) };
                 // A day stands for all of its times, so that `<=2026-03-07` keeps that day's noon.
                 let by_day = *dated && !self.typed[0].contains(':');
                 let value = value.map(|value| if by_day { (value / 86_400.0).floor() * 86_400.0 } else { value });
-                value.and_then(|value| value.partial_cmp(bound)).is_some_and(|order| orders.contains(&order))
+                Some(orders.contains(&value?.partial_cmp(bound)?))
             }
         }
     }
 
+    fn other(&self) -> Option<usize> {
+        if let Test::Against { other, .. } = self.test { Some(other) } else { None }
+    }
+
     fn select(&self, frame: &Frame, mut rows: Vec<u32>) -> Vec<u32> {
-        let mut holds = frame.map(self.column, &rows, |cell| self.holds(cell)).into_iter();
+        let holds = match self.other() {
+            Some(other) => frame.rows(&rows).map(|row| self.holds(&row.cell(self.column), &row.cell(other))).collect(),
+            None => frame.map(self.column, &rows, |cell| self.holds(cell, &Cell::Missing)),
+        };
+        let mut holds = holds.into_iter().map(|holds| holds == Some(true));
         rows.retain(|_| holds.next() == Some(true));
         rows
     }
 }
 
+/// Conditions as an outcome: yes where they all hold.
+pub struct Event(Vec<Condition>);
+
+impl Event {
+    /// `None` without a condition.
+    pub fn new(typed: &[String], frame: &Frame, spec: &Spec) -> Result<Option<Self>> {
+        let all = typed.iter().map(|typed| Condition::parse(typed, frame, spec)).collect::<Result<_>>()?;
+        Ok((!typed.is_empty()).then(|| Self(Filter::of(all, frame).conditions)))
+    }
+
+    pub fn columns(&self) -> Vec<usize> {
+        self.0.iter().flat_map(|condition| [Some(condition.column), condition.other()]).flatten().collect()
+    }
+
+    /// A row that lacks a value has no outcome.
+    pub fn read(&self, row: &Row<'_>) -> Result<bool, BadRow> {
+        self.0.iter().try_fold(true, |all, condition| {
+            let other = condition.other().map_or(Ok(Cell::Missing), |other| row.filled(other))?;
+            Ok(row.get(condition.column, "cannot be compared", |cell| condition.holds(cell, &other))? && all)
+        })
+    }
+
+    pub fn in_words(&self) -> String {
+        let either =
+            |condition: &Condition| condition.typed.iter().map(|typed| quoted(typed)).collect::<Vec<_>>().join(" or ");
+        self.0.iter().map(either).collect::<Vec<_>>().join(", and ")
+    }
+}
+
 impl<'a> Filter<'a> {
     pub fn new(typed: &[String], frame: &'a Frame) -> Result<Self> {
-        Ok(Self::of(typed.iter().map(|typed| Condition::parse(typed, frame)).collect::<Result<_>>()?, frame))
+        Ok(Self::of(typed.iter().map(|typed| Condition::parse(typed, frame, &WHERE)).collect::<Result<_>>()?, frame))
     }
 
     /// For an answer key or a truth file, which is not filtered by a column that it lacks.
     pub fn where_possible(typed: &[String], frame: &'a Frame) -> Self {
-        Self::of(typed.iter().filter_map(|typed| Condition::parse(typed, frame).ok()).collect(), frame)
+        Self::of(typed.iter().filter_map(|typed| Condition::parse(typed, frame, &WHERE).ok()).collect(), frame)
     }
 
     /// The names that these conditions may be about.
     pub fn names(typed: &str) -> impl Iterator<Item = &str> {
-        cuts(typed).map(|[name, ..]| name)
+        cuts(typed).flat_map(|[name, operator, value]| {
+            [name].into_iter().chain(operator.contains(['<', '>']).then_some(value.trim()))
+        })
     }
 
     fn of(all: Vec<Condition>, frame: &'a Frame) -> Self {

@@ -1,5 +1,6 @@
 //! Adds the columns of a second table, such as an answer key or a truth file, to the rows that they match.
 
+use super::between::Smooth;
 use super::{BlockBuilder, Cell, Column, Frame, Kept};
 use crate::error::{Error, Result};
 use crate::notice::{BadRow, listed};
@@ -18,11 +19,33 @@ pub struct Join {
     pub equal: Vec<Matched>,
     /// A time, which matches the nearest if that is within half a step.
     pub time: Option<Matched>,
+    /// The seconds to add to the table's times, to put them on the key's clock.
+    pub shift: f64,
     /// The key's columns to add, each with the name that it gets.
     pub added: Vec<(usize, String)>,
     /// Whether a row is of no use without its partner, and has none unless every equal column is filled.
     pub is_required: bool,
 }
+
+pub struct Joined {
+    /// The table with the added columns in front of its own.
+    pub frame: Frame,
+    /// The preferred rows of the key that match none of the table's.
+    pub unmatched: usize,
+    /// The table's rows that got a value from between two of the key's.
+    pub interpolated: u64,
+}
+
+/// The key's row for one of the table's.
+#[derive(Clone, Copy)]
+struct Partner {
+    row: u32,
+    /// If the table's time lies between it and a close neighbour: that row, and the share of the way to it.
+    towards: Option<(u32, f64)>,
+}
+
+/// Neighbours that are more than this many of the key's steps apart have a gap between them.
+const GAP: f64 = 1.5;
 
 /// A row, with what it is matched by.
 #[derive(Clone, Copy)]
@@ -88,11 +111,12 @@ impl Join {
     }
 
     /// For each row of the table, its row in the key.
-    fn partners(&self, table: &Frame, key_rows: &[Address]) -> Vec<Option<u32>> {
+    fn partners(&self, table: &Frame, key_rows: &[Address]) -> Vec<Option<Partner>> {
         let own = self.addresses(table, &table.sound_rows(), |pair| pair.0);
         let steps = self.time.map(|_| [steps(&own), steps(key_rows)]).unwrap_or_default();
         let (mut partners, mut after) = (vec![None; table.len() as usize], 0);
         for Address { group, time, row } in own {
+            let time = time + self.shift;
             // The shorter of the two steps counts. A truth that is further away would add the motion to the error.
             let step = steps.iter().filter_map(|steps| steps.get(&group).copied()).fold(f64::INFINITY, f64::min);
             let reach = if step.is_finite() { step * 0.500_001 } else { 0.0 };
@@ -100,25 +124,52 @@ impl Join {
             let around = &key_rows[after.saturating_sub(1)..(after + 1).min(key_rows.len())];
             let distance = |other: &Address| (other.time - time).abs();
             let near = around.iter().filter(|other| other.group == group && distance(other) <= reach);
-            partners[row as usize] = near.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|other| other.row);
+            let partner = |nearest: &Address| {
+                let is_close = |other: &&Address| {
+                    let apart = (other.time - nearest.time).abs();
+                    let is_between =
+                        (other.time - time) * (nearest.time - time) < 0.0 && distance(nearest) > 1e-6 * apart;
+                    other.group == group && is_between && steps[1].get(&group).is_some_and(|step| apart <= GAP * step)
+                };
+                let share = |other: &Address| (time - nearest.time) / (other.time - nearest.time);
+                Partner {
+                    row: nearest.row,
+                    towards: around.iter().find(is_close).map(|other| (other.row, share(other))),
+                }
+            };
+            partners[row as usize] = near.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(partner);
         }
         partners
     }
 
-    /// The table with the added columns in front of its own, and how many `preferred` rows of the key match none of its
-    /// rows. `rows` are those of the key that may match. Both lists rise.
-    pub fn apply(&self, table: &Frame, key: &Frame, rows: &[u32], preferred: &[u32]) -> Result<(Frame, usize)> {
+    /// `rows` are those of the key that may match, and `preferred` those to take first. Both lists rise.
+    pub fn apply(&self, table: &Frame, key: &Frame, rows: &[u32], preferred: &[u32]) -> Result<Joined> {
         let is_preferred = |row: u32| preferred.binary_search(&row).is_ok();
         let key_rows = self.one_row_each(key, rows, is_preferred)?;
         let (partners, mut is_matched) = (self.partners(table, &key_rows), vec![false; key.len() as usize]);
         let (mut added, mut builder, mut flaws) = (Frame::default(), BlockBuilder::default(), table.flaws().to_vec());
         self.added.iter().for_each(|(_, name)| _ = added.columns.push(name));
         builder.widen(self.added.len());
+        let is_needed = partners.iter().flatten().any(|partner| partner.towards.is_some());
+        let in_order: Vec<u32> = key_rows.iter().filter(|_| is_needed).map(|address| address.row).collect();
+        let smooth: Vec<_> = self.added.iter().map(|added| Smooth::of(key, added.0, &in_order)).collect();
+        let (mut interpolated, mut list) = (0, Vec::new());
         for &end in &table.ends {
             for index in added.len()..end {
-                if let Some(partner) = partners[index as usize].map(|partner| key.row(partner)) {
-                    is_matched[partner.index as usize] = true;
-                    self.added.iter().enumerate().for_each(|(at, added)| builder.set(at, &partner.cell(added.0)));
+                if let Some(Partner { row, towards }) = partners[index as usize] {
+                    let (partner, mut is_between) = (key.row(row), false);
+                    is_matched[row as usize] = true;
+                    for (at, (added, smooth)) in self.added.iter().zip(&smooth).enumerate() {
+                        let between = match smooth.as_ref().zip(towards) {
+                            Some((smooth, (other, share))) => {
+                                smooth.between([partner, key.row(other)], share, &mut list)
+                            }
+                            None => None,
+                        };
+                        is_between |= between.is_some();
+                        builder.set(at, &between.unwrap_or_else(|| partner.cell(added.0)));
+                    }
+                    interpolated += u64::from(is_between);
                 } else {
                     let cells: Vec<Cell<'_>> = self.matched().map(|pair| table.row(index).cell(pair.0)).collect();
                     let cause =
@@ -145,6 +196,10 @@ impl Join {
         flaws.dedup_by_key(|flaw| flaw.0);
         let (flaws, places) = (Arc::new(flaws), Arc::clone(&table.places));
         let unmatched = key_rows.iter().filter(|one| is_preferred(one.row) && !is_matched[one.row as usize]).count();
-        Ok((Frame { flaws, places, decimal_comma: table.decimal_comma, ..added }, unmatched))
+        Ok(Joined {
+            frame: Frame { flaws, places, decimal_comma: table.decimal_comma, ..added },
+            unmatched,
+            interpolated,
+        })
     }
 }

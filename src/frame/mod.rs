@@ -2,6 +2,7 @@
 //!
 //! A frame knows no format and no audit. It is a list of blocks of rows, and a block has a chunk of each column.
 
+mod between;
 mod block;
 mod cell;
 mod chunk;
@@ -20,13 +21,14 @@ mod time;
 pub use block::BlockBuilder;
 pub use cell::{Cell, Measure};
 pub use columns::{Column, Columns, Kept};
-pub use filter::Filter;
-pub use join::{Join, Matched};
+pub use filter::{Event, Filter};
+pub use join::{Join, Joined, Matched};
 pub use numeral::Numeral;
 pub use profile::Profile;
 pub use row::Row;
 pub use spelling::{Number, list_item};
 pub use spread::Spread;
+pub use time::zone_offset;
 
 use crate::notice::{BadRow, Place};
 use block::Block;

@@ -9,7 +9,7 @@ const LAST_SECOND: f64 = 1e11;
 impl Cell<'_> {
     /// An ISO date or time, or Unix time, in seconds since 1970 in UTC. A time without a zone is taken as UTC.
     pub fn date(&self) -> Option<f64> {
-        let Some(number) = self.plain_number() else { return written(&self.text()) };
+        let Some(number) = self.plain_number() else { return written(&self.text()).map(|time| time.0) };
         if (19e6..21e6).contains(&number) {
             return NaiveDate::parse_from_str(&self.text(), "%Y%m%d").ok().map(midnight);
         }
@@ -18,10 +18,16 @@ impl Cell<'_> {
         units.map(|unit| number / unit).find(|&seconds| seconds < LAST_SECOND)
     }
 
+    /// Whether a date with a time of day gives its zone. `None` for anything else.
+    pub fn has_zone(&self) -> Option<bool> {
+        written(&self.text())?.1
+    }
+
     /// A place on any clock: a number as it is, or a date or a time of day in seconds.
     #[inline]
     pub fn moment(&self) -> Option<f64> {
-        let time_of_day = || written(&format!("1970-01-01T{}", self.text())).filter(|_| !self.is_missing());
+        let time_of_day =
+            || written(&format!("1970-01-01T{}", self.text())).filter(|_| !self.is_missing()).map(|time| time.0);
         self.number().map(|number| number.value + 0.0).or_else(|| self.date()).or_else(time_of_day)
     }
 }
@@ -30,25 +36,31 @@ fn midnight(date: NaiveDate) -> f64 {
     date.and_time(NaiveTime::MIN).and_utc().timestamp() as f64
 }
 
-fn written(text: &str) -> Option<f64> {
+/// The seconds by which a zone such as `+02:00` is ahead of UTC.
+pub fn zone_offset(zone: &str) -> Option<i32> {
+    match zone.trim().trim_start_matches("UTC").trim_end_matches("UTC").trim() {
+        "" | "Z" | "z" | "GMT" => Some(0),
+        hours if hours.len() == 3 => hours.parse::<i32>().ok().map(|hours| hours * 3600),
+        zone => zone.parse::<chrono::FixedOffset>().ok().map(|zone| zone.local_minus_utc()),
+    }
+}
+
+/// Its seconds since 1970 and, if it has a time of day, whether that gives its zone.
+fn written(text: &str) -> Option<(f64, Option<bool>)> {
     text.get(..4).filter(|year| year.bytes().all(|byte| byte.is_ascii_digit()))?;
     let dated = ["%Y-%m-%d", "%Y/%m/%d"].into_iter().find_map(|form| NaiveDate::parse_and_remainder(text, form).ok());
     let Some((date, rest)) = dated else {
-        return NaiveDate::parse_from_str(&format!("{text}-01"), "%Y-%m-%d").ok().map(midnight);
+        return NaiveDate::parse_from_str(&format!("{text}-01"), "%Y-%m-%d").ok().map(|date| (midnight(date), None));
     };
     let rest = rest.trim_start_matches(['T', 't', ' ']);
     if rest.is_empty() {
-        return Some(midnight(date));
+        return Some((midnight(date), None));
     }
     let (time, zone) =
         ["%H:%M:%S%.f", "%H:%M"].into_iter().find_map(|form| NaiveTime::parse_and_remainder(rest, form).ok())?;
-    let offset = match zone.trim().trim_end_matches("UTC").trim() {
-        "" | "Z" | "z" | "GMT" => 0,
-        hours if hours.len() == 3 => hours.parse::<i32>().ok()? * 3600,
-        zone => zone.parse::<chrono::FixedOffset>().ok()?.local_minus_utc(),
-    };
-    let whole = midnight(date) + f64::from(time.num_seconds_from_midnight()) - f64::from(offset);
-    Some(whole + f64::from(time.nanosecond()) / 1e9)
+
+    let whole = midnight(date) + f64::from(time.num_seconds_from_midnight()) - f64::from(zone_offset(zone)?);
+    Some((whole + f64::from(time.nanosecond()) / 1e9, Some(!zone.trim().is_empty())))
 }
 
 #[cfg(test)]

@@ -27,6 +27,8 @@ pub struct Probabilities {
     /// From 0 to 1, but for the rank reading.
     pub numbers: Vec<f64>,
     pub outcomes: Vec<bool>,
+    /// Whether the other series of its table are judged by other outcomes.
+    pub has_own_outcome: bool,
     pub distributions: Option<Distributions>,
     /// For ranks given in words: the words, lowest first. A row's number is its word's position, from 1.
     pub level_words: Vec<String>,

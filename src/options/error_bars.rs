@@ -22,6 +22,8 @@ specs! {
         "The column of the intervals' upper bounds";
     LEVEL "level" "Level of the bounds", Kind::Share { min: 0.01, max: 0.999_999, default: None },
         "How often the bounds promise to hold the truth, such as 0.9";
+    ZONE "zone" "Zone of plain times", Kind::Text,
+        "Where times without a zone were taken, if the other file's have one: UTC, or an offset such as +02:00";
 }
 
 pub const ESTIMATE_COLUMNS: &[&Spec] = &[
@@ -43,6 +45,7 @@ pub const ESTIMATE_COLUMNS: &[&Spec] = &[
     &IGNORE,
     &POOL,
     &ON,
+    &ZONE,
 ];
 
 audit_options! {

@@ -10,6 +10,12 @@ specs! {
         "The column that says what happened: yes or no, or the true label";
     POSITIVE "positive" "Value that is the event", Kind::Text,
         "The outcome's value that the number is the chance of, such as late";
+    OUTCOME_IF "outcome_if" "The event is", Kind::Filters,
+        "The outcome as a condition, such as rating>=4 or home_goals>away_goals";
+    PAIR "pair" "Confidence = its own outcome", Kind::Filters,
+        "A confidence with an outcome of its own, as in conf_a=correct_a; with --outcome, the answer that it is in";
+    REVERSE "reverse" "Columns to turn round", Kind::Columns,
+        "A confidence that is the chance of no, or a rank in which lower is surer";
     PREDICTED "predicted" "Predicted column", Kind::Column,
         "The column of predicted labels; a row is correct when it agrees with the outcome column";
     FIRST_LABEL "first_label" "Labels count from", detected(&["0", "1"]),
@@ -35,6 +41,9 @@ pub const PREDICTION_COLUMNS: &[&Spec] = &[
     &OUTCOME,
     &POSITIVE,
     &PREDICTED,
+    &OUTCOME_IF,
+    &PAIR,
+    &REVERSE,
     &FIRST_LABEL,
     &READING,
     &SCALE,

@@ -10,7 +10,7 @@ specs! {
     SCALE "scale" "Scale", Kind::Number { min: 0.001, max: 1e9, default: None },
         "The value that stands for certainty, such as 5 on a five-point scale";
     ROWS "rows" "Key of the rows", Kind::Text,
-        "The JSON key that holds the rows, when several could";
+        "The JSON key that holds the rows, or a list of them inside each row";
     WHERE "where" "Keep only rows where", Kind::Filters,
         "Keep the rows that meet a condition, such as age>=30; two values of one column keep both";
     INCLUDE_SYNTHETIC "include_synthetic" "Include synthetic rows", Kind::Flag,

@@ -209,7 +209,10 @@ fn open<'a>(source: Shared<'a>, budget: &Budget, options: &Options) -> Result<He
     };
     let (file, columns) = (&opened.file, opened.file.columns());
     // A part may be too short to show what its table holds.
-    let is_wanted = !among_others || PartPath::of(&name).is_some() || audit_of(file, options) == Audit::ErrorBars;
+    let is_wanted = !among_others
+        || file.meaning.array.is_some()
+        || PartPath::of(&name).is_some()
+        || audit_of(file, options) == Audit::ErrorBars;
     if is_wanted || Promise::of(file, options) > Promise::None {
         return Ok(Held::Rows(Box::new(opened)));
     }

@@ -77,18 +77,21 @@ impl File {
         &self.frame.columns
     }
 
-    /// The rows that `--where` keeps. The profiles get their sample from these.
+    /// The rows that `--where` keeps, without the totals under the table. The profiles get their sample from these.
     pub fn select(&mut self, options: &Options) -> Result<(Vec<u32>, RowAccount)> {
         let filters = options.texts(&catalogue::WHERE);
         let (filter, account) = (Filter::new(&filters, &self.frame)?, RowAccount::of(&self.frame));
-        let rows = filter.select();
+        let (mut rows, sound) = (filter.select(), self.frame.sound_rows());
+        let totals = &sound[sound.len() - super::totals::count(&self.frame, &sound)..];
+        rows.truncate(totals.first().map_or(rows.len(), |first| rows.partition_point(|row| row < first)));
+        let totals = totals.len() as u64;
         if rows.is_empty() {
             let has_sound_rows = account.rows > account.skips.count();
             return Err(if has_sound_rows { filter.nothing_matches() } else { account.nothing_usable(self.columns()) });
         }
         self.frame.draw_sample(&rows);
-        let filtered_out = account.rows - account.skips.count() - rows.len() as u64;
-        Ok((rows, RowAccount { filters, filtered_out, ..account }))
+        let filtered_out = account.rows - account.skips.count() - totals - rows.len() as u64;
+        Ok((rows, RowAccount { filters, filtered_out, totals, ..account }))
     }
 }
 
@@ -100,6 +103,8 @@ pub struct RowAccount {
     pub synthetic: u64,
     pub weightless: u64,
     pub rows: u64,
+    /// The rows that sum up the others.
+    pub totals: u64,
     filtered_out: u64,
     filters: Vec<String>,
 }
@@ -131,11 +136,16 @@ impl RowAccount {
     }
 
     pub fn into_notices(self) -> impl Iterator<Item = Notice> {
-        let Self { skips, synthetic, weightless, rows, filtered_out, filters } = self;
+        let Self { skips, synthetic, weightless, rows, totals, filtered_out, filters } = self;
         let filtered = format!("{filtered_out} of {rows} rows do not match {} and were left out.", listed(&filters));
         let fixtures = format!("Synthetic rows left out: {synthetic}. --include-synthetic keeps them.");
         let others = [
             Notice::counting("rows_filtered", filtered_out, filtered),
+            Notice::counting(
+                "totals_left_out",
+                totals,
+                format!("Rows that sum up the others, which were left out: {totals}."),
+            ),
             Notice::counting("synthetic_excluded", synthetic, fixtures),
             Notice::counting("no_weight", weightless, format!("Rows of weight 0, which were left out: {weightless}.")),
         ];

@@ -60,7 +60,7 @@ pub fn gather<'a>(sources: Vec<(&'a dyn Source, Content<'a>)>, options: &Options
         let spare = passed_over[earlier..].iter_mut().filter_map(|file| file.numbers.as_mut());
         spare.for_each(|one| one.file.position = position);
     }
-    let mut files = parts::unite(files, &mut passed_over, options)?;
+    let mut files = parts::unite(super::arrays::side_by_side(files, options)?, &mut passed_over, options)?;
     audits.extend(files.iter().map(|one| (one.file.name.clone(), one.audit)));
     let audit = match (shared_audit(&audits)?, &passed_over[..]) {
         (Some(audit), _) => audit,

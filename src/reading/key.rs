@@ -4,7 +4,7 @@ use super::file::File;
 use super::log::{Log, Preview};
 use super::read_each;
 use crate::error::Result;
-use crate::frame::{Columns, Filter, Join, Matched};
+use crate::frame::{Columns, Filter, Join, Joined, Matched};
 use crate::notice::{Notice, listed, quoted};
 use crate::options::{Options, catalogue};
 use foldhash::HashMap;
@@ -36,10 +36,15 @@ impl Key {
     fn attach(&self, file: &mut File, join: &Join, options: &Options) -> Result<()> {
         let (key, name) = (&self.file.frame, &self.file.name);
         let kept = Filter::where_possible(&options.texts(&catalogue::WHERE), key).select();
-        let (joined, unmatched) =
+        let Joined { frame: joined, unmatched, interpolated } =
             join.apply(&file.frame, key, &self.rows, &kept).map_err(|error| error.in_file(name))?;
         let message = format!("Rows of {} that no row here matches: {unmatched}.", quoted(name));
         file.notices.extend(Notice::counting("key_unmatched", unmatched as u64, message));
+        let message = format!(
+            "Rows whose truth was interpolated between its two neighbours in {}: {interpolated}.",
+            quoted(name)
+        );
+        file.notices.extend(Notice::counting("truth_interpolated", interpolated, message));
         let preview = Preview::of(&joined);
         // Where no row matches, the form still shows the file's own.
         if !preview.rows.is_empty() {

@@ -2,6 +2,7 @@
 //! folder chooses the columns of its values, or asks a question. What surrounds the values is found in `context`,
 //! joined in `key` and pooled in `pooling`, for all audits alike.
 
+mod arrays;
 mod audit;
 mod context;
 pub mod detect;
@@ -24,6 +25,7 @@ mod scale;
 #[cfg_attr(not(feature = "web"), allow(dead_code, reason = "only the page shows rows"))]
 mod source_rows;
 mod statement;
+mod totals;
 mod turns;
 mod usable;
 mod vectors;

@@ -31,6 +31,7 @@ impl Retention {
         let takes_columns = |kind| matches!(kind, Kind::Column | Kind::OptionalColumn | Kind::Columns);
         let mut named: Vec<String> = catalogue::all()
             .filter(|spec| takes_columns(spec.kind) && spec.key != catalogue::IGNORE.key)
+            .chain([&catalogue::OUTCOME_IF, &catalogue::PAIR])
             .flat_map(|spec| options.texts(spec))
             .collect();
         let for_files = options.texts(&catalogue::FOR_FILE);

@@ -123,3 +123,7 @@ pub const CHOICE_LISTS: Field = &["choices", "options", "labels", "classes", "cl
 
 /// Names that a true label has when it stands alone, and a prediction when it stands beside one.
 pub const SAID: Field = &["answer", "label", "response", "output"];
+
+/// Words that say that an answer was not right.
+pub const MISTAKE: Field =
+    &["wrong", "error", "incorrect", "mistake", "hallucination", "hallucinated", "misclassified"];

@@ -60,3 +60,23 @@ pub const PENDING: Field = &["pending", "open", "unresolved", "tbd", "scheduled"
 /// What shows whether rows with one id are about the same thing.
 pub const QUESTION_TEXT: Field = &["question"];
 pub const TASK: Field = &["task", "dataset", "benchmark"];
+
+/// What heads a row that sums up the others.
+pub const TOTALS: Field = &[
+    "total",
+    "totals",
+    "grand_total",
+    "sum",
+    "overall",
+    "all",
+    "all_turns",
+    "mean",
+    "average",
+    "avg",
+    "median",
+    "std",
+];
+
+/// Names that sampling weights share with the weight of a patient or a parcel.
+pub const MAYBE_WEIGHT: Field =
+    &["weight", "weights", "wt", "wgt", "sample_weights", "sampling_weight", "survey_weight"];

@@ -10,8 +10,9 @@ pub const LOOSE_TRUTH: Field = &["y", "y_test", "true", "true_value", "ground_tr
 pub const TRUTH_ALONE: Field = &["oracle_value", "value"];
 pub const ESTIMATE: Field = &["y_pred", "mean", "yhat", "estimate"];
 pub const LOOSE_ESTIMATE: Field = &["prediction", "predicted", "pred", "mu", "forecast", "y_mean"];
-pub const DEVIATION: Field = &["y_std", "std", "sd", "sigma", "stddev", "stdev", "standard_deviation"];
-pub const VARIANCE: Field = &["variance", "var", "y_var"];
+pub const DEVIATION: Field =
+    &["y_std", "std", "sd", "sigma", "stddev", "stdev", "standard_deviation", "log_std", "log_sigma"];
+pub const VARIANCE: Field = &["variance", "var", "y_var", "log_var", "log_variance", "sigma_sq", "sigma_squared"];
 pub const ERROR: Field = &["error", "err", "residual"];
 pub const COVARIANCE: Field = &["covariance", "cov"];
 pub const STATED_LEVEL: Field = &["level", "confidence_level", "interval_level", "width"];
@@ -25,11 +26,24 @@ pub const OUTPUT_TYPE: Field = &["output_type", "type"];
 pub const TRUTH_WORDS: Field = &["true", "truth", "actual", "gt"];
 pub const ESTIMATE_WORDS: Field = &["mean", "pred", "prediction", "predicted", "est", "estimate", "hat", "yhat", "mu"];
 pub const DEVIATION_WORDS: Field = &["std", "sd", "sigma", "stddev", "stdev"];
-pub const VARIANCE_WORDS: Field = &["var", "variance"];
+pub const VARIANCE_WORDS: Field = &["var", "variance", "logvar"];
 pub const ERROR_WORDS: Field = &["err", "error"];
 pub const LOWER_WORDS: Field = &["lower", "lo", "lwr", "lb"];
 pub const UPPER_WORDS: Field = &["upper", "hi", "upr", "ub"];
 pub const ANGLE_WORDS: Field = &["yaw", "pitch", "roll", "heading", "bearing", "azimuth", "theta", "angle"];
+
+/// Whether the name of a spread says that it is a variance, as `sigma_sq` does.
+pub fn is_variance(name: &str) -> bool {
+    vocabulary::has_word(name, VARIANCE_WORDS) || vocabulary::has_word(name, &["sq", "squared"])
+}
+
+/// Whether it says that it is a logarithm. `log_var` is one, and `log_price_std` is the deviation of one.
+pub fn is_logarithm(name: &str) -> bool {
+    let is_spread = |word: &str| DEVIATION_WORDS.contains(&word) || VARIANCE_WORDS.contains(&word);
+    let words = vocabulary::words(name);
+    words.windows(2).any(|two| ["log", "ln"].contains(&&*two[0]) && is_spread(&two[1]))
+        || words.iter().any(|word| word.strip_prefix("log").is_some_and(is_spread))
+}
 
 /// A name and the unit in brackets after it, as in `error (m)`.
 pub fn without_unit(name: &str) -> (&str, &str) {

@@ -117,8 +117,16 @@ fn a_class_too_thin_to_judge_is_only_a_note() {
 
 #[test]
 fn over_a_tenth_of_the_rows_skipped_leaves_the_status_unknown() {
-    let status = |skipped| {
-        report(format!("p,correct\n{}{}", "0.5,1\n0.5,0\n".repeat(450), "NA,1\n".repeat(skipped)), &[])["status"].take()
+    let status = |skipped: usize| {
+        report(
+            format!(
+                "p,correct\n{}{}",
+                "0.5,1\n0.5,0\n".repeat(450),
+                "NA,1\nNA,0\n".repeat(50) + &"NA,1\n".repeat(skipped - 100)
+            ),
+            &[],
+        )["status"]
+            .take()
     };
     assert_eq!([status(100), status(101)], ["ok", "unknown"]);
 }

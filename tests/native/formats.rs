@@ -181,7 +181,7 @@ fn members_without_data_are_passed_over_with_a_notice() {
     let said = notices(&found, "file_passed_over");
     assert!(["README.md", "config.json", "summary.csv", "__MACOSX"].iter().all(|name| said.contains(name)), "{said}");
     assert_eq!(found["sources"][0]["sha256"], sha256(fixture("rows.zip")));
-    assert_refused(zip(&[("a.npy", b"\x93NUMPY\x01\0")]), &[], "“a.npy”: it is a NumPy array");
+    assert_refused(zip(&[("a.h5", b"\x89HDF\r\n")]), &[], "“a.h5”: it is an HDF5 file");
     assert_refused(zip(&[]), &[], "no file in the ZIP archive holds data");
     assert_refused(zip(&[("a.parquet", &fixture("pandas.parquet")[..900])]), &[], "a.parquet in data: the Parquet");
 }

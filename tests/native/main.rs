@@ -1,6 +1,7 @@
 //! Tests through the library and through the command.
 
 mod agent_log;
+mod arrays;
 mod bias;
 mod command;
 mod confidence;
@@ -15,6 +16,7 @@ mod gate;
 mod library;
 mod limits;
 mod manual;
+mod meanings;
 mod people;
 mod properties;
 mod rates;

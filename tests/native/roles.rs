@@ -328,7 +328,7 @@ fn filters_compare_numbers_and_dates_and_name_the_one_at_fault() {
         "--where “site=z”. Values of “site”: “a”, “b”, “c”.",
     );
     assert_refused(content, &[("where", "age>50"), ("where", "site=b")], "all at once");
-    assert_refused(content, &[("where", "age>old")], "needs a number or a date");
+    assert_refused(content, &[("where", "age>old")], "needs a number, a date or a column");
 }
 
 #[test]

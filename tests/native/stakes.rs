@@ -306,5 +306,5 @@ fn rows_without_a_number_are_not_skipped_calmly_if_they_fared_differently() {
 #[test]
 fn weights_that_drown_one_outcome_leave_an_interval() {
     let found = report("confidence,correct,sample_weight\nlow,1,1e9\nhigh,0,1e-9\n", &[]);
-    assert_eq!(found["result"]["ranks"][0]["overall"]["auroc_interval"], json!([0.0, 1.0]));
+    assert_eq!(found["result"]["series"][0]["overall"]["auroc_interval"], json!([0.0, 1.0]));
 }

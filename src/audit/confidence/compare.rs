@@ -16,7 +16,10 @@ use crate::stats::scores::{Corp, Scores};
 
 pub(super) fn all(results: &[Series], data: &[&Predictions]) -> Vec<Comparison> {
     let scores: Vec<f64> = results.iter().map(|series| series.overall.brier).collect();
+    // The tags of a multilabel table are different events, and no rivals.
+    let is_tag = |at: usize| data[at].values.has_own_outcome && data[at].values.reading == Reading::Event;
     compare::pairs_with_best(&scores)
+        .filter(|&(a, b)| !is_tag(a) && !is_tag(b))
         .map(|(a, b)| Comparison::of([&results[a], &results[b]], [data[a], data[b]]))
         .collect()
 }
@@ -35,8 +38,9 @@ fn forecasts(data: [&Predictions; 2], shared: &[RowPair]) -> Pairs {
         let unit = a.context.unit(first).shared_with(b.context.unit(second));
         Some(Pair { a: a.forecast(first)?, b: b.forecast(second)?, unit })
     };
+    let are_events = data.iter().all(|series| series.values.reading == Reading::Event);
     let one_outcome =
-        pairing::same_table(contexts(data)) || data.iter().all(|series| series.values.reading == Reading::Event);
+        (pairing::same_table(contexts(data)) || are_events) && !data.iter().any(|series| series.values.has_own_outcome);
     Pairs::new(shared.iter().filter_map(pair).collect(), one_outcome)
 }
 

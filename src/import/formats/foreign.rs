@@ -34,7 +34,6 @@ const FOREIGN: &[Foreign] = &[
     foreign(Start(&[b"ARROW1", b"\xff\xff\xff\xff"]), "an Arrow (Feather) file", EXPORT),
     foreign(Start(&[b"SQLite format 3"]), "an SQLite database", EXPORT),
     foreign(Start(&[b"%PDF-"]), "a PDF document", "Paste the table itself, or use the data behind it."),
-    foreign(Start(&[b"\x93NUMPY"]), "a NumPy array", EXPORT),
     foreign(Start(&[b"\x89HDF"]), "an HDF5 file", EXPORT),
     foreign(Start(&[b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"]), "a Python pickle", EXPORT),
     foreign(Start(&[b"X\n\0\0\0", b"RDX2\n", b"RDX3\n"]), "an R data file", EXPORT),

@@ -11,6 +11,7 @@ mod harness;
 mod inspect;
 mod json;
 mod logprobs;
+pub mod numpy;
 mod parquet;
 mod separated;
 mod workbook;
@@ -32,6 +33,7 @@ const FORMATS: &[Format] = &[
     parquet::open,
     workbook::open,
     inspect::open,
+    numpy::open,
     foreign::open,
     archive::open,
     documents::open,

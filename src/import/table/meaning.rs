@@ -1,5 +1,8 @@
 //! What a tool's own format says that its columns mean.
 
+use crate::import::formats::numpy::Array;
+use std::rc::Rc;
+
 /// Columns go by their names. An ordinary table says nothing.
 #[derive(Clone, Default)]
 pub struct Meaning {
@@ -28,6 +31,8 @@ pub struct Meaning {
     pub part_of_run: bool,
     /// What to tell the reviewer if no row has a confidence.
     pub without_confidence: Option<String>,
+    /// Set for a lone array, which is one column of a table with those that it was given with.
+    pub array: Option<Rc<Array>>,
 }
 
 #[derive(Clone)]

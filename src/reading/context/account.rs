@@ -81,6 +81,12 @@ impl ContextColumns {
             let message = format!("The rows are weighted by {}. --weight \"\" turns that off.", name(column));
             notices.push(Some(Notice::new("weights_inferred", message)));
         }
+        if let Some(column) = self.unused_weights {
+            let offer = Answer::new("Weight the rows", [(catalogue::WEIGHT.key, &frame.columns[column].name)]);
+            let message =
+                format!("Each row counts once. If {} holds sampling weights, name it with --weight.", name(column));
+            notices.push(Some(Notice::new("weights_unused", message).offering(offer)));
+        }
         if let Some(column) = self.time {
             let times = series.iter().flat_map(|context| context.places.iter().zip(context.time_values()));
             let timeless: std::collections::BTreeSet<_> =

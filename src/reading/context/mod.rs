@@ -32,6 +32,8 @@ pub struct ContextColumns {
     pub models: Option<usize>,
     pub count: Option<usize>,
     pub weight: Option<usize>,
+    /// A column that may hold weights, of which the reviewer has said nothing.
+    pub unused_weights: Option<usize>,
     synthetic: Option<usize>,
     authority: Option<usize>,
     id: Option<usize>,
@@ -152,6 +154,11 @@ impl ContextColumns {
                 find(vocabulary::COUNT, &|at| is_about_row(at) && !columns[at].name.contains('.')),
             )?,
             weight: optional(&catalogue::WEIGHT, by_name(vocabulary::SAMPLE_WEIGHT))?,
+            unused_weights: find(vocabulary::MAYBE_WEIGHT, &|at| {
+                let profile = &columns[at].profile;
+                profile.is_numeric() && profile.negatives == 0 && profile.values.len() > 1
+            })
+            .filter(|_| !options.is_set(&catalogue::WEIGHT) && by_name(vocabulary::SAMPLE_WEIGHT).is_none()),
             synthetic: fixtures(vocabulary::SYNTHETIC),
             authority: fixtures(vocabulary::AUTHORITY),
             contents: if several_files && !is_sequence && id.is_some() && item.is_none() {

@@ -192,9 +192,10 @@ fn sentence(stated: &[Stated], time: Option<usize>, columns: &Columns) -> String
             _ => format!("{} about the truth {truth}", all(centre)),
         };
         match &stated.form {
-            Form::Deviation { centre, spread, is_variance } => {
+            Form::Deviation { centre, spread, is_variance, is_logarithm } => {
                 let what = if *is_variance { "variance" } else { "standard deviation" };
-                format!("{} as the {what} of {}", all(&[*spread]), of(&[*centre]))
+                let of_it = if *is_logarithm { "logarithm of the " } else { "" };
+                format!("{} as the {of_it}{what} of {}", all(&[*spread]), of(&[*centre]))
             }
             Form::State { centre, covariance } => format!("{} as the covariance of {}", all(covariance), of(centre)),
             Form::Wide { levels, columns, are_bounds: true } => {

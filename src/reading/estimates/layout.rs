@@ -27,6 +27,8 @@ pub enum Form {
         centre: usize,
         spread: usize,
         is_variance: bool,
+        /// Whether `spread` holds the natural logarithm of that.
+        is_logarithm: bool,
     },
     /// Each list is one column of lists, or a column for each entry.
     State {
@@ -69,7 +71,7 @@ impl Stated {
         let centred = if self.truth.is_empty() { "error" } else { "estimate" };
         let all = |role, columns: &[usize]| columns.iter().map(|&column| (role, column)).collect::<Vec<_>>();
         match &self.form {
-            Form::Deviation { centre, spread, is_variance } => {
+            Form::Deviation { centre, spread, is_variance, .. } => {
                 vec![(centred, *centre), (if *is_variance { "covariance" } else { "deviation" }, *spread)]
             }
             Form::State { centre, covariance } => [all(centred, centre), all("covariance", covariance)].concat(),

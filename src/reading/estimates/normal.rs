@@ -55,7 +55,12 @@ pub fn states(finder: Finder<'_>) -> Result<Vec<Stated>> {
     let name = if size == 1 { finder.name(centre[0]) } else { "state" }.to_owned();
     let is_number = |column: usize| finder.columns[column].profile.is_numeric();
     let form = if size == 1 && covariance.len() == 1 && is_number(centre[0]) && is_number(first) {
-        Form::Deviation { centre: centre[0], spread: first, is_variance: true }
+        Form::Deviation {
+            centre: centre[0],
+            spread: first,
+            is_variance: true,
+            is_logarithm: known::is_logarithm(finder.name(first)),
+        }
     } else {
         Form::State { centre, covariance }
     };
@@ -82,8 +87,9 @@ pub fn spread_state(finder: Finder<'_>) -> Result<Vec<Stated>> {
 }
 
 fn deviation(finder: Finder<'_>, centre: usize, spread: usize, truth: Option<usize>) -> Result<Stated> {
-    let is_variance = vocabulary::has_word(finder.name(spread), known::VARIANCE_WORDS);
-    let compared = [Some(centre), truth, Some(spread).filter(|_| !is_variance)];
+    let (is_variance, is_logarithm) =
+        (known::is_variance(finder.name(spread)), known::is_logarithm(finder.name(spread)));
+    let compared = [Some(centre), truth, Some(spread).filter(|_| !is_variance && !is_logarithm)];
     let mut units = compared.into_iter().flatten().map(|at| without_unit(finder.name(at)).1).filter(|u| !u.is_empty());
     if let Some((first, other)) = units.next().and_then(|first| Some((first, units.find(|unit| *unit != first)?))) {
         return Err(Error::input(format!(
@@ -93,7 +99,7 @@ fn deviation(finder: Finder<'_>, centre: usize, spread: usize, truth: Option<usi
         ))
         .remedy("Convert them to one."));
     }
-    let (name, form) = (finder.name(centre).to_owned(), Form::Deviation { centre, spread, is_variance });
+    let (name, form) = (finder.name(centre).to_owned(), Form::Deviation { centre, spread, is_variance, is_logarithm });
     Ok(Stated { name, subject: String::new(), form, truth: truth.into_iter().collect() })
 }
 

@@ -3,11 +3,11 @@
 use super::choose::probe;
 use super::layout::Stated;
 use crate::error::{Error, Result};
-use crate::frame::{Columns, Join, Matched};
-use crate::notice::listed;
+use crate::frame::{Column, Columns, Join, Matched, zone_offset};
+use crate::notice::{listed, quoted};
 use crate::options::Options;
-use crate::options::catalogue::{ACTUAL, ON, TIME};
-use crate::question::Question;
+use crate::options::catalogue::{ACTUAL, ON, TIME, ZONE};
+use crate::question::{Answer, Question};
 use crate::reading::context::time_column;
 use crate::reading::file::File;
 use crate::reading::key::{Key, named_columns, shared_columns};
@@ -62,6 +62,24 @@ fn matched(
     Ok((equal, time))
 }
 
+/// The seconds that put the first column's times on the clock of the second. Asks if only one of them gives its zone.
+fn shift(columns: [&Column; 2], truth_file: &str, options: &Options) -> Result<f64> {
+    let zoned = columns.map(|column| column.profile.tally().find_map(|(cell, _)| cell.has_zone()));
+    let sign = match zoned {
+        [Some(false), Some(true)] => -1.0,
+        [Some(true), Some(false)] => 1.0,
+        _ => return Ok(0.0),
+    };
+    let Some(zone) = options.text(&ZONE) else {
+        let (own, theirs) = if sign > 0.0 { ("a zone", "none") } else { ("no zone", "one") };
+        return Err(Error::unclear(format!("its times have {own}, and those of {} have {theirs}", quoted(truth_file)))
+            .remedy("Say where those without one were taken, as in --zone UTC or --zone +02:00.")
+            .asking(Question::new(ZONE.key, [Answer::new("They are in UTC", [(ZONE.key, "UTC")])])));
+    };
+    let refusal = || Error::usage(format!("--zone must be UTC or an offset such as +02:00, not {}", quoted(&zone)));
+    Ok(sign * f64::from(zone_offset(&zone).ok_or_else(refusal)?))
+}
+
 pub fn plan(file: &File, truth: &File, options: &Options) -> Result<Option<Join>> {
     let (own, theirs) = (file.columns(), truth.columns());
     let stated: Vec<usize> = probe(own, options)?.iter().flat_map(Stated::roles).map(|role| role.1).collect();
@@ -79,5 +97,6 @@ pub fn plan(file: &File, truth: &File, options: &Options) -> Result<Option<Join>
     if added.is_empty() {
         return Err(theirs.lacks("the truth", &ACTUAL).in_file(&truth.name));
     }
-    Ok(Some(Join { equal, time, added, is_required: false }))
+    let shift = time.map_or(Ok(0.0), |time| shift([&own[time.0], &theirs[time.1]], &truth.name, options))?;
+    Ok(Some(Join { equal, time, shift, added, is_required: false }))
 }

@@ -8,6 +8,9 @@ use crate::frame::Row;
 use crate::model::estimates::{Bars, Deviations, Quantiles, States, rounded_level};
 use crate::notice::BadRow;
 
+/// That of the largest number of an ordinary size.
+const LARGEST_LOGARITHM: f64 = 138.0;
+
 pub fn empty_bars(form: &Form) -> Bars {
     let of_levels = |levels, are_bounds| Bars::Quantiles(Quantiles { levels, are_bounds, gaps: Vec::new() });
     match form {
@@ -34,8 +37,9 @@ pub fn push(
     let truth = stated.truth.first().map(|&column| notation.number(row, column)).transpose()?;
     let gap = |column: usize| notation.bound(row, column).map(|bound| bound - truth.unwrap_or_default());
     match (&stated.form, bars) {
-        (&Form::Deviation { centre, spread, is_variance }, Bars::Deviations(bars)) => {
+        (&Form::Deviation { centre, spread, is_variance, is_logarithm }, Bars::Deviations(bars)) => {
             let (centre, size) = (notation.number(row, centre)?, notation.number(row, spread)?);
+            let size = if is_logarithm { libm::exp(size.min(LARGEST_LOGARITHM)) } else { size };
             let error = truth.map_or(centre, |truth| truth - centre);
             let deviation = if is_variance { size.sqrt() } else { size };
             if size < 0.0 {

@@ -49,12 +49,16 @@ impl Description<'_> {
         }
         log.roles(columns, &[("series", self.context.series)]);
         let (truths, predicted) = match &chosen.outcome {
-            Outcome::YesNo(_) => (Vec::new(), None),
+            Outcome::YesNo(_) | Outcome::Condition(_) => (Vec::new(), None),
             Outcome::Implied { predicted, .. } => (Vec::new(), Some(predicted.column)),
             Outcome::Agreement { truth, predicted } => (vec![*truth], Some(*predicted)),
             Outcome::Choice(label) => (label.columns(), None),
         };
         log.roles(columns, &[("outcome", truths.is_empty().then(|| chosen.outcome.column()))]);
+        for outcome in &chosen.further_outcomes {
+            let role = if matches!(outcome, Outcome::Agreement { .. }) { "predicted label" } else { "outcome" };
+            log.roles(columns, &[(role, outcome.columns().pop())]);
+        }
         truths.iter().for_each(|&truth| log.roles(columns, &[("true label", Some(truth))]));
         log.roles(columns, &[("predicted label", predicted)]);
         if let [truth] = truths[..] {
@@ -81,17 +85,35 @@ impl Description<'_> {
 
     /// "“y_prob” as the chance that “y_true” is “late”".
     pub fn sentence(&self) -> String {
-        let (subject, claim) = (self.subject(), self.claim());
+        let (subject, claim) = match &self.numbers[..] {
+            [first, ..] if !self.chosen.further_outcomes.is_empty() => {
+                (self.number(first), self.claim(self.outcome_of(first)))
+            }
+            _ => (self.subject(), self.claim(&self.chosen.outcome)),
+        };
+        let with_own = |number: &&NumberColumn| {
+            let own = self.outcome_of(number).columns().pop().map(|column| self.name(column));
+            format!("{} with {}", self.number(number), own.unwrap_or_default())
+        };
+        let others =
+            Some(&self.numbers).filter(|numbers| numbers.len() > 1 && !self.chosen.further_outcomes.is_empty());
+        let others = others
+            .map_or(String::new(), |all| format!(", and likewise {}", words::join(all[1..].iter().map(with_own))));
         let kind = match self.chosen.reading {
             Reading::Event => "the chance",
             Reading::TopLabel => "the confidence",
             Reading::Rank => "a ranking of how likely it is",
         };
-        format!("{subject} as {kind} that {claim}{}", self.context.in_words(self.frame))
+        format!("{subject} as {kind} that {claim}{others}{}", self.context.in_words(self.frame))
     }
 
-    fn subject(&self) -> String {
-        let number = |number: &&NumberColumn| match (&self.meaning.confidence_origin, &number.form) {
+    fn outcome_of(&self, number: &NumberColumn) -> &Outcome {
+        let mut all = self.chosen.stated.numbers().iter().zip(self.chosen.outcomes());
+        all.find(|(own, _)| std::ptr::eq(*own, number)).map_or(&self.chosen.outcome, |(_, outcome)| outcome)
+    }
+
+    fn number(&self, number: &NumberColumn) -> String {
+        let words = match (&self.meaning.confidence_origin, &number.form) {
             (Some(origin), _) => format!("T{}", origin.words.trim_start_matches('t')),
             (_, NumberForm::InText(_)) => format!("The number stated in {}", self.name(number.column)),
             (_, NumberForm::Logarithm) => format!("{}, a logarithm,", self.name(number.column)),
@@ -101,8 +123,12 @@ impl Description<'_> {
             }
             _ => self.name(number.column),
         };
+        if number.is_reversed { format!("{}, turned round,", words.trim_end_matches(',')) } else { words }
+    }
+
+    fn subject(&self) -> String {
         let Stated::Distribution { distribution, positive } = &self.chosen.stated else {
-            return words::join(self.numbers.iter().map(number));
+            return words::join(self.numbers.iter().map(|number| self.number(number))).replace(",, “", ", “");
         };
         let all = if distribution.is_one_field {
             quoted(&distribution.name)
@@ -119,9 +145,10 @@ impl Description<'_> {
         }
     }
 
-    fn claim(&self) -> String {
-        let name = self.name(self.chosen.outcome.column());
-        let (label, distribution, positive) = match (&self.chosen.outcome, &self.chosen.stated) {
+    fn claim(&self, outcome: &Outcome) -> String {
+        let name = self.name(outcome.column());
+        let (label, distribution, positive) = match (outcome, &self.chosen.stated) {
+            (Outcome::Condition(event), _) => return format!("{} holds", event.in_words()),
             (Outcome::Choice(label), Stated::Distribution { distribution, positive }) => {
                 (label, distribution, *positive)
             }
@@ -132,6 +159,7 @@ impl Description<'_> {
             }
             (Outcome::YesNo(own), _)
                 if self.chosen.reading != Reading::TopLabel
+                    || own.is_reversed()
                     || !super::yes_no::holds_yes_or_no(&self.columns[own.column].profile) =>
             {
                 return format!("{name} is {}", quoted(&own.yes(self.columns)));

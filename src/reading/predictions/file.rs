@@ -3,6 +3,7 @@
 use super::choose::choose;
 use super::describe::Description;
 use super::distribution::LabelForm;
+use super::doubt::Doubts;
 use super::gather::{Gatherer, SeriesValues};
 use super::labels::{check_first_label, check_labels};
 use super::layout::{Outcome, PredictionColumns, Stated};
@@ -49,8 +50,13 @@ pub fn read(
     log.current_preview().into_iter().for_each(|preview| preview.extractions = extractions(&chosen, frame, &counted));
     limits::check_parts(split.len() * chosen.stated.width())?;
 
-    let (truth, words_are_labels) = (chosen.outcome.column(), !matches!(chosen.outcome, Outcome::YesNo(_)));
-    let pending = context.set_aside_pending(frame, &mut split, &[truth], words_are_labels);
+    let doubts = Doubts { chosen: &chosen, columns, options };
+    doubts.of_outcome()?;
+    doubts.of_weights(context.unused_weights)?;
+
+    let truths: Vec<usize> = chosen.outcomes().map(Outcome::column).collect();
+    let words_are_labels = !matches!(chosen.outcome, Outcome::YesNo(_));
+    let pending = context.set_aside_pending(frame, &mut split, &truths, words_are_labels);
 
     let shared_skips = account.skips.count();
     let mut gatherer = Gatherer { frame, chosen: &chosen, skips: &mut account.skips, counts: Default::default() };
@@ -71,7 +77,7 @@ pub fn read(
         return Err(account.nothing_usable(columns));
     }
 
-    let outcomes = chosen.outcome.columns();
+    let outcomes: Vec<usize> = chosen.outcomes().flat_map(Outcome::columns).collect();
     // A column that merely is called `class` and turns out to be the label is not also the class.
     if !options.is_set(&catalogue::CLASS) && chosen.outcome_inferred {
         context.class = context.class.filter(|class| !outcomes.contains(class)).or(context.models);
@@ -86,7 +92,7 @@ pub fn read(
     let name_of = |index: usize| series_name(&chosen, index, columns);
     let is_empty = |index: &usize| all.iter().all(|value| value.series[*index].rows.is_empty());
     let mut left_out: Vec<String> = (0..chosen.stated.width()).filter(is_empty).map(name_of).collect();
-    let mut series = Vec::new();
+    let (mut series, mut positions) = (Vec::new(), Vec::new());
     for (value, ValueSeries { name, skipped, series: own }) in all.into_iter().enumerate() {
         for (index, mut one) in own.into_iter().enumerate().filter(|(index, _)| numbers.contains(index)) {
             let name = match &name {
@@ -110,9 +116,13 @@ pub fn read(
                 ..values(one, index, &chosen, &read.context)
             };
             series.push(TableSeries::new(name, value, rows_skipped, read, values));
+            positions.push(index);
         }
     }
 
+    notices.extend(
+        doubts.of_results(&positions.into_iter().zip(series.iter().map(|one| &one.cases)).collect::<Vec<_>>())?,
+    );
     let numbers = numbers.iter().filter_map(|&index| chosen.stated.numbers().get(index)).collect();
     let description =
         Description { chosen: &chosen, numbers, context: &context, frame, columns, meaning: &file.meaning };
@@ -214,6 +224,7 @@ fn values(one: SeriesValues, index: usize, chosen: &PredictionColumns, context: 
     };
     Probabilities {
         reading: chosen.reading,
+        has_own_outcome: !chosen.further_outcomes.is_empty(),
         multiclass_brier: multiclass_brier(&one.squared_errors, context),
         numbers: one.numbers,
         outcomes: one.outcomes,

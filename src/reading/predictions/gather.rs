@@ -2,6 +2,7 @@
 
 use super::distribution::Distribution;
 use super::layout::{Outcome, PredictionColumns, Stated};
+use super::number::NumberColumn;
 use super::yes_no::{Unread, is_partly_right};
 use crate::frame::{Frame, Row};
 use crate::limits;
@@ -74,6 +75,17 @@ impl SeriesValues {
     }
 
     #[inline]
+    fn take(&mut self, row: &Row<'_>, column: &NumberColumn, hit: bool) {
+        match column.read(row) {
+            Ok(number) => self.push(row, number, hit),
+            Err(bad) => {
+                self.skips.add(bad, row.place());
+                self.unstated[usize::from(hit)].push(row.index);
+            }
+        }
+    }
+
+    #[inline]
     fn push(&mut self, row: &Row<'_>, number: f64, hit: bool) {
         self.rows.push(row.index);
         // Adding 0 turns −0 into 0.
@@ -96,6 +108,10 @@ impl Gatherer<'_> {
         };
         for (row, hit) in self.frame.rows(rows).zip(known) {
             let taken = match &self.chosen.stated {
+                Stated::Numbers { .. } if !self.chosen.further_outcomes.is_empty() => {
+                    self.take_pairs(&row, &mut all);
+                    Ok(())
+                }
                 Stated::Numbers { .. } => self.take_numbers(&row, hit, &mut all),
                 Stated::Distribution { distribution, positive } => {
                     self.take_shares(&row, distribution, *positive, &mut shares, &mut all[0])
@@ -133,15 +149,25 @@ impl Gatherer<'_> {
             .note(row, hit.map_or_else(|| self.chosen.outcome.read(row, 0, 0), Ok))
             .or_else(|bad| self.partly_right(row, bad))?;
         for (column, series) in self.chosen.stated.numbers().iter().zip(all) {
-            match column.read(row) {
-                Ok(number) => series.push(row, number, hit),
-                Err(bad) => {
-                    series.skips.add(bad, row.place());
-                    series.unstated[usize::from(hit)].push(row.index);
-                }
-            }
+            series.take(row, column, hit);
         }
         Ok(())
+    }
+
+    /// Each series loses only the rows that lack its own number or outcome.
+    #[inline(never)]
+    fn take_pairs(&mut self, row: &Row<'_>, all: &mut [SeriesValues]) {
+        for ((column, outcome), series) in self.chosen.stated.numbers().iter().zip(self.chosen.outcomes()).zip(all) {
+            let is_partly = || self.chosen.reading == Reading::TopLabel && is_partly_right(&row.cell(outcome.column()));
+            match outcome.read(row, 0, 0) {
+                Ok(hit) => series.take(row, column, hit),
+                Err(_) if is_partly() => {
+                    self.counts.partly_right += 1;
+                    series.take(row, column, false);
+                }
+                Err(bad) => series.skips.add(bad, row.place()),
+            }
+        }
     }
 
     /// `shares` is room for the row's distribution.

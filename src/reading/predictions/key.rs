@@ -104,5 +104,5 @@ pub fn plan(file: &File, key: &File, options: &Options) -> Result<Option<Join>> 
         (column, format!("{prefix}{}", theirs[column].name))
     };
     let added = (0..theirs.len()).filter(|&column| equal.iter().all(|pair| pair.1 != column)).map(named).collect();
-    Ok(Some(Join { equal, time: None, added, is_required: true }))
+    Ok(Some(Join { equal, time: None, shift: 0.0, added, is_required: true }))
 }

@@ -3,13 +3,15 @@
 use super::distribution::{ChoiceLabel, Distribution};
 use super::number::NumberColumn;
 use super::yes_no::{YesNo, is_same_label};
-use crate::frame::Row;
+use crate::frame::{Event, Row};
 use crate::model::predictions::Reading;
 use crate::notice::BadRow;
 
 pub struct PredictionColumns {
     pub stated: Stated,
     pub outcome: Outcome,
+    /// If each column of numbers has an outcome of its own, those of the second and later ones.
+    pub further_outcomes: Vec<Outcome>,
     pub reading: Reading,
 
     /// Whether the outcome's column was picked by its values, and not by its name.
@@ -37,6 +39,14 @@ pub enum Outcome {
     },
     /// Which of a distribution's choices was right.
     Choice(ChoiceLabel),
+    /// Yes where some conditions hold.
+    Condition(Event),
+}
+
+impl PredictionColumns {
+    pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
+        [&self.outcome].into_iter().chain(&self.further_outcomes)
+    }
 }
 
 impl Stated {
@@ -65,6 +75,7 @@ impl Outcome {
             Self::YesNo(own) | Self::Implied { correct: own, .. } => own.column,
             Self::Agreement { truth, .. } => *truth,
             Self::Choice(label) => label.column,
+            Self::Condition(event) => event.columns()[0],
         }
     }
 
@@ -74,6 +85,7 @@ impl Outcome {
             Self::Agreement { truth, predicted } => vec![*truth, *predicted],
             Self::Implied { correct, predicted } => vec![correct.column, predicted.column],
             Self::Choice(label) => label.columns(),
+            Self::Condition(event) => event.columns(),
         }
     }
 
@@ -84,6 +96,7 @@ impl Outcome {
             Self::YesNo(own) => own.read(row),
             Self::Agreement { truth, predicted } => Ok(is_same_label(&row.filled(*truth)?, &row.filled(*predicted)?)),
             Self::Implied { correct, predicted } => Ok(correct.read(row)? == predicted.read(row)?),
+            Self::Condition(event) => event.read(row),
             Self::Choice(label) => Ok(label.read(row, width)? == chosen),
         }
     }

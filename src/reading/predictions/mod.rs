@@ -4,6 +4,7 @@
 mod choose;
 mod describe;
 mod distribution;
+mod doubt;
 mod file;
 mod gather;
 mod key;

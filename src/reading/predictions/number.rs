@@ -23,6 +23,8 @@ pub enum NumberForm {
 pub struct NumberColumn {
     pub column: usize,
     pub form: NumberForm,
+    /// Whether it is the chance of no, or a rank in which lower is surer.
+    pub is_reversed: bool,
 }
 
 fn logistic(log_odds: f64) -> f64 {
@@ -41,7 +43,19 @@ impl NumberColumn {
     /// The row's probability or rank.
     #[inline(always)]
     pub fn read(&self, row: &Row<'_>) -> Result<f64, BadRow> {
-        if let NumberForm::Share(scale) = &self.form { scale.read(row) } else { self.read_other_form(row) }
+        match &self.form {
+            NumberForm::Share(scale) if !self.is_reversed => scale.read(row),
+            _ => self.read_other_form(row).map(|number| self.turned(number)),
+        }
+    }
+
+    fn turned(&self, number: f64) -> f64 {
+        match self.form {
+            _ if !self.is_reversed => number,
+            NumberForm::Rank | NumberForm::Words(_) => -number,
+            // 1 − 0.9 must be 0.1, which may be the edge of a bin.
+            _ => ((1.0 - number) * 1e15).round() / 1e15,
+        }
     }
 
     fn read_other_form(&self, row: &Row<'_>) -> Result<f64, BadRow> {
@@ -77,7 +91,7 @@ impl NumberColumn {
         };
         match &self.form {
             NumberForm::Words(levels) => profile.sampled(|cell| levels.position(cell)),
-            _ => profile.sampled_numbers().into_iter().map(|value| convert(value?)).collect(),
+            _ => profile.sampled_numbers().into_iter().map(|value| Some(self.turned(convert(value?)?))).collect(),
         }
     }
 }

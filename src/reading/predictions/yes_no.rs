@@ -39,20 +39,26 @@ const UNDECIDED: vocabulary::Field = &[
     "canceled",
     "missing",
     "tbd",
-    "draw",
-    "tie",
-    "tied",
     "push",
     "?",
     ".",
     "",
 ];
 
+/// A draw is neither yes nor no. It is no if the event is one named result, such as a home win.
+fn is_draw(cell: &Cell<'_>) -> bool {
+    vocabulary::position(&["draw", "tie", "tied"], &vocabulary::normal(&cell.text())).is_some()
+}
+
 /// Whether a cell is an abstention, or a draw such as 0.5.
 pub fn is_undecided(cell: &Cell<'_>) -> bool {
     match cell.number() {
         Some(number) => number.value == 0.5,
-        None => vocabulary::position(UNDECIDED, &vocabulary::normal(&cell.text())).is_some() || is_partly_right(cell),
+        None => {
+            vocabulary::position(UNDECIDED, &vocabulary::normal(&cell.text())).is_some()
+                || is_draw(cell)
+                || is_partly_right(cell)
+        }
     }
 }
 
@@ -109,6 +115,8 @@ enum Coding {
     Spelled,
     /// 1 and −1.
     Signed,
+    /// The column marks mistakes, so its no is yes.
+    Reversed,
     /// This label is yes, and any other is no.
     Positive(String),
 }
@@ -140,12 +148,22 @@ impl YesNo {
         Ok(Self { column, coding: Coding::Positive(positive) })
     }
 
+    /// With its no as yes. `None` unless it is in its own words for those.
+    pub fn reversed(&self) -> Option<Self> {
+        (self.coding == Coding::Spelled).then_some(Self { column: self.column, coding: Coding::Reversed })
+    }
+
+    pub fn is_reversed(&self) -> bool {
+        self.coding == Coding::Reversed
+    }
+
     pub fn of_cell(&self, cell: &Cell<'_>) -> Option<bool> {
         match &self.coding {
             Coding::Spelled => cell.boolean(),
+            Coding::Reversed => cell.boolean().map(|yes| !yes),
             Coding::Signed => cell.boolean().filter(|&yes| yes).or_else(|| is_minus_one(cell).then_some(false)),
             Coding::Positive(label) if is_same_label(cell, &Cell::from_text(label.as_bytes())) => Some(true),
-            Coding::Positive(_) => (!is_undecided(cell)).then_some(false),
+            Coding::Positive(_) => (!is_undecided(cell) || is_draw(cell)).then_some(false),
         }
     }
 
@@ -195,8 +213,8 @@ impl Unread {
                 10
             };
             let common = u64::from(*count).saturating_mul(one_in) >= all && (*count > 1 || (read == 0 && two_labels));
-            let is_draw = number == Some(0.0) && is_signed(profile);
-            common && !is_undecided(value) && !is_partial_credit && !is_draw
+            let is_level = number == Some(0.0) && is_signed(profile);
+            common && !is_undecided(value) && !is_partial_credit && !is_level
         };
         let most_unread = u64::from(self.0.filled - self.0.count(is_undecided)) * 2 > all && all >= 10;
         let lost = self.0.tally().filter(|entry| is_ordinary(entry) || (most_unread && !is_undecided(&entry.0)));

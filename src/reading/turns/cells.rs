@@ -67,8 +67,7 @@ fn spelled(text: &str) -> Option<f64> {
 
 /// Whether a turn cell marks a row that sums up the others.
 pub fn is_summary(cell: &Cell<'_>) -> bool {
-    ["total", "totals", "overall", "all", "allturns", "mean", "average"]
-        .contains(&vocabulary::normal(&cell.text()).as_str())
+    vocabulary::position(vocabulary::TOTALS, &vocabulary::normal(&cell.text())).is_some()
 }
 
 #[cfg(test)]

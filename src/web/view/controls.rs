@@ -160,6 +160,12 @@ fn filters(field: Field) -> AnyView {
             .names
             .with(|names| column.get().filter(|column| names.contains(column)).or_else(|| names.first().cloned()))
     };
+    let (on, sign, to, action, noun) = match field.spec.key {
+        "pair" => ("Confidence", "Pairing", "Its outcome's column", "Add pair", "pair"),
+        "outcome_if" => ("Column of the event", "Condition", "Value or other column", "Add condition", "condition"),
+        _ => ("Column to filter on", "Comparison", "Value to keep", "Add filter", "filter"),
+    };
+    let comparisons = COMPARISONS.into_iter().filter(|(sign, _)| noun != "pair" || *sign == "=");
     let option = move |name: String| view! { <option value=name.clone()>{label(&name)}</option> };
     let add = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
@@ -169,16 +175,16 @@ fn filters(field: Field) -> AnyView {
     };
     view! {
         <form class="filter" on:submit=add>
-            <select aria-label="Column to filter on" on:change=move |event| column.set(Some(event_target_value(&event)))>
+            <select aria-label=on on:change=move |event| column.set(Some(event_target_value(&event)))>
                 <For each=move || field.names.get() key=String::clone children=option />
             </select>
-            <select aria-label="Comparison" on:change=move |event| comparison.set(event_target_value(&event))>
-                {COMPARISONS.map(|(sign, words)| view! { <option value=sign>{words}</option> })}
+            <select aria-label=sign on:change=move |event| comparison.set(event_target_value(&event))>
+                {comparisons.map(|(sign, words)| view! { <option value=sign>{words}</option> }).collect_view()}
             </select>
-            <input type="text" aria-label="Value to keep" on:input=move |event| value.set(event_target_value(&event)) />
-            <button>"Add filter"</button>
+            <input type="text" aria-label=to on:input=move |event| value.set(event_target_value(&event)) />
+            <button>{action}</button>
         </form>
-        {chips(field, "filter")}
+        {chips(field, noun)}
     }
     .into_any()
 }

@@ -42,7 +42,7 @@ pub fn Welcome(state: State) -> impl IntoView {
                         <FileButton label="Choose files" primary=true open=Box::new(open) />
                         <FileButton label="Choose a folder" folder=true open=Box::new(open) />
                     </p>
-                    <small>"CSV, JSON, Parquet, workbooks, eval logs, archives, or a saved report"</small>
+                    <small>"CSV, JSON, Parquet, NumPy, workbooks, eval logs, archives, or a saved report"</small>
                     {disclosure("", "Type or paste into a box", state.pasting.into(), move |open| state.pasting.set(open), paste)}
                 </div>
             </div>

@@ -79,19 +79,19 @@ fn keys_from(names: Node<'_>) -> Vec<Vec<u8>> {
     names.items().map(key).collect()
 }
 
-fn json_key(name: &str) -> Vec<u8> {
+pub fn json_key(name: &str) -> Vec<u8> {
     serde_json::Value::from(name).to_string().into_bytes()
 }
 
 /// Builds an object from keys and values that lie apart.
 #[derive(Default)]
-struct Joiner {
+pub struct Joiner {
     text: Vec<u8>,
     tape: Tape,
 }
 
 impl Joiner {
-    fn join<'a>(&mut self, members: impl Iterator<Item = (&'a Vec<u8>, &'a [u8])>) -> Result<Node<'_>, BadRow> {
+    pub fn join<'a>(&mut self, members: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> Result<Node<'_>, BadRow> {
         self.text.clear();
         for (key, value) in members {
             self.text.push(if self.text.is_empty() { b'{' } else { b',' });
@@ -123,7 +123,7 @@ fn list(stream: &mut Stream<'_>, mut keys: Option<Vec<Vec<u8>>>, visit: &mut Vis
         if values.items().count() != keys.len() {
             return visit(Err(BadRow::whole("has another number of fields than the header")), line);
         }
-        visit(joiner.join(keys.iter().zip(values.items().map(Node::source))), line)
+        visit(joiner.join(keys.iter().map(Vec::as_slice).zip(values.items().map(Node::source))), line)
     })
 }
 
@@ -181,7 +181,7 @@ fn columns(stream: &mut Stream<'_>, visit: &mut VisitNode<'_>) -> Result<()> {
     let mut joiner = Joiner::default();
     for row in 0..rows {
         let values = stored.iter().map(|column| &column.text[column.spans.get(row).cloned().unwrap_or(0..0)]);
-        if !visit(joiner.join(keys.iter().zip(values).filter(|(_, value)| !value.is_empty())), 0)? {
+        if !visit(joiner.join(keys.iter().map(Vec::as_slice).zip(values).filter(|(_, value)| !value.is_empty())), 0)? {
             break;
         }
     }

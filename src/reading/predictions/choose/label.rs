@@ -28,7 +28,10 @@ impl Chooser<'_> {
         let named =
             self.named_outcome.or_else(|| by_name(vocabulary::TRUE_LABEL).or_else(|| by_name(vocabulary::CORRECT)));
         let named = named.or_else(|| by_name(vocabulary::TRUTH)).or_else(|| by_name(vocabulary::ANSWER));
-        if let Some(column) = named {
+        // Arrays are named in the plural. A column of lists with such a name holds the choices.
+        let is_plain = |column: usize| eligible(column) && self.columns[column].profile.is_numeric();
+        if let Some(column) = named.or_else(|| self.columns.matches_among(&["labels", "targets", "y"], is_plain).pop())
+        {
             return Ok((read(column)?, false));
         }
         if let Some(columns) = self.one_hot(distribution) {

@@ -1,22 +1,24 @@
 //! Chooses the columns of a confidence table, or asks. `docs/formats.md` gives the rules in their order.
 
 mod best_distribution;
+mod direction;
 mod evidence;
 mod label;
 mod numbers;
 mod outcome;
+mod pairs;
 mod shares;
 mod tool;
 
-pub use evidence::likeliest_event;
+pub use evidence::{Cut, likeliest_event};
 
 use super::layout::{Outcome, PredictionColumns, Stated};
 use super::number::{NumberColumn, NumberForm};
 use crate::error::{Error, Result};
-use crate::frame::Columns;
+use crate::frame::{Columns, Event};
 use crate::import::table::Meaning;
 use crate::model::predictions::Reading;
-use crate::options::catalogue::{CONFIDENCE, OUTCOME, PREDICTED, READING};
+use crate::options::catalogue::{CONFIDENCE, OUTCOME, OUTCOME_IF, PAIR, PREDICTED, READING, REVERSE};
 use crate::options::{Audit, Options, Spec};
 use crate::question::Question;
 use crate::reading::context::ContextColumns;
@@ -38,6 +40,8 @@ struct Chooser<'a> {
     /// The columns that `--ignore` names, and those that have a role beside the number and the outcome.
     ignored: Vec<usize>,
     in_context: Vec<usize>,
+    /// The columns that `--reverse` names.
+    reversed: Vec<usize>,
 }
 
 /// The stated numbers, their outcome and their reading.
@@ -53,11 +57,22 @@ pub fn choose(
     options: &Options,
 ) -> Result<PredictionColumns> {
     let chooser = Chooser::new(file, scales, context, options)?;
-    let Core { stated, judged } =
-        if file.meaning.confidence.is_empty() { chooser.table()? } else { chooser.tool_log()? };
-    let ranks = matches!(&stated, Stated::Numbers { columns, .. } if columns.iter().any(|number| matches!(number.form, NumberForm::Words(_))));
-    let reading = if ranks { Reading::Rank } else { chooser.given_reading.unwrap_or(judged.reading) };
-    Ok(PredictionColumns { stated, outcome: judged.outcome, reading, outcome_inferred: judged.inferred })
+    let is_table = file.meaning.confidence.is_empty();
+    let paired = if is_table || options.is_set(&PAIR) { chooser.pairs()? } else { None };
+    let mut chosen = match paired {
+        Some(chosen) => chosen,
+        None => {
+            let mut core =
+                if is_table || options.is_set(&OUTCOME_IF) { chooser.table()? } else { chooser.tool_log()? };
+            chooser.follow_names(&mut core);
+            let Core { stated, judged: Judged { outcome, reading, inferred } } = core;
+            PredictionColumns { stated, outcome, further_outcomes: Vec::new(), reading, outcome_inferred: inferred }
+        }
+    };
+    chooser.check_reversed(&chosen.stated)?;
+    let ranks = chosen.stated.numbers().iter().any(|number| matches!(number.form, NumberForm::Words(_)));
+    chosen.reading = if ranks { Reading::Rank } else { chooser.given_reading.unwrap_or(chosen.reading) };
+    Ok(chosen)
 }
 
 /// Whether a name, an option or a tool's format says that the table holds a confidence.
@@ -83,6 +98,7 @@ impl<'a> Chooser<'a> {
             name.map(|name| columns.named(&format!("{prefix}{name}"), spec).or_else(|_| columns.named(&name, spec)))
                 .transpose()
         };
+        let event = Event::new(&options.texts(&OUTCOME_IF), scales.frame, &OUTCOME_IF)?;
         Ok(Self {
             columns,
             options,
@@ -94,7 +110,12 @@ impl<'a> Chooser<'a> {
             named_outcome: named(&OUTCOME, if key_columns > 0 { "key." } else { "" })?,
             named_predicted: named(&PREDICTED, "")?,
             ignored: columns.ignored(options),
-            in_context: context.in_use().collect(),
+            in_context: context.in_use().chain(event.iter().flat_map(Event::columns)).collect(),
+            reversed: options
+                .texts(&REVERSE)
+                .iter()
+                .map(|name| columns.named(name, &REVERSE))
+                .collect::<Result<_>>()?,
         })
     }
 
@@ -148,13 +169,15 @@ impl<'a> Chooser<'a> {
         if named.is_empty() {
             named.extend(self.named_by_outcome());
         }
+        let takes_distribution = self.reversed.is_empty() && !self.options.is_set(&OUTCOME_IF);
         if !named.is_empty() {
             let distribution = if let [column] = named[..] { self.list(column) } else { self.across(&named) };
             return distribution
+                .filter(|_| takes_distribution)
                 .map_or_else(|| self.with_numbers(&named, false), |found| self.with_distribution(found));
         }
         let known = self.known_name(true);
-        if let Some(core) = self.best_distribution(known.as_ref().ok().copied().flatten())? {
+        if takes_distribution && let Some(core) = self.best_distribution(known.as_ref().ok().copied().flatten())? {
             return Ok(core);
         }
         if let Some(column) = known? {
@@ -179,7 +202,10 @@ impl<'a> Chooser<'a> {
                 .remedy("Read them all as ranks with --reading rank, or name fewer with --confidence.")
                 .asking(Question::among(READING.key, ["rank"])));
         }
-        let judged = OutcomeSearch::new(self, &numbers).find()?;
+        let judged = match Event::new(&self.options.texts(&OUTCOME_IF), self.scales.frame, &OUTCOME_IF)? {
+            Some(event) => Judged { outcome: Outcome::Condition(event), reading: Reading::Event, inferred: false },
+            None => OutcomeSearch::new(self, &numbers).find()?,
+        };
         Ok(Core { stated: Stated::Numbers { columns: numbers, inferred }, judged })
     }
 

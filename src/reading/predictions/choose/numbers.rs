@@ -30,7 +30,7 @@ impl Chooser<'_> {
             }
             _ => NumberForm::Share(self.scales.of(column, self.options)),
         };
-        NumberColumn { column, form }
+        NumberColumn { column, form, is_reversed: self.reversed.contains(&column) }
     }
 
     /// The column of responses, if it is text.

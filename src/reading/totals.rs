@@ -1,0 +1,64 @@
+//! Finds the rows under a table that sum up the others.
+
+use crate::frame::{Frame, Row};
+use crate::vocabulary;
+
+/// The most such rows that stand together, as a total, a mean and a deviation do.
+const MOST: usize = 4;
+/// With fewer rows above it, a row without a heading may be their sum by chance.
+const FEWEST_WITHOUT_HEADING: usize = 10;
+/// How near a heading's row must come to a sum or a mean, which may have been rounded.
+const ROUNDING: f64 = 0.005;
+
+/// How many of the last of these rows are totals.
+pub fn count(frame: &Frame, rows: &[u32]) -> usize {
+    let heading = |&row: &u32| heading_column(&frame.row(row));
+    let headed = rows.iter().rev().take(MOST).take_while(|row| heading(row).is_some()).count();
+    let (above, last) = rows.split_at(rows.len().saturating_sub(headed.max(1)));
+    let is_total = |row: &u32| match heading(row) {
+        Some(column) => above.len() > 1 && is_confirmed(&frame.row(*row), column, above),
+        None => above.len() >= FEWEST_WITHOUT_HEADING && is_bare_sum(&frame.row(*row), above),
+    };
+    if last.iter().any(is_total) { last.len() } else { 0 }
+}
+
+/// The column of its first text, if that is a word such as "Total".
+fn heading_column(row: &Row<'_>) -> Option<usize> {
+    let is_text = |&column: &usize| !row.cell(column).is_missing() && row.cell(column).number().is_none();
+    let column = (0..row.frame.columns.len()).find(is_text)?;
+    let text = row.cell(column).text().replace([':', '.'], "");
+    vocabulary::position(vocabulary::TOTALS, &vocabulary::normal(&text)).map(|_| column)
+}
+
+fn numbers<'a>(row: &'a Row<'_>) -> impl Iterator<Item = (usize, f64)> + 'a {
+    (0..row.frame.columns.len()).filter_map(|column| Some((column, row.cell(column).number()?.value)))
+}
+
+/// The sum of a column's numbers in these rows, and their count.
+fn sum(frame: &Frame, column: usize, rows: &[u32]) -> (f64, f64) {
+    let values = frame.map(column, rows, |cell| cell.number().map(|number| number.value));
+    values.into_iter().flatten().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0))
+}
+
+/// Whether no row above has its heading, as the rows of a model called "mean" do, and one of its numbers fits.
+fn is_confirmed(row: &Row<'_>, heading: usize, above: &[u32]) -> bool {
+    let fits = |(column, value): (usize, f64)| {
+        let (sum, count) = sum(row.frame, column, above);
+        let varies = row.frame.columns[column].profile.values.len() > 1;
+        varies && [sum, sum / count].iter().any(|own| (own - value).abs() <= ROUNDING * own.abs().max(1.0))
+    };
+    let own = row.cell(heading);
+    !row.frame.map(heading, above, |cell| cell.same(&own)).contains(&true) && numbers(row).any(fits)
+}
+
+/// Whether two or more of its numbers, and all but an index, are sums that no single row makes up.
+fn is_bare_sum(row: &Row<'_>, above: &[u32]) -> bool {
+    let is_sum = |&(column, value): &(usize, f64)| {
+        let mut first = row.frame.rows(&above[..FEWEST_WITHOUT_HEADING]).filter_map(|row| row.cell(column).number());
+        let is_own_sum = || (sum(row.frame, column, above).0 - value).abs() <= 1e-6 * value.abs();
+        value != 0.0 && first.all(|number| number.value != value) && is_own_sum()
+    };
+    // An ordinary row is let go at its second number.
+    let others = numbers(row).filter(|number| !is_sum(number)).take(2).count();
+    others < 2 && numbers(row).count() >= others + 2
+}

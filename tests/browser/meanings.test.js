@@ -1,0 +1,44 @@
+// Saying what a table means on the page gives the command's report.
+import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
+import { button, command, download, open, pageTest, scratch, settled } from "./harness.js";
+
+const json = (page) => download(page, button(page, "Download JSON"));
+const table = (head, line) => {
+  const row = (_, at) => line(at % 2 ? 0.3 : 0.9, Math.floor(at / 2) % 10 < (at % 2 ? 3 : 9));
+  return [head, ...Array.from({ length: 200 }, row)].join("\n");
+};
+
+pageTest("NumPy's arrays are read", async (page) => {
+  const arrays = fileURLToPath(new URL("../fixtures/formats/arrays.npz", import.meta.url));
+  await open(page, arrays);
+  assert.equal(await json(page), command("analyze", arrays));
+});
+
+pageTest("a number that runs backwards is turned round with one answer", async (page) => {
+  const file = scratch(
+    "first.csv",
+    table("first,outcome", (p, hit) => `${(1 - p).toFixed(1)},${hit}`),
+  );
+  await open(page, file);
+  await page.getByText("It is the chance of no: turn it round").waitFor();
+  await button(page, "Analyse").click();
+  await settled(page);
+  assert.equal(await json(page), command("analyze", file, "--reverse", "first"));
+});
+
+pageTest("an outcome is given as a condition", async (page) => {
+  const file = scratch(
+    "goals.csv",
+    table("prob,home,away", (p, hit) => `${p},${hit ? 5 : 2},3`),
+  );
+  await open(page, file);
+  await page.getByText("All the ways to read it").first().click();
+  await page.getByLabel("Column of the event").selectOption("home");
+  await page.getByLabel("Condition", { exact: true }).selectOption(">");
+  await page.getByLabel("Value or other column").fill("away");
+  await button(page, "Add condition").click();
+  await button(page, "Analyse").click();
+  await settled(page);
+  assert.equal(await json(page), command("analyze", file, "--outcome-if", "home>away"));
+});
