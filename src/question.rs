@@ -18,6 +18,9 @@ pub struct Answer {
     pub label: String,
     /// The options to set, each a key with a value as it would be typed. A key may repeat.
     pub settings: Vec<(String, String)>,
+    /// What speaks for it, in sentences.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub why: Vec<String>,
 }
 
 impl Answer {
@@ -26,7 +29,7 @@ impl Answer {
         settings: impl IntoIterator<Item = (&'static str, T)>,
     ) -> Self {
         let settings = settings.into_iter().map(|(key, value)| (key.to_owned(), value.into())).collect();
-        Self { label: label.into(), settings }
+        Self { label: label.into(), settings, why: Vec::new() }
     }
 
     /// Its settings as the command takes them.
@@ -52,7 +55,11 @@ impl Question {
 
     /// A choice among values of one option.
     pub fn among<T: Into<String>>(option: &str, values: impl IntoIterator<Item = T>) -> Self {
-        let answer = |value: String| Answer { settings: vec![(option.to_owned(), value.clone())], label: value };
+        let answer = |value: String| Answer {
+            settings: vec![(option.to_owned(), value.clone())],
+            label: value,
+            why: Vec::new(),
+        };
         Self { option: option.to_owned(), answers: values.into_iter().map(Into::into).map(answer).collect() }
     }
 }

@@ -60,6 +60,8 @@ pub fn command() -> Command {
                     .long(CHANGES)
                     .help("With --against, write the questions that became wrong or right here, as CSV"),
             ),
+            on_files("readings", "List the likeliest ways to read some files as JSON, each with its flags")
+                .arg(output()),
             Command::new("analyze-calibration")
                 .about("Write Project Ghost's covariance artifact")
                 .args([path(FILES).long("belief-report").required(true).help("The belief report"), output()])

@@ -5,6 +5,7 @@ mod check;
 mod input;
 mod output;
 mod progress;
+mod readings;
 mod request;
 mod site;
 mod verify;
@@ -33,6 +34,7 @@ fn execute(name: &str, matches: &ArgMatches) -> Result<ExitCode> {
     let request = Request::of(matches)?;
     match name {
         "verify" => verify::run(&request.inputs()?, matches.get_flag(arguments::STRICT)),
+        "readings" => readings::run(&request).map(|()| ExitCode::SUCCESS),
         "site" => site::build(&request, matches.get_flag(arguments::ADD)).map(|()| ExitCode::SUCCESS),
         "check" => {
             let changes = matches.get_one::<std::path::PathBuf>(arguments::CHANGES);

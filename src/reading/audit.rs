@@ -10,22 +10,28 @@ use crate::vocabulary;
 /// The options that only one audit takes, and that therefore choose it.
 const TELLING_OPTIONS: [(Audit, &[&Spec]); 4] = [
     (Audit::ErrorBars, estimates::TELLING),
-    (Audit::Confidence, &[&CONFIDENCE, &OUTCOME]),
+    (Audit::Confidence, &[&CONFIDENCE, &OUTCOME, &OUTCOME_IF, &PAIR, &REVERSE]),
     (Audit::Decay, &[&CONVERSATION, &TURN, &LABEL, &SCORE]),
     (Audit::Bias, &[&BASELINE, &VARIANT, &ITEM, &ANSWER]),
 ];
 
+/// The audit that the options choose by naming one of its columns.
+pub fn told_by(options: &Options) -> Option<Audit> {
+    let is_told = |(_, specs): &(Audit, &[&Spec])| specs.iter().any(|spec| options.is_set(spec));
+    TELLING_OPTIONS.into_iter().find(is_told).map(|(audit, _)| audit)
+}
+
 /// The first match wins.
 pub fn audit_of(file: &File, options: &Options) -> Audit {
     let columns = file.columns();
-    let told = TELLING_OPTIONS.into_iter().find(|(_, specs)| specs.iter().any(|spec| options.is_set(spec)));
+
     if !file.meaning.confidence.is_empty() {
         Audit::Confidence
     } else if events::recognises(columns) {
         Audit::AgentLog
     } else if columns.first(vocabulary::RESPONSES).is_some() {
         Audit::Confidence
-    } else if let Some((audit, _)) = told {
+    } else if let Some(audit) = told_by(options) {
         audit
     } else if holds_probes(columns) {
         Audit::Bias

@@ -3,6 +3,7 @@
 use super::detect::Opened;
 use super::file::File;
 use super::log::Log;
+use super::ranking::{self, WholeReading};
 use super::retention::{self, Retention};
 use super::{estimates, predictions, probes, turns};
 use crate::error::Result;
@@ -91,10 +92,35 @@ impl Frames {
         options: &Options,
         log: &mut Log,
     ) -> Result<(Dataset, Vec<File>)> {
+        let before = log.clone();
+        let doubt = match self.read_as(self.audit, opened, options, log) {
+            Err(doubt) if matches!(self.audit, Audit::Confidence | Audit::ErrorBars) => doubt,
+            read => return read,
+        };
+        let trial = |audit, options: &Options| {
+            let mut log = Log::default();
+            self.read_as(audit, &mut [], options, &mut log).map(|_| log)
+        };
+        let WholeReading { audit, answer } = ranking::settle(doubt, &self.files, options, trial)?;
+        *log = before;
+        let read = self.read_as(audit, &mut [], &options.answered(&answer.settings)?, log)?;
+        let message = format!("The columns were chosen from the evidence. {}", answer.why.join(" "));
+        log.notices.push(Notice::new("reading_inferred", message));
+        log.inferred = Some(answer);
+        Ok(read)
+    }
+
+    fn read_as(
+        &self,
+        audit: Audit,
+        opened: &mut [Opened<'_>],
+        options: &Options,
+        log: &mut Log,
+    ) -> Result<(Dataset, Vec<File>)> {
         let mut files = self.files.clone();
         log.notices.extend_from_slice(&self.notices);
         log.show(&files);
-        let dataset = match self.audit {
+        let dataset = match audit {
             Audit::ErrorBars => Dataset::Estimates(estimates::read(&mut files, options, log)?),
             Audit::Bias => Dataset::Probes(probes::read(&mut files, opened, options, log)?),
             Audit::Decay => Dataset::Turns(turns::read(&mut files, options, log)?),

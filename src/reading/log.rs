@@ -4,6 +4,7 @@ use super::file::File;
 use crate::frame::Columns;
 use crate::notice::Notice;
 use crate::options::{Spec, catalogue};
+use crate::question::Answer;
 use serde::{Deserialize, Serialize};
 
 /// Which columns and scales were taken from one file.
@@ -55,6 +56,8 @@ pub struct Log {
     pub read_as: Vec<ReadAs>,
     /// One for each file, in the order of `read_as`. Files that a refusal left unread have one too.
     pub previews: Vec<FilePreview>,
+    /// The reading that the ranking took, where the known names did not settle it.
+    pub inferred: Option<Answer>,
 }
 
 impl Log {

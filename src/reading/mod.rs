@@ -19,6 +19,8 @@ mod personal;
 mod pooling;
 mod predictions;
 mod probes;
+pub mod ranking;
+mod relation;
 mod retention;
 mod roles;
 mod scale;

@@ -6,6 +6,7 @@ mod context;
 mod decay;
 pub mod estimates;
 pub mod people;
+pub mod roles;
 pub mod traces;
 
 pub use bias::*;

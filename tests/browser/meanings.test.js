@@ -1,7 +1,7 @@
 // Saying what a table means on the page gives the command's report.
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
-import { button, command, download, open, pageTest, scratch, settled } from "./harness.js";
+import { button, command, download, open, openColumns, pageTest, scratch, settled } from "./harness.js";
 
 const json = (page) => download(page, button(page, "Download JSON"));
 const table = (head, line) => {
@@ -41,4 +41,30 @@ pageTest("an outcome is given as a condition", async (page) => {
   await button(page, "Analyse").click();
   await settled(page);
   assert.equal(await json(page), command("analyze", file, "--outcome-if", "home>away"));
+});
+
+pageTest("error bars under other names are read from the evidence, and stay so under a filter", async (page) => {
+  const rows = Array.from({ length: 200 }, (_, at) => `${at * 3 + (at % 5) - 1.5},${at * 3 + 0.5},2,${"ab"[at % 2]}`);
+  const file = scratch("load.csv", ["actual_load,predicted_load,total_std,site", ...rows].join("\n"));
+  assert.equal(await open(page, file), "done");
+  assert.equal(await json(page), command("analyze", file));
+  await openColumns(page);
+  await page.getByLabel("Column to filter on").selectOption("site");
+  await page.getByLabel("Value to keep").fill("a");
+  await button(page, "Add filter").click();
+  await settled(page);
+  assert.equal(await json(page), command("analyze", file, "--where", "site=a"));
+});
+
+pageTest("the likeliest whole reading is one click away", async (page) => {
+  const file = scratch(
+    "trips.csv",
+    table("probability,result", (p, hit) => `${p},${hit ? "late" : "early"}`),
+  );
+  await open(page, file);
+  assert.ok(await page.getByRole("radio", { name: "“probability” as the chance that “result” is “late”" }).isChecked());
+  await button(page, "Analyse").click();
+  await settled(page);
+  const flags = ["--confidence", "probability", "--outcome", "result", "--positive", "late"];
+  assert.equal(await json(page), command("analyze", file, ...flags));
 });

@@ -19,6 +19,7 @@ mod manual;
 mod meanings;
 mod people;
 mod properties;
+mod ranking;
 mod rates;
 mod reading;
 mod released;

@@ -182,7 +182,7 @@ fn a_prediction_that_is_the_number_cut_means_the_event_reading() {
     });
     assert_reads(&gated, &[], "top_label", brier(|c| (c.p, c.y)));
     let nearly = table("y_true,y_pred,y_prob", |c| format!("{},{},{}", c.bit(), cut(c, 0.4 + c.noise / 5.0), c.p));
-    assert_asks(&nearly, &[], &["--reading event", "--predicted y_pred"]);
+    assert_event(&nearly, &[]);
     let reversed = table("y_true,y_pred,y_prob", |c| format!("{},{},{}", 1 - c.bit(), 1 - cut(c, 0.5), c.p));
     assert_asks(&reversed, &[], &["--positive 0"]);
     assert_event(&reversed, &[("positive", "0")]);
@@ -200,13 +200,17 @@ fn the_confidence_in_a_predicted_label_is_not_taken_for_an_events_chance() {
         ["target", "label", "score"],
     ] {
         let content = table(&[truth, said, number].join(","), row);
-        assert_asks(&content, &[], &["--predicted", truth, said]);
+        if truth == "target" {
+            assert_reads(&content, &[], "top_label", expected);
+        } else {
+            assert_asks(&content, &[], &["--predicted", truth, said]);
+        }
         assert_reads(&content, &[("outcome", truth), ("predicted", said)], "top_label", expected);
     }
     let row = |c: &Case| format!("{},{},{}", ANIMALS[c.label], ANIMALS[c.top()], c.shares[c.top()]);
     assert_top_choice(&table("species,prediction_label,prediction_score", row), &[]);
     assert_top_choice(&table("answer,prediction,confidence", row), &[]);
-    assert_asks(&table("target,answer,confidence", row), &[], &["--outcome target --predicted answer"]);
+    assert_top_choice(&table("target,answer,confidence", row), &[]);
     let unlike = table("label,prediction,confidence", |c| format!("{},{},{}", ANIMALS[c.label], c.top(), c.p));
     assert_asks(&unlike, &[], &["do not hold the same labels"]);
 }
@@ -227,7 +231,7 @@ fn no_column_is_suggested_unless_one_looks_like_a_confidence() {
             assert_eq!(json!(error)["question"], json!({"option": "confidence", "answers": []}));
         }
         let forecast = table(&header("discount,mine,"), |c| format!("{},{},{},{}", measured(c), c.noise, c.p, c.bit()));
-        assert_asks(&forecast, &[], &["likeliest is “mine”"]);
+        assert_asks(&forecast, &[], &["likeliest", "“mine”"]);
     }
 }
 
@@ -236,7 +240,7 @@ fn measurements_are_not_forecasts() {
     let row = |c: &Case| format!("{},{},{},{}", 20 + (c.noise * 60.0) as u32, c.noise, c.p, c.bit());
     assert_event(&table("age,density,model_risk,label", row), &[]);
     assert_event(&table("age,density,homeProb1,label", row), &[]);
-    assert_asks(&table("age,density,mine,label", row), &[], &["--confidence", "“age”", "likeliest is “mine”"]);
+    assert_asks(&table("age,density,mine,label", row), &[], &["--confidence", "“age”", "likeliest reading is: “mine”"]);
     assert_event(&table("age,density,mine,label", row), &[("ignore", "age"), ("ignore", "density")]);
     for name in ["p_value", "cost", "feature_1"] {
         assert_asks(
@@ -252,11 +256,11 @@ fn measurements_are_not_forecasts() {
         &[],
     );
     assert_asks(&table("score,success", |c| format!("{},{}", c.bit(), c.y)), &[], &["grade"]);
-    assert_asks(
-        &table("home_prob,away_prob,home_won", |c| format!("{},{},{}", c.p * 0.7, c.q() * 0.7, c.bit())),
-        &[],
-        &["--confidence"],
-    );
+    let sides = |outcome: &str| {
+        table(&format!("home_prob,away_prob,{outcome}"), |c| format!("{},{},{}", c.p * 0.7, c.q() * 0.7, c.bit()))
+    };
+    assert_reads(&sides("home_won"), &[], "event", brier(|c| (c.p * 0.7, c.y)));
+    assert_asks(&sides("won"), &[], &["--confidence"]);
     assert_event(
         &table("rain_prob,snow_prob,rain,snow", |c| format!("{},{},{},0", c.p, c.noise, c.bit())),
         &[("outcome", "rain")],
@@ -271,7 +275,7 @@ fn no_label_is_skipped_whole() {
     }
     for words in [["on_time", "late"], ["1", "2"], ["no", "ja"], ["0", "2"]] {
         let content = table("p,outcome", |c| format!("{},{}", c.p, pick(c.y, words)));
-        assert_asks(&content, &[], &[&format!("use --positive {}", words[1]), words[0]]);
+        assert_asks(&content, &[], &[&format!("--positive {})", words[1]), words[0]]);
         assert_event(&content, &[("positive", words[1])]);
         assert_asks(&content, &[("positive", "other")], &["never has that value"]);
     }
@@ -288,11 +292,8 @@ fn no_label_is_skipped_whole() {
         report(graded, &[])["read_as"][0]["sentence"],
         "“p” as the chance that “grade” is “CORRECT”; 90 of 120 rows"
     );
-    assert_asks(
-        &table("p,won,home", |c| format!("{},{},{}", c.p, c.y, c.noise > 0.5)),
-        &[],
-        &["--outcome", "likeliest is “won”"],
-    );
+    assert_event(&table("p,won,home", |c| format!("{},{},{}", c.p, c.y, c.noise > 0.5)), &[]);
+    assert_asks(&table("p,rained,home", |c| format!("{},{},{}", c.p, c.y, c.noise > 0.5)), &[], &["--outcome rained"]);
 }
 
 #[test]

@@ -83,7 +83,10 @@ struct Ends {
 
 /// What a bound's name says beside its side: the model, and a number as written.
 fn described(name: &str, side: vocabulary::Field) -> Option<(String, Option<String>)> {
-    let rest = tag(name, side)?;
+    // A day's `Low` and `High` are prices. Beside a word for an interval they are its ends.
+    let plain: vocabulary::Field = if side == known::LOWER_WORDS { &["low"] } else { &["high"] };
+    let rest = tag(name, side)
+        .or_else(|| tag(name, plain).filter(|rest| vocabulary::has_word(rest, &["ci", "pi", "interval"])))?;
     let numbered = numbered(&rest).filter(|(_, number)| number.len() > 1 || rest == *number);
     Some(numbered.map_or((rest, None), |(model, number)| (model, Some(number))))
 }

@@ -9,11 +9,13 @@ mod layout;
 mod long;
 mod normal;
 mod numbers;
+mod propose;
 mod states;
 mod truth;
 mod values;
 
 pub use choose::recognises;
+pub use propose::propose;
 
 use super::file::File;
 use super::key::read_joined;

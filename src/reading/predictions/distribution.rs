@@ -1,6 +1,7 @@
 //! Rows that give a number for every choice, and the label that says which choice was right.
 
 use super::yes_no::{YesNo, is_same_label, is_undecided};
+use crate::frame::Profile;
 use crate::frame::{Cell, Columns, Row};
 use crate::notice::BadRow;
 use crate::reading::vectors::{check_distribution, from_logits};
@@ -145,6 +146,25 @@ impl ChoiceNames {
             }
         }
         Self { exact: distribution.choices.iter().map(|choice| choice.clone().into_bytes()).zip(0..).collect(), loose }
+    }
+
+    /// With a column's labels too, if they are as many as the choices and each has another choice among its words, as
+    /// "Home Win" has `home`.
+    pub fn matched_to(mut self, labels: &Profile) -> Self {
+        let choice = |label: &String| {
+            let words = vocabulary::words(label);
+            let mut found = words.iter().filter(|word| word.len() > 1).filter_map(|word| *self.loose.get(word)?);
+            found.next().filter(|_| found.next().is_none())
+        };
+        let all: Option<Vec<(Vec<u8>, usize)>> =
+            labels.values.iter().map(|label| Some((label.clone().into_bytes(), choice(label)?))).collect();
+        let is_one_each = |all: &Vec<(Vec<u8>, usize)>| {
+            all.len() == self.exact.len()
+                && all.iter().map(|one| one.1).collect::<std::collections::BTreeSet<_>>().len() == all.len()
+        };
+        let matched = all.filter(is_one_each).unwrap_or_default();
+        self.exact.extend(matched);
+        self
     }
 
     pub fn position(&self, label: &Cell<'_>) -> Option<usize> {

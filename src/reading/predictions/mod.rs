@@ -12,7 +12,10 @@ mod labels;
 mod layout;
 mod levels;
 mod number;
+mod propose;
 mod yes_no;
+
+pub use propose::propose;
 
 use super::file::File;
 use super::key::read_joined;

@@ -23,10 +23,7 @@ pub fn one_metric(chosen: &TurnColumns, totals: &Totals, columns: &Columns, opti
     kept.retain(|filter| !filter.starts_with(&format!("{column}=")));
     let answer = |metric: &String| {
         let filters = kept.iter().cloned().chain([format!("{column}={metric}")]);
-        Answer {
-            label: metric.clone(),
-            settings: filters.map(|filter| (catalogue::WHERE.key.to_owned(), filter)).collect(),
-        }
+        Answer::new(metric, filters.map(|filter| (catalogue::WHERE.key, filter)))
     };
     let cause = format!("{} holds several metrics, which cannot be averaged: {}", quoted(column), listed(&metrics));
     Err(Error::unclear(cause)

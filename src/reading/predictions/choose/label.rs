@@ -55,6 +55,7 @@ impl Chooser<'_> {
         let mut found = candidates(&|column| {
             let profile = &self.columns[column].profile;
             let listed = profile.tally().map(|(_, count)| count).sum::<u32>();
+            let choices = choices.clone().matched_to(profile);
             let covered = profile.count(|cell| choices.position(cell).is_some());
             // A yes-or-no column fits any choices that are numbered from 0, and is no label of more than two.
             covered * 10 > listed * 9
@@ -125,7 +126,7 @@ impl Chooser<'_> {
         let reaches_last = profile.lowest >= Some(1.0) && profile.spread.largest == width as f64;
         let from_one = self.options.text(&FIRST_LABEL).map_or(reaches_last, |first| first == "1");
         let forms = [
-            LabelForm::Name(ChoiceNames::of(distribution, self.columns)),
+            LabelForm::Name(ChoiceNames::of(distribution, self.columns).matched_to(profile)),
             LabelForm::Position { first: from_one.into() },
             LabelForm::Letter,
         ];

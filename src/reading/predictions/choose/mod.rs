@@ -10,7 +10,7 @@ mod pairs;
 mod shares;
 mod tool;
 
-pub use evidence::{Cut, likeliest_event};
+pub use evidence::{Cut, agreement, likeliest_event, opposite};
 
 use super::layout::{Outcome, PredictionColumns, Stated};
 use super::number::{NumberColumn, NumberForm};

@@ -141,7 +141,7 @@ impl Chooser<'_> {
             outcomes.iter().map(|&column| YesNo::spelled(self.columns, column).sampled(self.columns)).collect();
         let has_one_yes = |row: usize| sampled.iter().filter(|flags| flags[row] == Some(true)).count() <= 1;
         let rows = sampled.first().map_or(0, Vec::len);
-        let is_one_choice = (0..rows).all(has_one_yes) && !self.column_sets().is_empty();
-        if outcomes.len() > 1 && !is_one_choice { pairs } else { Vec::new() }
+        let is_one_choice = || (0..rows).all(has_one_yes) && !self.column_sets().is_empty();
+        if outcomes.len() > 1 && !is_one_choice() { pairs } else { Vec::new() }
     }
 }

@@ -125,7 +125,8 @@ impl Chooser<'_> {
             }
         }
         left.retain(|column| {
-            varies(column) && self.columns[*column].profile.mostly(self.columns[*column].profile.shares)
+            let own = &self.columns[*column];
+            varies(column) && (own.percent || own.profile.mostly(own.profile.shares))
         });
         found.extend(self.best_subset(&self.columns.distinct(left)).and_then(|members| self.across(&members)));
         // Probabilities say more than the logits that they came from.

@@ -1,0 +1,89 @@
+//! What speaks for or against a reading. The weights of all of it stand here.
+
+use crate::options::Audit;
+
+/// A reading is offered from this weight.
+pub const PLAUSIBLE: i32 = 5;
+/// It is taken from this weight, if it leads the next by [`LEAD`].
+pub const WELL_SUPPORTED: i32 = 8;
+pub const LEAD: i32 = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Evidence {
+    // Names
+    Named,
+    NamedProbability,
+    NamedScore,
+    NamedDoubt,
+    NamedTruth,
+    NamedLabel,
+    NamedPrediction,
+    NamedDeviation,
+    NamedSpread,
+    NamedBars,
+    NamedTallies,
+    SameSubject,
+    // Values
+    Shares,
+    NeverBelowHalf,
+    OnlyHighChances,
+    // How the columns relate
+    GoTogether,
+    GoTogetherMost,
+    Unrelated,
+    HasPrediction,
+    OtherScale,
+}
+
+impl Evidence {
+    fn weight_and_words(self) -> (i32, &'static str) {
+        match self {
+            Self::Named => (4, "An option names one of its columns."),
+            Self::NamedProbability => (3, "The number is named as a probability."),
+            Self::NamedScore => (1, "The number is named as a score."),
+            Self::NamedDoubt => (1, "The number is named as a measure of doubt."),
+            Self::NamedTruth => (3, "The truth is named as one."),
+            Self::NamedLabel => (2, "The outcome is named as a label or a result."),
+            Self::NamedPrediction => (2, "The prediction is named as one."),
+            Self::NamedDeviation => (2, "The deviation is named as one."),
+            Self::NamedSpread => (0, "The deviation is named as an error or an uncertainty."),
+            Self::NamedBars => (4, "The error bars are named as such."),
+            Self::NamedTallies => (2, "Two columns hold the scores of two sides."),
+            Self::SameSubject => (2, "Its columns are named after the same thing."),
+            Self::Shares => (1, "The numbers lie between 0 and 1."),
+            Self::NeverBelowHalf => (2, "The number is never below a half, like the confidence in one of two choices."),
+            Self::OnlyHighChances => (-2, "The number is never below a half, unlike most chances of an event."),
+            Self::GoTogether => (2, "The stated values go with the truth."),
+            Self::GoTogetherMost => (1, "They go with no other column as closely."),
+            Self::Unrelated => (-3, "The stated values do not go with the truth."),
+            Self::HasPrediction => (1, "A prediction of the outcome stands beside it."),
+            Self::OtherScale => (-6, "The truth and the stated values differ in their size."),
+        }
+    }
+
+    /// This evidence, if it `holds`.
+    pub fn when(self, holds: bool) -> Option<Self> {
+        holds.then_some(self)
+    }
+}
+
+/// A whole reading that an audit proposes.
+pub struct Proposal {
+    pub audit: Audit,
+    /// The options that name it.
+    pub settings: Vec<(&'static str, String)>,
+    pub evidence: Vec<Evidence>,
+    /// Whether it supposes something that only the model's looking better would speak for, such as which of two labels is
+    /// the event. It is then never taken unasked.
+    pub supposes: bool,
+}
+
+impl Proposal {
+    pub fn weight(&self) -> i32 {
+        self.evidence.iter().map(|evidence| evidence.weight_and_words().0).sum()
+    }
+
+    pub fn why(&self) -> Vec<String> {
+        self.evidence.iter().map(|evidence| evidence.weight_and_words().1.to_owned()).collect()
+    }
+}

@@ -1,0 +1,144 @@
+//! Tables that no known name settles.
+
+use crate::support::*;
+use serde_json::{Value, json};
+
+/// Makes a cell from a row's chance, whether that came true, and two numbers that have nothing to do with either.
+type MakeCell = fn(f64, bool, [f64; 2]) -> String;
+
+type NamedCell = (&'static str, MakeCell);
+
+const CHANCE: MakeCell = |p, _, _| format!("{p}");
+const HIT: MakeCell = |_, hit, _| format!("{}", u8::from(hit));
+const CUT: MakeCell = |p, _, _| format!("{}", u8::from(p > 0.5));
+const FLAG: MakeCell = |_, _, noise| format!("{}", u8::from(noise[0] > 0.5));
+const SHARE: MakeCell = |_, _, noise| format!("{:.3}", noise[1]);
+const CONSTANT: MakeCell = |_, _, _| "1".to_owned();
+const ESTIMATE: MakeCell = |p, _, _| format!("{}", (p * 100.0).round() + 0.5);
+const MEASURED: MakeCell = |p, _, noise| format!("{}", (p * 100.0).round() + (noise[0] * 7.0).floor() - 2.5);
+const TWO: MakeCell = |_, _, _| "2".to_owned();
+
+fn table(columns: &[NamedCell]) -> String {
+    let mut dice = Dice::new(5);
+    let mut row = |_| {
+        let p = (1.0 + dice.uniform() * 98.0).round() / 100.0;
+        let (hit, noise) = (dice.chance(p), [dice.uniform(), dice.uniform()]);
+        columns.iter().map(|(_, cell)| cell(p, hit, noise)).collect::<Vec<_>>().join(",") + "\n"
+    };
+    let rows: String = (0..300).map(&mut row).collect();
+    format!("{}\n{rows}", columns.iter().map(|column| column.0).collect::<Vec<_>>().join(","))
+}
+
+fn readings(content: &str, flags: &[&str]) -> Value {
+    let desk = Desk::new();
+    desk.put("a.csv", content);
+    let found: Value = serde_json::from_str(&desk.ok(&[&["readings", "a.csv"], flags].concat())).unwrap();
+    for reading in found["readings"].as_array().unwrap() {
+        let args = reading["args"].as_array().unwrap().iter().map(|arg| arg.as_str().unwrap());
+        let made: Value =
+            serde_json::from_str(&desk.ok(&["analyze", "a.csv"].into_iter().chain(args).collect::<Vec<_>>())).unwrap();
+        assert_eq!((&made["audit"], &made["read_as"][0]["sentence"]), (&reading["audit"], &reading["sentence"]));
+    }
+    found
+}
+
+#[test]
+fn a_reading_that_is_clearly_ahead_is_taken_in_any_order_and_beside_any_noise() {
+    let events = series(table(&[("y_prob", CHANCE), ("y_true", HIT)]), &[])["overall"]["brier"].take();
+    let errors =
+        series(table(&[("y_true", MEASURED), ("y_pred", ESTIMATE), ("y_std", TWO)]), &[])["overall"]["nees"].take();
+    let owner: MakeCell = |_, hit, _| if hit { "member" } else { "non-member" }.to_owned();
+    let tables: [(&[NamedCell], &str, &Value); 5] = [
+        (&[("Default Probability", CHANCE), ("Actual Default", HIT), ("Predicted Default", CUT)], "brier", &events),
+        (&[("fraud_risk", CHANCE), ("fraud", HIT)], "brier", &events),
+        (&[("probability", CHANCE), ("class", owner)], "brier", &events),
+        (&[("actual_load", MEASURED), ("predicted_load", ESTIMATE), ("total_std", TWO)], "nees", &errors),
+        (&[("Measured pH", MEASURED), ("Fitted pH", ESTIMATE), ("Standard deviation of fit", TWO)], "nees", &errors),
+    ];
+    for (own, figure, wanted) in tables {
+        let mut columns = [own, &[("paperless", FLAG), ("usage", SHARE), ("temperature", CONSTANT)]].concat();
+        for _ in 0..columns.len() {
+            columns.rotate_left(1);
+            let found = report(table(&columns), &[]);
+            assert_eq!(&each(&found["result"]["series"], "overall")[0][figure], wanted, "{}", found["read_as"]);
+            assert_eq!(found["result"]["series"].as_array().unwrap().len(), 1);
+        }
+    }
+}
+
+#[test]
+fn a_report_says_that_its_columns_were_inferred_and_verifies() {
+    let desk = Desk::new();
+    desk.put("a.csv", table(&[("actual_load", MEASURED), ("predicted_load", ESTIMATE), ("total_std", TWO)]));
+    desk.ok(&["analyze", "a.csv", "--output", "a.json"]);
+    assert!(desk.ok(&["verify", "--strict", "a.json", "a.csv"]).contains("reproduced"));
+    assert!(desk.ok(&["analyze", "a.csv"]).contains("The truth is named as one."));
+}
+
+#[test]
+fn which_label_is_the_event_is_offered_and_never_taken_because_it_fits() {
+    let content =
+        table(&[("probability", CHANCE), ("result", |_, hit, _| if hit { "late" } else { "early" }.to_owned())]);
+    assert_refused(&content, &[], "(--confidence probability --outcome result --positive late)");
+    let found = readings(&content, &[]);
+    assert_eq!(found["decided"], false);
+    assert_eq!(found["readings"][0]["sentence"], "“probability” as the chance that “result” is “late”; 300 rows");
+}
+
+#[test]
+fn a_column_that_only_goes_with_the_estimate_is_offered_as_the_truth() {
+    let (low, high): (MakeCell, MakeCell) =
+        (|p, _, _| format!("{:.1}", p * 100.0 - 3.0), |p, _, _| format!("{:.1}", p * 100.0 + 3.0));
+    let content = table(&[("usage", SHARE), ("pax", MEASURED), ("ci_low", low), ("ci_high", high)]);
+    let found = readings(&content, &["--level", "0.8"]);
+    assert_eq!(
+        (&found["decided"], each(&found["readings"], "args")),
+        (&json!(false), json!([["--actual", "pax", "--level", "0.8"]]))
+    );
+    // The level is a fact that the file cannot hold.
+    let named = readings(&content.replacen("pax", "observed_pax", 1), &[]);
+    assert_eq!((&named["decided"], named["readings"].as_array().unwrap().len()), (&json!(false), 3));
+}
+
+#[test]
+fn two_scores_settle_a_game_and_options_narrow_the_readings() {
+    let home: MakeCell = |_, hit, noise| format!("{}", u32::from(hit) * 4 + (noise[0] * 3.0) as u32);
+    let content = table(&[
+        ("home_prob", CHANCE),
+        ("home_goals", home),
+        ("away_goals", |_, _, noise| format!("{}", 2 + (noise[1] * 2.0) as u32)),
+    ]);
+    assert_eq!(
+        readings(&content, &[])["readings"][0]["args"],
+        json!(["--confidence", "home_prob", "--outcome-if", "home_goals>away_goals"])
+    );
+    let both = table(&[("prob", CHANCE), ("rained", HIT), ("windy", FLAG), ("age", ESTIMATE)]);
+    assert!(!readings(&both, &["--ignore", "rained"]).to_string().contains("“rained”"));
+}
+
+#[test]
+fn a_table_with_nothing_to_audit_has_no_reading() {
+    for columns in [
+        &[("probability", CHANCE), ("status", CUT), ("age", ESTIMATE)][..],
+        &[("smoothness", SHARE), ("radius", ESTIMATE), ("diagnosis", HIT)],
+        &[("predicted_load", ESTIMATE), ("actual_cost", SHARE), ("total_std", TWO)],
+    ] {
+        let found = readings(&table(columns), &[]);
+        assert_eq!(found["decided"], false, "{found}");
+    }
+}
+
+#[test]
+fn rows_inside_rows_are_offered() {
+    let content =
+        "{\"task\": 1, \"tries\": [{\"p\": 0.9, \"correct\": true}, {\"p\": 0.6, \"correct\": false}]}\n".repeat(3);
+    assert_eq!(each(&readings(&content, &[])["readings"], "args"), json!([["--rows", "tries"]]));
+}
+
+#[test]
+fn labels_that_each_hold_the_name_of_a_choice_are_those_choices() {
+    let rows = "Home Win,50,30,20\nDraw,60,30,10\nAway Win,10,20,70\nAway Win,20,20,60\n";
+    let found = series(format!("true_result,home%,draw%,away%\n{rows}"), &[]);
+    assert_eq!(found["overall"]["accuracy"], 0.75);
+    assert_near(&found["overall"]["mean_confidence"], 0.6);
+}
