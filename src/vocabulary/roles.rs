@@ -84,6 +84,10 @@ pub const DOUBT: Field = &["entropy", "uncertainty", "perplexity", "disagreement
 pub const DEVIATION: Field = &["std", "sd", "sigma", "stddev", "stdev", "deviation", "se", "stderr", "var", "variance"];
 /// Words for a deviation that other things go by as well.
 pub const SPREAD: Field = &["uncertainty", "unc", "error", "err", "scale"];
+/// Words that say which deviation of an estimate it is.
+pub const KIND_OF_SPREAD: Field = &["standard", "total", "predictive", "posterior", "fit"];
+/// Words for a figure of the latest rows, which is a feature and no forecast.
+pub const WINDOW: Field = &["rolling", "roll", "moving", "lag", "window"];
 /// What is counted to settle a game.
 pub const TALLY: Field = &["score", "goals", "points", "pts", "runs"];
 /// What a person is, and no model predicts.

@@ -117,15 +117,26 @@ fn two_scores_settle_a_game_and_options_narrow_the_readings() {
 }
 
 #[test]
-fn a_table_with_nothing_to_audit_has_no_reading() {
+fn features_that_resemble_a_models_output_are_never_taken_unasked() {
     for columns in [
         &[("probability", CHANCE), ("status", CUT), ("age", ESTIMATE)][..],
         &[("smoothness", SHARE), ("radius", ESTIMATE), ("diagnosis", HIT)],
+        &[("credit_score", CHANCE), ("income", ESTIMATE), ("target", HIT)],
+        &[("forecast_temp", ESTIMATE), ("actual_temp", MEASURED), ("wind_std", TWO)],
+        &[("rolling_mean", ESTIMATE), ("target", MEASURED), ("rolling_std", TWO)],
         &[("predicted_load", ESTIMATE), ("actual_cost", SHARE), ("total_std", TWO)],
     ] {
         let found = readings(&table(columns), &[]);
         assert_eq!(found["decided"], false, "{found}");
     }
+}
+
+#[test]
+fn a_chance_that_runs_backwards_is_offered_turned_round() {
+    let content = table(&[("prob_stay", |p, _, _| format!("{:.2}", 1.0 - p)), ("churned", HIT), ("paperless", FLAG)]);
+    let found = readings(&content, &[]);
+    let args = json!(["--confidence", "prob_stay", "--outcome", "churned", "--reverse", "prob_stay"]);
+    assert_eq!((&found["decided"], &found["readings"][0]["args"]), (&json!(false), &args));
 }
 
 #[test]

@@ -184,7 +184,7 @@ fn a_prediction_that_is_the_number_cut_means_the_event_reading() {
     let nearly = table("y_true,y_pred,y_prob", |c| format!("{},{},{}", c.bit(), cut(c, 0.4 + c.noise / 5.0), c.p));
     assert_event(&nearly, &[]);
     let reversed = table("y_true,y_pred,y_prob", |c| format!("{},{},{}", 1 - c.bit(), 1 - cut(c, 0.5), c.p));
-    assert_asks(&reversed, &[], &["--positive 0"]);
+    assert_asks(&reversed, &[], &["--reverse y_prob"]);
     assert_event(&reversed, &[("positive", "0")]);
     assert_asks(&table("y_prob,y_pred", |c| format!("{},{}", c.p, cut(c, 0.5))), &[], &["--outcome"]);
 }

@@ -76,6 +76,9 @@ fn detail(series: &Series, metrics: &Metrics) -> String {
         }
         _ => String::new(),
     };
+    if metrics.verdict == Verdict::OffCentre && metrics.clearly_misplaced().is_some() {
+        return format!("{} There are {}. {}", offset(series, metrics), extent(metrics), holding(metrics, coverage));
+    }
     let ruled_out = match metrics.scale_interval.filter(|_| metrics.verdict.tone() == Tone::Ok) {
         Some([_, high]) if high > 1.0 => format!(" A need to widen them by more than {} is ruled out.", factor(high)),
         _ => String::new(),

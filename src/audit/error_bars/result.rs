@@ -204,6 +204,10 @@ impl Metrics {
         self.coverage.iter().find(|coverage| coverage.level == self.level)
     }
 
+    pub fn clearly_misplaced(&self) -> Option<Misplaced> {
+        self.misplaced.filter(|quantile| quantile.p_value <= RISK)
+    }
+
     /// The factor by which to widen the error bars.
     pub fn widen(&self) -> Option<f64> {
         self.scale.or_else(|| self.quoted()?.test?.widen)

@@ -2,7 +2,7 @@
 
 use super::result::{Coverage, Metrics, Misplaced, Series, Verdict};
 use crate::audit::breakdown::findings::Phrases;
-use crate::audit::breakdown::risk::RISK;
+
 use crate::words::Format::{Measure, Percent};
 use crate::words::{count, name, plural};
 
@@ -66,7 +66,7 @@ pub fn evidence(metrics: &Metrics, coverage: &Coverage) -> String {
 }
 
 pub fn offset(series: &Series, metrics: &Metrics) -> String {
-    if let Some(Misplaced { level, share, .. }) = metrics.misplaced.filter(|quantile| quantile.p_value <= RISK) {
+    if let Some(Misplaced { level, share, .. }) = metrics.clearly_misplaced() {
         return format!("The truth is below the {} quantile {} of the time.", promised(level), Percent.show(share));
     }
     match metrics.offset {

@@ -33,6 +33,13 @@ impl Measured {
         self.name.has(roles::PREDICTION) && !self.is_spread()
     }
 
+    /// Whether its name makes it the spread of this estimate, and not that of a feature or of the latest rows.
+    fn is_stated_for(&self, estimate: &Self) -> bool {
+        let is_about_it =
+            |word: &String| estimate.name.0.contains(word) || roles::KIND_OF_SPREAD.contains(&word.as_str());
+        self.name.subject().all(is_about_it) && !self.name.has(roles::WINDOW)
+    }
+
     /// The mean and the standard deviation.
     fn moments(&self) -> (f64, f64) {
         let centre = mean(self.values.iter().flatten().copied());
@@ -78,17 +85,19 @@ pub fn propose(columns: &Columns, options: &Options) -> Vec<Proposal> {
     let name = |one: &Measured| columns[one.position].name.clone();
 
     let mut proposals = Vec::new();
-    let mut add = |truth: &Measured, centre: &Measured, settings: Vec<_>, named: &[Option<Evidence>]| {
+    let mut add = |truth: &Measured, centre: &Measured, settings: Vec<_>, named: &[Option<Evidence>], is_own: bool| {
         let evidence: Vec<Evidence> = named.iter().flatten().copied().chain(of_truth(truth, centre, &truths)).collect();
         // Nothing but a name tells a measurement from another model's estimate of it.
         let is_named =
             evidence.contains(&NamedTruth) || (evidence.contains(&SameSubject) && truth.name.subject().count() == 1);
-        let supposes = !is_named || !evidence.contains(&GoTogether) || evidence.contains(&NamedSpread);
+        let supposes = !is_named || !evidence.contains(&GoTogether) || !is_own;
         let settings = [(ACTUAL.key, name(truth))].into_iter().chain(settings).collect();
         proposals.push(Proposal { audit: Audit::ErrorBars, settings, evidence, supposes });
     };
     if let Some(centre) = all.iter().find(|one| stated.contains(&one.position) && !one.is_spread()) {
-        truths.iter().for_each(|truth| add(truth, centre, Vec::new(), &[Some(NamedBars)]));
+        truths
+            .iter()
+            .for_each(|truth| add(truth, centre, Vec::new(), &[Some(NamedBars)], !centre.name.has(roles::WINDOW)));
         return proposals;
     }
     let is_positive = |one: &&Measured| one.is_spread() && columns[one.position].profile.negatives == 0;
@@ -110,6 +119,7 @@ pub fn propose(columns: &Columns, options: &Options) -> Vec<Proposal> {
                     estimate,
                     vec![(ESTIMATE.key, name(estimate)), (DEVIATION.key, name(spread))],
                     &[NamedPrediction.when(estimate.is_estimate()), Some(named)],
+                    named == NamedDeviation && spread.is_stated_for(estimate),
                 );
             }
         }

@@ -303,7 +303,16 @@ impl<'a> Table<'a> {
             let reading = self.reading(truth, &set);
             Proposal { supposes: reading.supposes || is_picked(&set), ..reading }
         };
-        sets.filter(|set| set.first().is_some_and(is_meant)).map(reading).collect()
+        let turned = |one: &Pairing<'_>| {
+            let relation = Relation { correlation: -one.relation.correlation, ..one.relation };
+            let mut reading = self.reading(truth, &[Pairing { relation, ..*one }]);
+            reading.settings.push((REVERSE.key, one.number.column.name.clone()));
+            Proposal { supposes: true, ..reading }
+        };
+        let named = || pairings.iter().filter(|one| one.number.named == Some(NamedProbability));
+        let all_run_backwards = matches!(truth.kind, TruthKind::Column { .. }) && !named().any(is_possible);
+        let turned = named().filter(|_| all_run_backwards).map(turned);
+        sets.filter(|set| set.first().is_some_and(is_meant)).map(reading).chain(turned).collect()
     }
 
     fn reading(&self, truth: &Truth, set: &[Pairing<'_>]) -> Proposal {
@@ -341,8 +350,12 @@ impl<'a> Table<'a> {
         supposes |= set.len() > 1
             && (related < set.len() || !all(&|one| one.relation.correlation * set[0].relation.correlation > 0.0));
         let is_about_it = all(&|one| one.number.name.shares_subject(&truth.name));
+        // A score or a price may be a feature of the case.
+        let is_a_models = first.named == Some(NamedProbability)
+            || of_values == Some(NeverBelowHalf)
+            || all(&|one| one.number.name.has(roles::PREDICTION) && one.number.named.is_some());
         let are_named = first.named == Some(NamedProbability) && truth.evidence.contains(&NamedTruth);
-        supposes |= (related == 0 && !are_named) || (first.named.is_none() && !is_about_it);
+        supposes |= (related == 0 && !are_named) || (!is_a_models && !is_about_it);
         let evidence = [
             first.named,
             Shares.when(!is_doubt && all(&|one| one.number.is_share)),

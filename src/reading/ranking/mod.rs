@@ -45,7 +45,7 @@ pub fn settle(
 ) -> Result<WholeReading> {
     let is_about_roles = doubt.0.question.as_ref().is_some_and(|question| is_role(&question.option));
     let mut readings = Vec::new();
-    for proposal in proposals(files, options).filter(|_| is_about_roles).into_iter().flatten().take(TRIED) {
+    for proposal in is_about_roles.then(|| proposals(files, options)).flatten().into_iter().flatten().take(TRIED) {
         let answer = Answer { why: proposal.why(), ..Answer::new("", proposal.settings.iter().cloned()) };
         let read = |options: &Options| Ok((proposal.audit, read(proposal.audit, options)?));
         for reading in complete(answer, options, &read) {
