@@ -5,7 +5,7 @@ import { button, command, download, open, openColumns, pageTest, scratch, settle
 
 const json = (page) => download(page, button(page, "Download JSON"));
 const table = (head, line) => {
-  const row = (_, at) => line(at % 2 ? 0.3 : 0.9, Math.floor(at / 2) % 10 < (at % 2 ? 3 : 9));
+  const row = (_, at) => line(at % 2 ? 0.3 : 0.9, Math.floor(at / 2) % 10 < (at % 2 ? 3 : 9), at);
   return [head, ...Array.from({ length: 200 }, row)].join("\n");
 };
 
@@ -30,7 +30,7 @@ pageTest("a number that runs backwards is turned round with one answer", async (
 pageTest("an outcome is given as a condition", async (page) => {
   const file = scratch(
     "goals.csv",
-    table("prob,home,away", (p, hit) => `${p},${hit ? 5 : 2},3`),
+    table("prob,home,away", (p, hit, at) => `${p},${(at % 7) + Number(hit)},${at % 7}`),
   );
   await open(page, file);
   await page.getByText("All the ways to read it").first().click();
@@ -59,7 +59,7 @@ pageTest("error bars under other names are read from the evidence, and stay so u
 pageTest("the likeliest whole reading is one click away", async (page) => {
   const file = scratch(
     "trips.csv",
-    table("probability,result", (p, hit) => `${p},${hit ? "late" : "early"}`),
+    table("probability,result", (p, hit, at) => `${p}${at % 3},${hit ? "late" : "early"}`),
   );
   await open(page, file);
   assert.ok(await page.getByRole("radio", { name: "“probability” as the chance that “result” is “late”" }).isChecked());

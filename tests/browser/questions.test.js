@@ -24,10 +24,10 @@ async function analyse(page) {
 }
 
 pageTest("a question has its likeliest answer chosen and marked, and one click gives the report", async (page) => {
-  const file = scratch("two.csv", "confidence,won,home\n0.8,1,0\n0.7,0,1\n0.2,0,0\n0.6,1,1\n");
+  const file = scratch("two.csv", "confidence,rained,home\n0.8,1,0\n0.7,0,1\n0.2,0,0\n0.6,1,1\n");
   assert.equal(await open(page, file), "error");
-  assert.ok(await page.getByRole("radio", { name: "won" }).isChecked());
-  assert.ok((await marked(page)).includes("outcome won"));
+  assert.ok(await page.getByRole("radio", { name: "rained" }).isChecked());
+  assert.ok((await marked(page)).includes("outcome rained"));
   await page.getByRole("radio", { name: "home" }).check();
   assert.deepEqual(
     (await marked(page)).filter((mark) => mark.startsWith("outcome")),
