@@ -8,6 +8,7 @@ import {
   open,
   openOptions,
   pageTest,
+  reportJson,
   sample,
   scratch,
   setOption,
@@ -20,7 +21,6 @@ const status = async (page) => {
   await finished(page);
   return page.locator("[data-status]").first().textContent();
 };
-const json = (page) => download(page, button(page, "Download JSON"));
 const weakSpot = scratch(
   "weak.csv",
   "plan,confidence,correct,count\nfree,0.7,1,160\nfree,0.7,0,240\npaid,0.7,1,7120\npaid,0.7,0,2880\n",
@@ -36,7 +36,7 @@ for (const [answer, words, flag] of [
     assert.doesNotMatch(await download(page, button(page, "Download HTML report")), /data-set/);
     await button(page, answer).click();
     assert.equal(await status(page), words);
-    assert.equal(await json(page), command("analyze", weakSpot, flag, "plan"));
+    assert.equal(await reportJson(page), command("analyze", weakSpot, flag, "plan"));
   });
 }
 
@@ -60,7 +60,7 @@ pageTest("the rates that must be alike are chosen with one click, and changed am
   await rates.getByLabel("precision").check();
   await rates.getByLabel("false-positive").uncheck();
   assert.equal(await status(page), "No problem found");
-  assert.equal(await json(page), command("analyze", file, "--attribute", "sex", "--parity", "precision"));
+  assert.equal(await reportJson(page), command("analyze", file, "--attribute", "sex", "--parity", "precision"));
 });
 
 pageTest("the answers that became wrong open side by side", async (page) => {

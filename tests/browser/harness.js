@@ -82,6 +82,7 @@ export async function setOption(page, label, value) {
 }
 
 export const openOptions = (page) => page.locator("summary", { hasText: /^Options$/ }).click();
+export const reportJson = (page) => download(page, button(page, "Download JSON"));
 export const openColumns = (page) => page.getByText("Change columns and filters").click();
 export const tab = (page, name) => page.locator(".tabs").getByRole("button", { name, exact: true });
 export const focused = (page) => page.evaluate(() => document.activeElement.textContent);

@@ -9,13 +9,13 @@ import {
   open,
   openColumns,
   pageTest,
+  reportJson,
   sample,
   scratch,
   settled,
   text,
 } from "./harness.js";
 
-const json = (page) => download(page, button(page, "Download JSON"));
 const marked = (page) => page.locator(".preview th.used").allTextContents();
 
 async function analyse(page) {
@@ -34,7 +34,7 @@ pageTest("a question has its likeliest answer chosen and marked, and one click g
     ["outcome home"],
   );
   assert.equal(await analyse(page), "done");
-  assert.equal(await json(page), command("analyze", file, "--outcome", "home"));
+  assert.equal(await reportJson(page), command("analyze", file, "--outcome", "home"));
   await openColumns(page);
   assert.ok(await page.getByRole("group", { name: "Confidence columns" }).getByLabel("confidence").isChecked());
 });
@@ -58,7 +58,7 @@ pageTest(
     await settled(page);
     assert.match(await text(page, ".title"), /Only rows where team=b/);
     const flags = ["--outcome", "won", "--confidence", "stars", "--scale", "5", "--where", "team=b"];
-    assert.equal(await json(page), command("analyze", file, ...flags));
+    assert.equal(await reportJson(page), command("analyze", file, ...flags));
   },
   { viewport: { width: 1280, height: 720 } },
 );
@@ -81,11 +81,11 @@ pageTest("two files get different columns", async (page) => {
   await page.getByRole("radio", { name: "away" }).check();
   assert.equal(await analyse(page), "done");
   const flags = (second) => ["--for-file", "first.csv:outcome=won", "--for-file", `second.csv:outcome=${second}`];
-  assert.equal(await json(page), command("analyze", a, b, ...flags("away")));
+  assert.equal(await reportJson(page), command("analyze", a, b, ...flags("away")));
   await openColumns(page);
   await page.getByLabel("Set columns for").selectOption("second.csv");
   await page.getByLabel("Outcome column").selectOption("hit");
-  assert.equal(await json(page), command("analyze", a, b, ...flags("hit")));
+  assert.equal(await reportJson(page), command("analyze", a, b, ...flags("hit")));
 });
 
 pageTest("any of 3,000 columns can be found and chosen", async (page) => {
@@ -99,7 +99,7 @@ pageTest("any of 3,000 columns can be found and chosen", async (page) => {
   await page.getByLabel("Find a column").fill("f2987");
   await page.getByRole("group", { name: "Confidence columns" }).getByLabel("f2987").check();
   assert.equal(await analyse(page), "done");
-  assert.equal(await json(page), command("analyze", file, "--outcome", "won", "--confidence", "f2987"));
+  assert.equal(await reportJson(page), command("analyze", file, "--outcome", "won", "--confidence", "f2987"));
 });
 
 pageTest("questions do not pile up, and an empty table is an error without one", async (page) => {
@@ -118,7 +118,7 @@ pageTest("a log of several projects asks for one", async (page) => {
   assert.equal(await open(page, file), "error");
   await page.getByRole("radio", { name: "other" }).check();
   assert.equal(await analyse(page), "done");
-  assert.equal(await json(page), command("analyze", file, "--project", "other"));
+  assert.equal(await reportJson(page), command("analyze", file, "--project", "other"));
 });
 
 pageTest("several models in one table become series in one click", async (page) => {
@@ -129,7 +129,7 @@ pageTest("several models in one table become series in one click", async (page) 
   const file = scratch("models.csv", ["id,model,confidence,correct", ...rows].join("\n"));
   await open(page, file);
   await page.locator(".notices").getByRole("button").click();
-  assert.equal(await json(page), command("analyze", file, "--series", "model"));
+  assert.equal(await reportJson(page), command("analyze", file, "--series", "model"));
   assert.ok(await page.evaluate(() => document.activeElement !== document.body));
 });
 
